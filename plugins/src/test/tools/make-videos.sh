@@ -31,6 +31,7 @@ encode vp9-live.webm "${vp9[@]}" -live 1
 encode wmv2.wmv -c:v wmv2 -q:v 20
 encode sorenson.flv -c:v flv -q:v 20
 SIZE=32x24 encode palette.gif -pix_fmt rgb8
+SIZE=32x24 encode animated.png -pix_fmt rgb24 -f apng
 SIZE=32x32 encode prores.mov -c:v prores_ks -profile:v 0 -pix_fmt yuv422p10le
 SIZE=48x32 encode mjpeg.avi -c:v mjpeg -pix_fmt yuvj420p -q:v 31
 encode vp9-odd-size.webm "${vp9[@]}" -vf scale=75:51
@@ -88,3 +89,15 @@ for range in tv pc; do
     -colorspace bt709 -color_range $range -c:v libx264 -qp 0 "c83c28-bt709-$range.mp4"
 done
 ff -f lavfi -i sine=d=0.2 -i turned-0.mp4.png -map 0 -map 1 -c:v copy -disposition:v attached_pic cover-art.m4a
+SIZE=32x24 encode animated.webp -frames:v 3 -r 4 -c:v libwebp
+ff -i upright.mp4 -c copy -bsf:v h264_metadata=crop_top=8 top-crop.mp4
+# The stills are larger, come first, and are the default track.
+for container in mp4 mkv; do
+  ff -f lavfi -i testsrc2=s=128x96:r=1:d=2 -i ../sound/h264.mp4 -map 0 -map 1 -c:v:0 libx264 -crf 40 -pix_fmt yuv420p -c:v:1 copy \
+    -disposition:0 default -disposition:1 0 "motion-photo.$container"
+done
+ff -f lavfi -i testsrc2=s=32x24:r=120:d=2 -i ../sound/h264.mp4 -map 0 -map 1 -c:v:0 libx264 -crf 45 -pix_fmt yuv420p -c:v:1 copy \
+  -disposition:0 default -disposition:1 default two-versions.mp4
+ff -i ../sound/h264-audio-outlasts.mkv -c copy index-last.mp4
+ff -i ../sound/h264-audio-outlasts.mkv -c copy -movflags faststart index-first.mp4
+SIZE=16x16 encode 30-a-second.mkv -r 30 "${x264[@]}"

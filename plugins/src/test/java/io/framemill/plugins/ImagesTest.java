@@ -12,10 +12,16 @@ import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import io.framemill.spi.Source;
 import io.framemill.spi.Video;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import javax.imageio.IIOImage;
+import javax.imageio.ImageIO;
+import javax.imageio.ImageWriter;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -70,5 +76,44 @@ class ImagesTest {
             Fixtures.reasonOf(
                 () -> Fixtures.pictures(decoder.open(cut, DecodeOptions.DEFAULTS), 0)))
         .isEqualTo(Reason.DAMAGED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"special/animated.webp", "sound/animated.png"})
+  void anAnimationIsNeverTakenForItsFirstPicture(String name) {
+    Blob animation = Blob.of(Fixtures.video(name));
+    for (Source source :
+        List.of(new Source.File(animation), new Source.Folder(List.of(animation)))) {
+      assertThat(Fixtures.reasonOf(() -> decoder.open(source, DecodeOptions.DEFAULTS)))
+          .isEqualTo(Reason.UNSUPPORTED_CODEC);
+    }
+  }
+
+  @Test
+  void aTiffMayHaveAPreviewButNoSecondPage(@TempDir Path folder) throws Exception {
+    try (Video video =
+        decoder.open(tiff(folder.resolve("preview.tiff"), 8, 4), DecodeOptions.DEFAULTS)) {
+      assertThat(video.info().size()).isEqualTo(new Size(8, 8));
+    }
+    assertThat(
+            Fixtures.reasonOf(
+                () ->
+                    decoder.open(tiff(folder.resolve("pages.tiff"), 8, 8), DecodeOptions.DEFAULTS)))
+        .isEqualTo(Reason.UNSUPPORTED_CODEC);
+  }
+
+  private static Source tiff(Path file, int... sides) throws IOException {
+    ImageWriter writer = ImageIO.getImageWritersByFormatName("tiff").next();
+    try (var out = ImageIO.createImageOutputStream(file.toFile())) {
+      writer.setOutput(out);
+      writer.prepareWriteSequence(null);
+      for (int side : sides) {
+        writer.writeToSequence(
+            new IIOImage(new BufferedImage(side, side, BufferedImage.TYPE_3BYTE_BGR), null, null),
+            null);
+      }
+      writer.endWriteSequence();
+    }
+    return Fixtures.source(file);
   }
 }

@@ -47,6 +47,31 @@ class PartsTest {
     assertThat(Fixtures.clips("fps rate=2", uneven).get(0).frames()).containsExactly(0, 2, 2, 4);
   }
 
+  @ParameterizedTest
+  @CsvSource({"30, 30, 1000", "30, 10, 1000", "24, 12, 1000", "60, 15, 1000", "45, 45, 600"})
+  void fpsTakesTheSameFramesWhereTimesWereRounded(int rate, int wanted, int clock)
+      throws VideoException {
+    double[] rounded =
+        IntStream.rangeClosed(0, 200)
+            .mapToDouble(frame -> Math.rint((double) frame * clock / rate) / clock)
+            .toArray();
+    VideoInfo stored = VideoInfo.builder(WIDE, Arrays.copyOf(rounded, 200), rounded[200]).build();
+    VideoInfo exact = VideoInfo.atRate(WIDE, 200, rate).build();
+    for (int from = 0; from < 6; from++) {
+      assertThat(Fixtures.clips("fps rate=" + wanted, stored.slice(from, 50 + 2 * from)))
+          .isEqualTo(Fixtures.clips("fps rate=" + wanted, exact.slice(from, 50 + 2 * from)));
+    }
+  }
+
+  @Test
+  void fpsDoesNotTakeAFrameThatIsTrulyAMomentLate() throws VideoException {
+    assertThat(
+            Fixtures.clips("fps rate=2", VideoInfo.atRate(WIDE, 40, 30000 / 1001.0).build())
+                .get(0)
+                .frames())
+        .containsExactly(0, 14, 29);
+  }
+
   @Test
   void scenesGivesAClipForEachShotThatIsLongEnough() throws VideoException {
     Picker picker = ((Plan.ByContent) Fixtures.plan("scenes frames=2", VIDEO, 0)).picker();

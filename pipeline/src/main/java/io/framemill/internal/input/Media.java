@@ -21,7 +21,7 @@ public record Media(List<String> locations, boolean list) implements Serializabl
   private static final Pattern ALIAS = Pattern.compile("<load-(dummy|zero)-video-(\\d+)>");
   private static final Set<String> VIDEO_EXTENSIONS =
       Set.of(
-          "3g2 3gp 264 265 asf avi divx dv f4v flv gif h264 h265 hevc ivf m2t m2ts m2v m4v mjpeg mjpg mkv mov mp4 mpeg mpg mts mxf nut obu ogv qt rm rmvb ts vob webm wmv y4m"
+          "3g2 3gp 264 265 apng asf avi divx dv f4v flv gif h264 h265 hevc ivf m2t m2ts m2v m4v mjpeg mjpg mkv mov mp4 mpeg mpg mts mxf nut obu ogv qt rm rmvb ts vob webm wmv y4m"
               .split(" "));
   private static final Set<String> IMAGE_EXTENSIONS =
       Set.of("bmp", "jpeg", "jpg", "png", "tif", "tiff", "webp");

@@ -13,83 +13,88 @@ import java.util.Set;
  * this reads the lengths itself.
  *
  * @param promisedBytes how long the file should be at least; 0 if the format does not say
+ * @param neededBytes how much of that the video needs; the rest is index, sound or padding
  * @param fragmented whether an MP4's sample tables are spread through the file
  */
-record ContainerLayout(long promisedBytes, boolean fragmented) {
-  private static final Set<String> MP4_MEDIA_BOXES = Set.of("mdat", "moov", "moof");
-
+record ContainerLayout(long promisedBytes, long neededBytes, boolean fragmented) {
   private static final int ASF_DATA_OBJECT = 0x75B22636;
+  private static final Set<Integer> ASF_INDEX_OBJECTS = Set.of(0x33000890, 0xD6E229D3);
+  private static final int FLV_VIDEO_TAG = 9;
+  private static final int FLV_TAG_HEADER_BYTES = 11;
+  private static final int FLV_TAG_TRAILER_BYTES = 4;
 
-  static ContainerLayout read(String container, SeekableByteChannel file) throws IOException {
-    return switch (container) {
-      case "mov" -> mp4(file);
-      case "matroska" -> new ContainerLayout(Matroska.promisedBytes(file), false);
-      case "avi" -> new ContainerLayout(riff(file), false);
-      case "asf" -> new ContainerLayout(asf(file), false);
-      case "flv" -> new ContainerLayout(flv(file), false);
-      default -> new ContainerLayout(0, false);
+  /** The tag that ends an H.264 stream, which is too small for a picture. */
+  private static final int FLV_LAST_TAG_BYTES = 20;
+
+  ContainerLayout(long promisedBytes, long neededBytes) {
+    this(promisedBytes, neededBytes, false);
+  }
+
+  static ContainerLayout read(Demuxer demuxer, SeekableByteChannel file) throws IOException {
+    return switch (demuxer.container()) {
+      case "mov" -> Mp4.layout(file, demuxer.stream());
+      case "matroska" -> Matroska.layout(file);
+      case "avi" -> Avi.layout(file, demuxer.stream());
+      case "asf" -> asf(file);
+      case "flv" -> flv(file);
+      case "apng" -> png(file);
+      default -> new ContainerLayout(0, 0);
     };
   }
 
-  private static ContainerLayout mp4(SeekableByteChannel file) throws IOException {
-    long promised = 0;
-    boolean fragmented = false;
-    for (long at = 0; at >= 0 && at + 8 <= file.size(); ) {
-      ByteBuffer box = bytesAt(file, at, 16);
-      long length = box.getInt(0) == 1 ? box.getLong(8) : Integer.toUnsignedLong(box.getInt(0));
-      if (length < 8) {
-        break;
-      }
-      at += length;
-      // Anything else may be bytes that some tool appended, and promises nothing.
-      promised = MP4_MEDIA_BOXES.contains(tag(box, 4)) ? at : promised;
-      fragmented |= tag(box, 4).equals("moof");
-    }
-    return new ContainerLayout(promised, fragmented);
-  }
-
-  private static long riff(SeekableByteChannel file) throws IOException {
-    long at = 0;
-    while (at + 8 <= file.size()) {
-      ByteBuffer chunk = bytesAt(file, at, 8).order(LITTLE_ENDIAN);
-      if (!tag(chunk, 0).equals("RIFF") || chunk.getInt(4) == 0 || chunk.getInt(4) == -1) {
-        break;
-      }
-      long length = Integer.toUnsignedLong(chunk.getInt(4));
-      // Some cameras count the chunk's own header in.
-      at += length == file.size() ? length : 8 + length;
-    }
-    return at;
-  }
-
-  private static long asf(SeekableByteChannel file) throws IOException {
+  private static ContainerLayout asf(SeekableByteChannel file) throws IOException {
     long header = bytesAt(file, 16, 8).order(LITTLE_ENDIAN).getLong(0);
-    ByteBuffer data = bytesAt(file, Math.max(0, header), 24).order(LITTLE_ENDIAN);
-    return data.getInt(0) == ASF_DATA_OBJECT ? header + data.getLong(16) : 0;
+    ByteBuffer data = bytesAt(file, header, 24).order(LITTLE_ENDIAN);
+    long end = data.getInt(0) == ASF_DATA_OBJECT ? header + data.getLong(16) : 0;
+    ByteBuffer next = bytesAt(file, end, 24).order(LITTLE_ENDIAN);
+    return new ContainerLayout(
+        end + (ASF_INDEX_OBJECTS.contains(next.getInt(0)) ? next.getLong(16) : 0), end);
   }
 
-  private static long flv(SeekableByteChannel file) throws IOException {
+  private static ContainerLayout flv(SeekableByteChannel file) throws IOException {
     String key = "\0\bfilesize\0";
-    ByteBuffer metadata = bytesAt(file, 0, 4096);
-    int at =
-        ISO_8859_1
-            .decode(metadata.slice(0, metadata.limit() - Double.BYTES))
-            .toString()
-            .indexOf(key);
-    return at < 0 ? 0 : (long) metadata.getDouble(at + key.length());
+    ByteBuffer head = bytesAt(file, 0, 4096);
+    int found =
+        ISO_8859_1.decode(head.slice(0, head.limit() - Double.BYTES)).toString().indexOf(key);
+    long promised = found < 0 ? 0 : (long) head.getDouble(found + key.length());
+    if (promised <= file.size()) {
+      return new ContainerLayout(promised, promised);
+    }
+    long at = Integer.toUnsignedLong(head.getInt(5)) + FLV_TAG_TRAILER_BYTES;
+    while (at + FLV_TAG_HEADER_BYTES <= file.size()) {
+      int typeAndLength = bytesAt(file, at, 4).getInt(0);
+      long end = at + FLV_TAG_HEADER_BYTES + (typeAndLength & 0xffffff);
+      if (end > file.size() && (typeAndLength >> 24 & 0x1f) == FLV_VIDEO_TAG) {
+        break;
+      }
+      at = end + FLV_TAG_TRAILER_BYTES;
+    }
+    return new ContainerLayout(
+        promised, promised - at <= FLV_LAST_TAG_BYTES ? file.size() : promised);
   }
 
-  /** Bytes past the end of the file read as zeros. */
+  /** Until the closing chunk has begun, another frame may follow. */
+  private static ContainerLayout png(SeekableByteChannel file) throws IOException {
+    long at = 8;
+    for (ByteBuffer chunk = bytesAt(file, at, 8);
+        at + 8 <= file.size() && !tag(chunk, 4).equals("IEND");
+        chunk = bytesAt(file, at, 8)) {
+      at += 12 + Integer.toUnsignedLong(chunk.getInt(0));
+    }
+    return new ContainerLayout(at + 12, at + 8);
+  }
+
+  /** Bytes outside the file read as zeros. */
   static ByteBuffer bytesAt(SeekableByteChannel file, long at, int count) throws IOException {
     ByteBuffer bytes = ByteBuffer.allocate(count);
-    boolean more = at < file.size();
+    boolean more = at >= 0 && at < file.size();
     while (more && bytes.hasRemaining()) {
       more = file.position(at + bytes.position()).read(bytes) > 0;
     }
     return bytes.clear();
   }
 
-  private static String tag(ByteBuffer bytes, int at) {
+  static String tag(ByteBuffer bytes, int at) {
     return ISO_8859_1.decode(bytes.slice(at, 4)).toString();
   }
 }

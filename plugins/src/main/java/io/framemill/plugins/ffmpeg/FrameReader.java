@@ -99,11 +99,13 @@ final class FrameReader {
       // The first packet names the encoder, and decoders then mimic that encoder's known bugs.
       codec.decode(cursor.read(packets, 0), 0, AVDISCARD_DEFAULT, ignore);
     }
-    boolean flagged = packets.has(entry, Packets.Trait.CONFIGURES);
+    // Only an MP4's index guesses the trait. Where there is no seeking, a look ahead would send the
+    // cursor back to the start of the file.
     boolean selfContained =
-        flagged
+        packets.has(entry, Packets.Trait.CONFIGURES)
             && bitstream instanceof NalUnits
-            && bitstream.configures(Bitstream.bytes(cursor.read(packets, entry)), true);
+            && (!cursor.demuxer().hasSampleTable()
+                || bitstream.configures(Bitstream.bytes(cursor.read(packets, entry)), true));
     for (int number = Math.max(1, from); number < entry && !selfContained; number++) {
       if (packets.has(number, Packets.Trait.CONFIGURES)) {
         AVPacket packet = cursor.read(packets, number);

@@ -7,6 +7,7 @@ import io.framemill.plugins.picture.Natives;
 import io.framemill.plugins.picture.Picture;
 import io.framemill.spi.DeclinedException;
 import io.framemill.spi.Reason;
+import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
 import java.util.function.Consumer;
 import org.bytedeco.ffmpeg.avcodec.AVCodec;
@@ -47,16 +48,31 @@ final class GpuDevice implements Device {
       failed = true;
       throw kind.unsupported();
     }
+    // FFmpeg crops a hardware frame only at the right and the bottom, and leaves the rest in these.
+    if (decoded.crop_top() != 0 || decoded.crop_left() != 0) {
+      throw inexact("its pictures are cropped at the top or the left");
+    }
     av_frame_unref(downloaded.frame());
     int result = gpu.transfer(decoded, downloaded.frame());
     if (result < 0) {
       throw failure("a frame cannot be fetched from it: " + Natives.errorText(result));
+    }
+    Size size = new Size(downloaded.frame().height(), downloaded.frame().width());
+    if (!size.equals(kind.size())) {
+      throw inexact("it gave a frame of " + size + " for a video of " + kind.size());
     }
     AVFrame planar =
         repacker.toPlanar(downloaded.frame(), kind.pixelFormat()).orElseThrow(kind::unsupported);
     av_frame_copy_props(planar, decoded);
     served = true;
     return planar;
+  }
+
+  /** This is about one video, so others of its kind are still tried. */
+  private static DeclinedException inexact(String cause) {
+    return new DeclinedException(
+        Reason.UNSUPPORTED_CODEC,
+        "the GPU would not be exact: " + cause + "; add ffmpeg to --decoder");
   }
 
   @Override

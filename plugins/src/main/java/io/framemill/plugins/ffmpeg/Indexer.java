@@ -11,8 +11,6 @@ import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_VP9;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_PROP_INTRA_ONLY;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_PROP_REORDER;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_descriptor_get;
-import static org.bytedeco.ffmpeg.global.avformat.avformat_index_get_entries_count;
-import static org.bytedeco.ffmpeg.global.avformat.avformat_index_get_entry;
 import static org.bytedeco.ffmpeg.global.avutil.av_q2d;
 
 import io.framemill.spi.DecodeOptions;
@@ -22,14 +20,12 @@ import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.bytedeco.ffmpeg.avcodec.AVCodecDescriptor;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
-import org.bytedeco.ffmpeg.avformat.AVIndexEntry;
 import org.bytedeco.ffmpeg.avformat.AVStream;
 
 /** Numbers a file's frames: from its packets where that is exact, else by decoding all of it. */
@@ -61,7 +57,9 @@ final class Indexer {
   private final boolean hasBFrameSyntax;
   private final double tick;
   private final double declaredRate;
+  private final String container;
   private final ContainerLayout layout;
+  private final long fileBytes;
 
   Indexer(PacketCursor cursor, DecodeOptions options) throws VideoException, IOException {
     this.cursor = cursor;
@@ -76,20 +74,17 @@ final class Indexer {
     hasBFrameSyntax = (properties & AV_CODEC_PROP_REORDER) != 0;
     tick = av_q2d(stream.time_base());
     declaredRate = cursor.demuxer().declaredRate();
-    layout = ContainerLayout.read(cursor.demuxer().container(), cursor.channel());
+    container = cursor.demuxer().container();
+    fileBytes = cursor.channel().size();
+    layout = ContainerLayout.read(cursor.demuxer(), cursor.channel());
   }
 
   VideoIndex index() throws VideoException, IOException {
-    Demuxer demuxer = cursor.demuxer();
     Optional<String> damage = truncation();
     // An MP4's tables list every packet, so a large remote file need not be fetched to index it.
-    boolean blind = demuxer.hasSampleTable() && !layout.fragmented() && !options.salvage();
-    OptionalDouble stated =
-        demuxer.container().equals("matroska")
-            ? OptionalDouble.of(demuxer.statedSeconds() / tick)
-            : OptionalDouble.empty();
+    boolean blind = cursor.demuxer().hasSampleTable() && !layout.fragmented() && !options.salvage();
     PacketCursor.Scan scan = cursor.scan(blind);
-    damage = damage.isPresent() ? damage : breakInContainer(scan, stated);
+    damage = damage.isPresent() ? damage : breakInContainer(scan);
     if (damage.isPresent() && !options.salvage()) {
       throw Faults.damaged(damage.get());
     }
@@ -103,39 +98,43 @@ final class Indexer {
     return byDecoding(blind ? cursor.scan(false).packets() : scan.packets(), damage);
   }
 
-  private Optional<String> breakInContainer(PacketCursor.Scan scan, OptionalDouble matroskaTicks)
-      throws IOException {
-    // Walking a file's blocks reads it a second time, so that is done only where frames seem lost.
-    if (matroskaTicks.isPresent() && scan.packets().leaveGapsIn(matroskaTicks.getAsDouble())) {
-      OptionalLong position = Matroska.firstBreak(cursor.channel());
-      if (position.isPresent()) {
-        return Optional.of("its container is broken at byte " + position.getAsLong());
-      }
-    }
-    return scan.readError().map(error -> "its container breaks off (" + error + ")");
+  private Optional<String> breakInContainer(PacketCursor.Scan scan)
+      throws VideoException, IOException {
+    // Walking a file's chunks reads it a second time, so that is done only where frames seem lost.
+    OptionalLong position =
+        switch (container) {
+          case "avi" -> Avi.firstBreak(cursor.channel(), cursor.demuxer().stream(), scan.packets());
+          case "matroska" ->
+              scan.packets().leaveGapsIn(cursor.demuxer().statedSeconds() / tick)
+                  ? Matroska.firstBreak(cursor.channel())
+                  : OptionalLong.empty();
+          default -> OptionalLong.empty();
+        };
+    return position.isPresent()
+        ? Optional.of("its container is broken at or before byte " + position.getAsLong())
+        : scan.readError().map(error -> "its container breaks off (" + error + ")");
   }
 
-  private static long endOfSamples(Demuxer demuxer) {
-    int samples = avformat_index_get_entries_count(demuxer.stream());
-    if (!demuxer.container().equals("mov") || samples == 0) {
-      return 0;
-    }
-    AVIndexEntry last = avformat_index_get_entry(demuxer.stream(), samples - 1);
-    return last.pos() + last.size();
-  }
-
-  /** Fails a file that was cut short; when salvaging, says so instead. */
-  Optional<String> truncation() throws VideoException, IOException {
-    long promised = Math.max(layout.promisedBytes(), endOfSamples(cursor.demuxer()));
-    long size = cursor.channel().size();
-    if (promised <= size) {
+  /** Fails a file whose video was cut short; when salvaging, says so instead. */
+  Optional<String> truncation() throws VideoException {
+    if (layout.neededBytes() <= fileBytes) {
       return Optional.empty();
     }
-    String sign = "it has " + size + " bytes, but its container promises " + promised;
     if (!options.salvage()) {
-      throw Faults.truncated(sign);
+      throw Faults.truncated(shortfall());
     }
-    return Optional.of(sign);
+    return Optional.of(shortfall());
+  }
+
+  /** Returns the warning for a file that was cut behind its last frame. */
+  Optional<String> lostTail() {
+    return layout.neededBytes() <= fileBytes && fileBytes < layout.promisedBytes()
+        ? Optional.of(shortfall() + "; all of its frames are there")
+        : Optional.empty();
+  }
+
+  private String shortfall() {
+    return "it has " + fileBytes + " bytes, but its container promises " + layout.promisedBytes();
   }
 
   private boolean isWellBehaved() {
@@ -238,6 +237,7 @@ final class Indexer {
         look,
         keyframes,
         salvaged,
+        lostTail(),
         plainOnly || packets.any(Packets.Trait.NEW_SETUP));
   }
 

@@ -67,7 +67,8 @@ public final class JavaCvDecoder extends BuiltIn implements DecoderFactory, Deco
     Blob blob = ((Source.File) source).blob();
     // The grabber would follow a playlist, and takes a cut file for a short one.
     try (PacketCursor cursor = new PacketCursor(blob, options)) {
-      Optional<String> salvaged = new Indexer(cursor, options).truncation();
+      Indexer indexer = new Indexer(cursor, options);
+      Optional<String> cut = indexer.truncation().or(indexer::lostTail);
       Demuxer demuxer = cursor.demuxer();
       Track track =
           new Track(
@@ -90,7 +91,7 @@ public final class JavaCvDecoder extends BuiltIn implements DecoderFactory, Deco
       double rate = demuxer.declaredRate();
       Timeline timeline = Timeline.of(micros, 0, MICROSECOND, rate);
       VideoInfo.Builder info = look.get(0).describe(timeline, options).declaredRate(rate);
-      salvaged.ifPresent(info::warning);
+      cut.ifPresent(info::warning);
       return new Grabbed(
           track,
           info.keyframes(track.keyframes.stream().toArray()).build(),

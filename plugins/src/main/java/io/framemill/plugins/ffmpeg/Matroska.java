@@ -3,6 +3,8 @@ package io.framemill.plugins.ffmpeg;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -13,12 +15,16 @@ final class Matroska {
   private static final long SEGMENT = 0x18538067;
   private static final long CLUSTER = 0x1F43B675;
   private static final long SIMPLE_BLOCK = 0xA3;
+  private static final long SEEK_HEAD = 0x114D9B74;
+  private static final long SEEK = 0x4DBB;
+  private static final long SEEK_ID = 0x53AB;
+  private static final long SEEK_POSITION = 0x53AC;
 
   /** What else may stand in a file, a segment or a cluster. */
   private static final Set<Long> OTHER_IDS =
       Set.of(
           0x1A45DFA3L,
-          0x114D9B74L,
+          SEEK_HEAD,
           0x1549A966L,
           0x1654AE6BL,
           0x1C53BB6BL,
@@ -41,16 +47,40 @@ final class Matroska {
 
   private Matroska() {}
 
-  /** Returns how long the file should be at least. */
-  static long promisedBytes(SeekableByteChannel file) throws IOException {
+  static ContainerLayout layout(SeekableByteChannel file) throws IOException {
     long promised = 0;
     for (Element element = at(file, 0); element != null; element = at(file, element.end)) {
       if (element.id == SEGMENT && element.end > element.content) {
-        return element.end;
+        return new ContainerLayout(
+            element.end, element.end <= file.size() ? element.end : endOfClusters(file, element));
       }
       promised = element.id == CLUSTER || element.id == SIMPLE_BLOCK ? element.end : promised;
     }
-    return promised;
+    return new ContainerLayout(promised, promised);
+  }
+
+  /** The table of contents says where the cues and tags that follow the clusters start. */
+  private static long endOfClusters(SeekableByteChannel file, Element segment) throws IOException {
+    List<Long> listed = new ArrayList<>();
+    long target = 0;
+    long position = segment.content;
+    for (Element element = at(file, position);
+        element != null && element.id != CLUSTER;
+        element = at(file, position)) {
+      int length = (int) Math.min(Long.BYTES, element.end - element.content);
+      if (length > 0 && (element.id == SEEK_ID || element.id == SEEK_POSITION)) {
+        long value =
+            bigEndian(ContainerLayout.bytesAt(file, element.content, Long.BYTES), 0, length);
+        if (element.id == SEEK_ID) {
+          target = value;
+        } else if (target != CLUSTER) {
+          listed.add(segment.content + value);
+        }
+      }
+      position = element.id == SEEK_HEAD || element.id == SEEK ? element.content : element.end;
+    }
+    long firstCluster = position;
+    return listed.stream().filter(start -> start > firstCluster).reduce(segment.end, Math::min);
   }
 
   /**

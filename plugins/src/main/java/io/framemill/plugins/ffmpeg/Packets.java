@@ -140,6 +140,11 @@ final class Packets {
     return decodedAt[packet];
   }
 
+  /** Returns where in the file it starts, or -1. */
+  long position(int packet) {
+    return positions[packet];
+  }
+
   /** Returns how long it is shown in the track's units, or 0. */
   int duration(int packet) {
     return durations[packet];

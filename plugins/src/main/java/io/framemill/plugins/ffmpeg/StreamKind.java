@@ -26,7 +26,10 @@ record StreamKind(int codecId, int pixelFormat, Size size) {
         new StreamKind(codec.codec_id(), index.look().pixelFormat(), index.look().stored());
     if (!BIT_EXACT.contains(kind.codecId)
         || !Repacker.gives(kind.pixelFormat)
-        || index.look().interlaced()) {
+        || index.look().interlaced()
+        // FFmpeg rounds a hardware frame up to even sides, which moves its pixels.
+        || kind.size.height() % 2 != 0
+        || kind.size.width() % 2 != 0) {
       throw kind.unsupported();
     }
     if (index.salvaged().isPresent()) {

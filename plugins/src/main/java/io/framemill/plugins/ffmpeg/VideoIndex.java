@@ -15,6 +15,7 @@ import java.util.Optional;
  * @param look how its pictures are shown
  * @param keyframes the frames that the container calls keyframes
  * @param salvaged the damage that was passed over, if any
+ * @param lostTail the warning for a file that was cut behind its last frame
  * @param plainOnly whether every read has to be a plain decode from the start
  */
 record VideoIndex(
@@ -25,6 +26,7 @@ record VideoIndex(
     Look look,
     int[] keyframes,
     Optional<String> salvaged,
+    Optional<String> lostTail,
     boolean plainOnly) {
 
   VideoInfo describe(DecodeOptions options) throws VideoException {
@@ -34,6 +36,7 @@ record VideoIndex(
         damage ->
             info.warning(
                 damage + "; the " + order.frameCount() + " frames that do decode were salvaged"));
+    lostTail.ifPresent(info::warning);
     return info.build();
   }
 

@@ -1,6 +1,7 @@
 package io.framemill.plugins.images;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.bytedeco.opencv.global.opencv_core.CV_8U;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_COLOR;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_IGNORE_ORIENTATION;
@@ -25,12 +26,14 @@ import io.framemill.plugins.picture.Mats;
 import io.framemill.plugins.picture.Natives;
 import io.framemill.plugins.picture.Orientation;
 import io.framemill.spi.Blob;
+import io.framemill.spi.DeclinedException;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Reason;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
 import java.io.BufferedInputStream;
+import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,6 +41,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -115,9 +119,54 @@ record ImageFile(Blob blob, FileType type, Size size, Orientation orientation) {
                   .orElse(1));
       // A bitmap stored from the top down has a negative height.
       Size stored = Limits.checkSize(Math.abs((long) height), width);
+      if (hasMorePictures(type, metadata, channel)) {
+        throw new DeclinedException(
+            Reason.UNSUPPORTED_CODEC,
+            "the image "
+                + blob.fileName()
+                + " is animated or has several pages; "
+                + (type == FileType.Png
+                    ? "list it as a video of its own, with ffmpeg among the decoders"
+                    : "convert it to a video, an animated PNG or a folder of frames"));
+      }
       return Optional.of(new ImageFile(blob, type, orientation.apply(stored), orientation));
     } catch (ImageProcessingException | EOFException e) {
       throw broken(blob);
+    }
+  }
+
+  /** OpenCV would give the first picture of such a file, and say nothing of the others. */
+  private static boolean hasMorePictures(FileType type, Metadata metadata, SeekableByteChannel file)
+      throws IOException {
+    return switch (type) {
+      case Png -> isAnimatedPng(file);
+      case WebP ->
+          metadata.getDirectoriesOfType(WebpDirectory.class).stream()
+              .anyMatch(
+                  webp ->
+                      Boolean.TRUE.equals(webp.getBooleanObject(WebpDirectory.TAG_IS_ANIMATION)));
+      case Tiff -> {
+        // A smaller picture behind the first is a preview of it.
+        List<Integer> widths =
+            metadata.getDirectoriesOfType(ExifDirectoryBase.class).stream()
+                .map(page -> page.getInteger(ExifDirectoryBase.TAG_IMAGE_WIDTH))
+                .filter(Objects::nonNull)
+                .toList();
+        yield widths.stream().skip(1).anyMatch(widths.get(0)::equals);
+      }
+      default -> false;
+    };
+  }
+
+  private static boolean isAnimatedPng(SeekableByteChannel file) throws IOException {
+    DataInputStream in = new DataInputStream(Channels.newInputStream(file));
+    for (long at = 8; ; ) {
+      file.position(at);
+      at += 12 + Integer.toUnsignedLong(in.readInt());
+      String chunk = new String(in.readNBytes(4), ISO_8859_1);
+      if (chunk.equals("acTL") || chunk.equals("IDAT")) {
+        return chunk.equals("acTL") && in.readInt() > 1;
+      }
     }
   }
 

@@ -1,11 +1,19 @@
 package io.framemill.plugins.picture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static org.bytedeco.ffmpeg.global.avformat.avformat_version;
 import static org.bytedeco.ffmpeg.global.avutil.AV_LOG_INFO;
 import static org.bytedeco.ffmpeg.global.avutil.AV_LOG_QUIET;
 import static org.bytedeco.ffmpeg.global.avutil.av_log_set_level;
 import static org.bytedeco.ffmpeg.global.avutil.av_strerror;
+import static org.bytedeco.ffmpeg.global.swscale.swscale_version;
 import static org.bytedeco.opencv.global.opencv_core.setNumThreads;
+
+import java.io.IOException;
+import java.util.Optional;
+import org.bytedeco.javacpp.Loader;
+import org.bytedeco.opencv.global.opencv_imgproc;
 
 /** Loads the bundled native libraries, once, with the settings that a many-threaded job needs. */
 public final class Natives {
@@ -22,12 +30,45 @@ public final class Natives {
 
   /** Call before using FFmpeg. */
   public static void loadFfmpeg() {
-    Ffmpeg.load();
+    require(Ffmpeg.FAILURE);
   }
 
   /** Call before using OpenCV. */
   public static void loadOpenCv() {
-    OpenCv.load();
+    require(OpenCv.FAILURE);
+  }
+
+  private static void require(Optional<String> failure) {
+    if (failure.isPresent()) {
+      throw new UnsatisfiedLinkError(failure.get());
+    }
+  }
+
+  /** The JVM gives the cause only to the first caller, so it is kept for the others. */
+  private static Optional<String> tryLoad(String library, Runnable firstCall) {
+    try {
+      firstCall.run();
+      return Optional.empty();
+    } catch (LinkageError e) {
+      return Optional.of(
+          "the bundled "
+              + library
+              + " does not load ("
+              + requireNonNullElse(e.getMessage(), e)
+              + "). It is unpacked into "
+              + cacheFolder()
+              + ", which needs 200 MiB and must allow programs to run; make room, or name another"
+              + " folder with -Dorg.bytedeco.javacpp.cachedir. It also needs glibc 2.35, libstdc++"
+              + " 12 and libudev");
+    }
+  }
+
+  private static String cacheFolder() {
+    try {
+      return Loader.getCacheDir().toString();
+    } catch (IOException e) {
+      return System.getProperty("user.home") + "/.javacpp/cache";
+    }
   }
 
   /** Returns FFmpeg's words for one of its error codes. */
@@ -42,20 +83,27 @@ public final class Natives {
   }
 
   private static final class Ffmpeg {
-    static {
-      // Faults reach the user through the ledger, with the file's name.
-      av_log_set_level(Boolean.getBoolean("framemill.ffmpegLog") ? AV_LOG_INFO : AV_LOG_QUIET);
-    }
-
-    static void load() {}
+    static final Optional<String> FAILURE =
+        tryLoad(
+            "FFmpeg",
+            () -> {
+              // Faults reach the user through the ledger, with the file's name.
+              av_log_set_level(
+                  Boolean.getBoolean("framemill.ffmpegLog") ? AV_LOG_INFO : AV_LOG_QUIET);
+              // Each library is unpacked on first use, and the folder may fill up at any of them.
+              avformat_version();
+              swscale_version();
+            });
   }
 
   private static final class OpenCv {
-    static {
-      // Videos run in parallel already; a second pool would only compete with them.
-      setNumThreads(0);
-    }
-
-    static void load() {}
+    static final Optional<String> FAILURE =
+        tryLoad(
+            "OpenCV",
+            () -> {
+              // Videos run in parallel already; a second pool would only compete with them.
+              setNumThreads(0);
+              Loader.load(opencv_imgproc.class);
+            });
   }
 }

@@ -21,6 +21,7 @@ final class FakeGpu implements Gpu {
   final AtomicInteger opened = new AtomicInteger();
   final AtomicInteger transfers = new AtomicInteger();
   boolean supports = true;
+  int extraRows;
   int transfersBeforeFailure = Integer.MAX_VALUE;
 
   @Override
@@ -31,6 +32,8 @@ final class FakeGpu implements Gpu {
   @Override
   public void attach(AVCodecContext decoder) {
     opened.incrementAndGet();
+    // As for a hardware frame, the crop is left to the transfer, which drops only its far sides.
+    decoder.apply_cropping(0);
   }
 
   @Override
@@ -44,27 +47,23 @@ final class FakeGpu implements Gpu {
       return org.bytedeco.ffmpeg.presets.avutil.AVERROR_ENOMEM();
     }
     int layout = picture.format() == AV_PIX_FMT_YUV420P10LE ? AV_PIX_FMT_P010LE : AV_PIX_FMT_NV12;
-    av_frame_get_buffer(target.format(layout).width(picture.width()).height(picture.height()), 0);
+    int width = picture.width() - (int) picture.crop_right();
+    int height = picture.height() - (int) picture.crop_bottom();
+    av_frame_get_buffer(target.format(layout).width(width).height(height + extraRows), 0);
     SwsContext packer =
         sws_getContext(
-            picture.width(),
-            picture.height(),
+            width,
+            height,
             picture.format(),
-            picture.width(),
-            picture.height(),
+            width,
+            height,
             layout,
             SWS_POINT,
             null,
             null,
             (DoublePointer) null);
     sws_scale(
-        packer,
-        picture.data(),
-        picture.linesize(),
-        0,
-        picture.height(),
-        target.data(),
-        target.linesize());
+        packer, picture.data(), picture.linesize(), 0, height, target.data(), target.linesize());
     sws_freeContext(packer);
     return 0;
   }

@@ -25,6 +25,7 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Everything up to the device, on a stand-in for it. */
@@ -54,13 +55,7 @@ class NvdecTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {
-        "h264.mp4",
-        "hevc-10-bit.mp4",
-        "vp9-odd-size.webm",
-        "av1.webm",
-        "h264-size-changes.ts"
-      })
+      strings = {"h264.mp4", "hevc-10-bit.mp4", "vp9.webm", "av1.webm", "h264-size-changes.ts"})
   void repackedFramesEqualPlanarOnesAndOnlyWantedOnesLeaveTheDevice(String name) throws Exception {
     assertThat(
             read(NvdecDecoder.on(pool(1, gpu)), "sound/" + name, 3, 20, 47)
@@ -83,6 +78,31 @@ class NvdecTest {
         .isInstanceOf(DeclinedException.class)
         .hasMessageContaining("mpeg2video");
     assertThat(gpu.opened).hasValue(0);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "sound/vp9-odd-size.webm, 0, 51x75",
+    "special/top-crop.mp4, 0, cropped at the top",
+    "sound/h264-size-changes.ts, 60, a frame of 48x64"
+  })
+  void declinesGeometryThatAGpuGetsWrong(String name, int frame, String cause) {
+    assertThatThrownBy(() -> read(NvdecDecoder.on(pool(1, gpu)), name, frame))
+        .isInstanceOf(DeclinedException.class)
+        .hasMessageContaining(cause);
+  }
+
+  @Test
+  void declinesAFrameOfAnotherSizeButGoesOnTryingItsKind() throws Exception {
+    Decoder decoder = NvdecDecoder.on(pool(1, gpu));
+    gpu.extraRows = 2;
+    for (int video = 0; video < 5; video++) {
+      assertThatThrownBy(() -> read(decoder, "sound/h264.mp4", 0))
+          .isInstanceOf(DeclinedException.class)
+          .hasMessageContaining("a frame of 66x96");
+    }
+    gpu.extraRows = 0;
+    assertThat(read(decoder, "sound/h264.mp4", 0)).hasSize(1);
   }
 
   @Test

@@ -11,43 +11,49 @@ import io.framemill.spi.Decoder;
 import io.framemill.spi.Video;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 @Tag("gpu")
 class OnDeviceTest {
-  @Test
-  void theGpuGivesTheBytesOfTheCpuOrDeclines() throws Exception {
-    Decoder nvdec = new NvdecDecoder().create(Arguments.parse(new NvdecDecoder(), ""));
+  /** Every NVDEC takes these. The HEVC and VP9 fixtures are below its least size. */
+  private static final Pattern ALWAYS_SERVED =
+      Pattern.compile(
+          "(mid-gop-)?h264(?!-interlaced|-size-changes).*|zoom\\.mp4|three-shots\\.mkv");
+
+  private final Decoder nvdec = new NvdecDecoder().create(Arguments.parse(new NvdecDecoder(), ""));
+
+  static Stream<Path> files() {
+    return Stream.of(
+            Fixtures.files("videos/sound"),
+            Fixtures.files(System.getProperty("framemill.root") + "/samples"),
+            List.of(Fixtures.video("special/top-crop.mp4")))
+        .flatMap(List::stream);
+  }
+
+  @ParameterizedTest
+  @MethodSource("files")
+  void theGpuGivesTheBytesOfTheCpuAndDeclinesOnlyWhatItMay(Path file) throws Exception {
     assumeTrue(
         nvdec.missingRequirement().isEmpty(), () -> nvdec.missingRequirement().orElseThrow());
-    // The samples too, because some codecs have a least size on a GPU.
-    List<Path> files =
-        Stream.concat(
-                Fixtures.files("videos/sound").stream(),
-                Fixtures.files(System.getProperty("framemill.root") + "/samples").stream())
-            .toList();
-    List<Path> declined = new ArrayList<>();
-    for (Path file : files) {
-      List<ByteBuffer> expected = PlainDecode.of(file);
-      int[] some = {1, expected.size() / 2, expected.size() - 1};
-      try (Video video = nvdec.open(Fixtures.source(file), DecodeOptions.DEFAULTS)) {
-        assertThat(PlainDecode.planes(video, Fixtures.all(video)).equals(expected))
-            .as("all of %s", file)
-            .isTrue();
-        assertThat(
-                PlainDecode.planes(video, some)
-                    .equals(Arrays.stream(some).mapToObj(expected::get).toList()))
-            .as("some of %s", file)
-            .isTrue();
-      } catch (DeclinedException e) {
-        declined.add(file);
-      }
+    List<ByteBuffer> expected = PlainDecode.of(file);
+    int[] some = IntStream.of(1, expected.size() / 2, expected.size() - 1).distinct().toArray();
+    try (Video video = nvdec.open(Fixtures.source(file), DecodeOptions.DEFAULTS)) {
+      List<ByteBuffer> all = PlainDecode.planes(video, Fixtures.all(video));
+      assertThat(all.equals(expected)).as("all of %s", file).isTrue();
+      assertThat(
+              PlainDecode.planes(video, some)
+                  .equals(Arrays.stream(some).mapToObj(expected::get).toList()))
+          .as("some of %s", file)
+          .isTrue();
+    } catch (DeclinedException e) {
+      assertThat(file.getFileName().toString()).as(e.getMessage()).doesNotMatch(ALWAYS_SERVED);
     }
-    assertThat(declined).noneMatch(file -> file.endsWith("zoom.mp4"));
   }
 }
