@@ -143,6 +143,7 @@
             <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</argLine>
             <environmentVariables>
               <NO_GCE_CHECK>true</NO_GCE_CHECK>
+              <no_proxy>127.0.0.1,localhost</no_proxy>
               <OPENBLAS_NUM_THREADS>1</OPENBLAS_NUM_THREADS>
             </environmentVariables>
             <systemPropertyVariables>

@@ -16,4 +16,14 @@ ENV NVIDIA_DRIVER_CAPABILITIES=compute,video,utility
 ENV OPENBLAS_NUM_THREADS=1
 # A worker has many threads, and each of glibc's arenas keeps the memory that it once needed.
 ENV MALLOC_ARENA_MAX=4
+# What the bundled FFmpeg and OpenCV link against, and then what the javacv decoder does.
+# ALSA's own package has another name in each distribution.
+RUN apt-get update \
+ && apt-get install -y --no-install-recommends libudev1 libstdc++6 \
+      libxcb1 libxcb-shm0 libpulse0 libasound2-dev \
+ && rm -rf /var/lib/apt/lists/*
+# A base image in which the native libraries do not load fails here, and not in a job.
+RUN --mount=type=bind,source=lib,target=/tmp/lib \
+    java -Dorg.bytedeco.javacpp.cachedir=/tmp/natives -cp '/tmp/lib/*' io.framemill.Main doctor \
+ && rm -r /tmp/natives
 ENTRYPOINT ["/opt/apache/beam/boot"]

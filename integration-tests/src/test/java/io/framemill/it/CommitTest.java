@@ -1,5 +1,6 @@
 package io.framemill.it;
 
+import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -186,6 +187,27 @@ class CommitTest {
     assertThat(finish().statuses())
         .isEqualTo(Map.of("trap://damage/120", "failed damaged", "synthetic:black?frames=2", "ok"));
     assertThat(written.rows()).hasSize(1);
+  }
+
+  @Test
+  void aDoomedDraftIsGivenUpAtOnce() throws IOException {
+    Shard planned = plan("all", "trap://damage/120", "synthetic:black?frames=2");
+    Shard shard =
+        new Shard(
+            planned.name(),
+            planned.assignments().stream()
+                .sorted(comparing(piece -> piece.entry().line()))
+                .toList());
+    List<Integer> produced = new ArrayList<>();
+    ShardWriter.Pieces counted =
+        (piece, rows) -> {
+          produced.add(piece);
+          return decode(shard, piece, rows);
+        };
+
+    new ShardWriter(job, shard, counted, QUIET).write();
+    assertThat(produced).containsExactly(0, 1);
+    assertThat(finish().rows()).hasSize(1);
   }
 
   @Test

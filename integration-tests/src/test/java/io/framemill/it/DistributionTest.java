@@ -3,16 +3,20 @@ package io.framemill.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.framemill.Main;
 import io.framemill.internal.storage.Item;
 import io.framemill.internal.storage.LocalPaths;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The archive and its launcher, outside the checkout. */
 class DistributionTest {
@@ -136,5 +140,53 @@ class DistributionTest {
     Run.process(launch(words)).expect(0, "21 videos: 21 ok");
     assertThat(written.verified().rows()).hasSize(21);
     assertThat(written.shards()).containsAll(kept);
+  }
+
+  @Test
+  void anUnreadableSubfolderGetsALedgerLine() throws Exception {
+    Path locked = Files.createDirectories(folder.resolve("videos/private"));
+    Files.copy(home.resolve("samples/zoom.mp4"), locked.resolveSibling("a.mp4"));
+    Files.setPosixFilePermissions(locked, Set.of());
+    ProcessBuilder command =
+        launch("run", "--input=videos", "--output=out", Run.SMALL, "--maxFailedFraction=1");
+    if (Files.isReadable(locked)) {
+      assumeTrue(Files.exists(Path.of("/usr/bin/setpriv")), "root reads everything");
+      command.command(
+          Run.words(
+              "setpriv",
+              "--bounding-set=-dac_override,-dac_read_search",
+              command.command().toArray()));
+    }
+
+    Run.process(command).expect(0, "permission denied");
+    assertThat(Written.at(folder.resolve("out")).verified().statuses())
+        .isEqualTo(Map.of("a.mp4", "ok", "private", "failed io"));
+  }
+
+  /** A limit on the size of files stands in for a full disk. */
+  @ParameterizedTest
+  @CsvSource({
+    "run, java.io.tmpdir, 100",
+    "run, org.bytedeco.javacpp.cachedir, 2000",
+    "doctor, org.bytedeco.javacpp.cachedir, 2000"
+  })
+  void aFolderTooFullForTheNativeLibrariesIsNamed(String command, String property, int kibibytes)
+      throws Exception {
+    Path full = Files.createDirectory(folder.resolve("full"));
+    Object[] flags =
+        command.equals("run")
+            ? new Object[] {
+              "--input=" + Run.SAMPLES, "--output=" + folder.resolve("out"), Run.SMALL
+            }
+            : new Object[0];
+    List<String> java =
+        Run.java("-D" + property + "=" + full, Main.class.getName(), command, flags).command();
+
+    Run run =
+        Run.process(
+            new ProcessBuilder(
+                Run.words("bash", "-c", "ulimit -f $0 && exec \"$@\"", kibibytes, java.toArray())));
+    run.expect(1, "make room", full.toString(), "-D" + property);
+    assertThat(run.out() + run.err()).doesNotContain("UnsatisfiedLinkError");
   }
 }

@@ -140,4 +140,19 @@ class DocsTest {
         .isNotEmpty()
         .allMatch(tested::contains);
   }
+
+  @Test
+  void theDataflowExamplesSizeTheirWorkersAndTheirImageTriesTheNatives() throws IOException {
+    Matcher examples =
+        Pattern.compile("gcloud dataflow flex-template run[^`]*")
+            .matcher(Files.readString(Run.ROOT.resolve("docs/clusters.md")));
+    assertThat(examples.results())
+        .hasSize(2)
+        .allSatisfy(
+            example ->
+                assertThat(example.group()).contains("--num-workers=", "--worker-machine-type="));
+    assertThat(Run.ROOT.resolve("templates/dataflow/Dockerfile"))
+        .content()
+        .containsSubsequence("AS worker", "libudev1", "io.framemill.Main doctor");
+  }
 }

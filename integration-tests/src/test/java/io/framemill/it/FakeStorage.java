@@ -10,6 +10,7 @@ import com.sun.net.httpserver.HttpServer;
 import io.framemill.internal.Json;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.storage.Storage;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -32,6 +34,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 
 /**
  * Cloud Storage's JSON API and a plain web server over the same objects, on loopback. {@code
@@ -55,6 +58,9 @@ final class FakeStorage implements AutoCloseable {
 
   /** What the next downloads of an object get instead: a status, or {@link #CUT}. */
   final Map<String, Queue<Integer>> faults = new ConcurrentHashMap<>();
+
+  /** The objects whose {@code Content-Encoding} is gzip. */
+  private final Set<String> zipped = ConcurrentHashMap.newKeySet();
 
   private final Map<String, Upload> uploads = new ConcurrentHashMap<>();
   private final AtomicLong generations = new AtomicLong();
@@ -86,6 +92,19 @@ final class FakeStorage implements AutoCloseable {
 
   void put(String name, byte[] bytes) {
     objects.put(name, new Stored(bytes, generations.incrementAndGet()));
+  }
+
+  void putZipped(String name, byte[] bytes) throws IOException {
+    put(name, gzip(bytes));
+    zipped.add(name);
+  }
+
+  static byte[] gzip(byte[] bytes) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (GZIPOutputStream out = new GZIPOutputStream(packed)) {
+      out.write(bytes);
+    }
+    return packed.toByteArray();
   }
 
   void fail(String name, Integer... statuses) {
@@ -137,6 +156,7 @@ final class FakeStorage implements AutoCloseable {
         .put("size", String.valueOf(stored.bytes.length))
         .put("generation", generation(name))
         .put("metageneration", "1")
+        .put("contentEncoding", zipped.contains(name) ? "gzip" : "identity")
         .put("timeCreated", "2026-01-01T00:00:00Z")
         .put("updated", "2026-01-01T00:00:00Z")
         .put("crc32c", ByteBuffer.allocate(4).putInt((int) checksum.getValue()).array());
@@ -168,6 +188,19 @@ final class FakeStorage implements AutoCloseable {
       return;
     }
     byte[] bytes = objects.get(name).bytes;
+    // Cloud Storage unpacks such an object, without ranges, unless the client takes it as it is.
+    if (zipped.contains(name)) {
+      if (!String.valueOf(exchange.getRequestHeaders().getFirst("Accept-Encoding"))
+          .contains("gzip")) {
+        send(
+            exchange,
+            200,
+            "text/plain",
+            new GZIPInputStream(new ByteArrayInputStream(bytes)).readAllBytes());
+        return;
+      }
+      exchange.getResponseHeaders().set("Content-Encoding", "gzip");
+    }
     Matcher range =
         RANGE.matcher(requireNonNullElse(exchange.getRequestHeaders().getFirst("Range"), ""));
     boolean partial = ranges && range.matches();
@@ -194,9 +227,9 @@ final class FakeStorage implements AutoCloseable {
   }
 
   private void upload(HttpExchange exchange, Map<String, String> query) throws IOException {
-    boolean zipped = "gzip".equals(exchange.getRequestHeaders().getFirst("Content-Encoding"));
+    boolean packed = "gzip".equals(exchange.getRequestHeaders().getFirst("Content-Encoding"));
     byte[] body =
-        (zipped ? new GZIPInputStream(exchange.getRequestBody()) : exchange.getRequestBody())
+        (packed ? new GZIPInputStream(exchange.getRequestBody()) : exchange.getRequestBody())
             .readAllBytes();
     if (!query.containsKey("upload_id")) {
       String id = String.valueOf(generations.incrementAndGet());

@@ -46,6 +46,7 @@ class FlexTemplateTest {
         "--plugins=gs://bkt/plugins",
         "--gpu=nvidia-l4",
         "--sdkContainerImage=registry.example/worker:1",
+        "--experiments=enable_lull_logging",
         "--limit="
       };
       Run.process(Run.java(FlexTemplate.class.getName(), fromTheLauncher, onLoopback, parameters))
@@ -53,7 +54,8 @@ class FlexTemplateTest {
 
       JsonNode job = Json.MAPPER.readTree(storage.objects.get("staging/job_object").bytes());
       JsonNode pool = job.at("/environment/workerPools/0");
-      assertThat(job.at("/environment/experiments").toString()).contains("use_runner_v2");
+      assertThat(job.at("/environment/experiments").toString())
+          .contains("use_runner_v2", "enable_lull_logging");
       assertThat(pool.findValuesAsText("containerImage")).containsOnly("registry.example/worker:1");
       assertThat(storage.objects.keySet())
           .anyMatch(name -> name.matches("staging/traps.*jar"))

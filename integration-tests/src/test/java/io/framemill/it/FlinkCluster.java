@@ -12,6 +12,9 @@ import java.util.stream.Stream;
 
 /** A JobManager and TaskManagers of a real Flink distribution, each in its own process. */
 final class FlinkCluster implements AutoCloseable {
+  /** More than a job has restarts, so that a lost TaskManager must count as one failure. */
+  static final int SLOTS = 6;
+
   private static final String CONFIG =
       """
       jobmanager.rpc.address: 127.0.0.1
@@ -23,15 +26,15 @@ final class FlinkCluster implements AutoCloseable {
       rest.server.max-content-length: 1073741824
       taskmanager.host: 127.0.0.1
       taskmanager.bind-host: 127.0.0.1
-      taskmanager.numberOfTaskSlots: 1
+      taskmanager.numberOfTaskSlots: %d
       taskmanager.cpu.cores: 1
       taskmanager.memory.task.heap.size: 768m
       taskmanager.memory.task.off-heap.size: 512m
       taskmanager.memory.framework.heap.size: 128m
       taskmanager.memory.framework.off-heap.size: 128m
-      taskmanager.memory.managed.size: 128m
-      taskmanager.memory.network.min: 64m
-      taskmanager.memory.network.max: 64m
+      taskmanager.memory.managed.size: 384m
+      taskmanager.memory.network.min: 128m
+      taskmanager.memory.network.max: 128m
       taskmanager.memory.jvm-metaspace.size: 512m
       taskmanager.memory.jvm-overhead.min: 192m
       taskmanager.memory.jvm-overhead.max: 192m
@@ -50,7 +53,7 @@ final class FlinkCluster implements AutoCloseable {
     this.home = home;
     this.folder = folder;
     Files.writeString(
-        folder.resolve("config.yaml"), CONFIG.formatted(Run.freePort(), restPort, folder));
+        folder.resolve("config.yaml"), CONFIG.formatted(Run.freePort(), restPort, SLOTS, folder));
     Files.writeString(
         folder.resolve("log4j2.properties"),
         "rootLogger.level=INFO\n"

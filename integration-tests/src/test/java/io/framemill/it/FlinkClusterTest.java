@@ -28,25 +28,30 @@ class FlinkClusterTest {
         IntStream.range(0, 30)
             .mapToObj(n -> "{'id':'v" + n + "','video':'" + Run.SAMPLES.resolve("zoom.mp4") + "'}")
             .toArray();
-    Path videos = Written.manifest(folder, real, "trap://hang/0" + armed);
+    // Enough of these hold up most slots, so that many tasks fail with one TaskManager.
+    Object[] stuck =
+        IntStream.range(0, 10)
+            .mapToObj(n -> "{'id':'s" + n + "','video':'trap://hang/0" + armed + "'}")
+            .toArray();
+    Path videos = Written.manifest(folder, real, stuck);
     Written first = Written.at(folder.resolve("first"));
     try (FlinkCluster cluster =
         new FlinkCluster(
             Path.of(System.getenv("FRAMEMILL_FLINK")),
             Files.createDirectory(folder.resolve("flink")))) {
       cluster.keepAlive(2);
-      Run.await("two slots", () -> cluster.slots() == 2);
+      Run.await("all slots", () -> cluster.slots() == 2 * FlinkCluster.SLOTS);
       Future<Run> job = submit(cluster, videos, first);
       Run.await("some shards", () -> first.shards().size() >= 2 || job.isDone());
       assertThat(job.isDone())
           .as(
               () ->
-                  "the job is held up by one video, but: "
+                  "the job is held up by some videos, but: "
                       + (job.isDone() ? ((CompletableFuture<Run>) job).join() : ""))
           .isFalse();
       cluster.killOneTaskManager();
       Files.delete(armed);
-      supervise(cluster, job).expect(0, "31 videos: 31 ok");
+      supervise(cluster, job).expect(0, "40 videos: 40 ok");
       Run.job(videos, folder.resolve("direct"), Run.SMALL).expect(0);
       assertThat(first.verified().digest())
           .isEqualTo(Written.at(folder.resolve("direct")).digest());

@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.framemill.internal.config.Flags;
+import io.framemill.internal.config.Settings;
 import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.format.Row;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.Item;
 import io.framemill.internal.storage.Storage;
@@ -143,5 +146,29 @@ class RemoteStorageTest {
     assertThatThrownBy(() -> client.read(seen).read())
         .isInstanceOf(IOException.class)
         .hasMessageContaining("while it was being read");
+  }
+
+  @Test
+  void objectsMayBeStoredCompressedAndABucketMayThrottleForLong() throws IOException {
+    storage.putZipped("list.csv", "video\nzipped.mp4\nbusy.mp4\n".getBytes(UTF_8));
+    storage.putZipped("zipped.mp4", video);
+    storage.put("busy.mp4", video);
+    storage.fail("busy.mp4", Collections.nCopies(10, 429).toArray(Integer[]::new));
+    Run.job("gs://bkt/list.csv", folder.resolve("out"), Run.SMALL, storage.flag())
+        .expect(0, "2 ok");
+    List<Row> rows = Written.at(folder.resolve("out")).rows();
+    assertThat(rows.get(0).pixels()).isEqualTo(rows.get(1).pixels());
+  }
+
+  @Test
+  void aRemotePluginIsFetchedAndLoadedOnceForEachVersion() throws IOException {
+    byte[] jar = Files.readAllBytes(Traps.jar(folder.resolve("traps.jar")));
+    Flags flags = Flags.parse(List.of(Run.SMALL, "--plugins=gs://bkt/traps.jar", storage.flag()));
+    storage.put("traps.jar", jar);
+    Settings first = Settings.of(flags);
+    assertThat(Settings.of(flags).catalog()).isSameAs(first.catalog());
+    assertThat(storage.bytesServed).hasValue(jar.length);
+    storage.put("traps.jar", jar);
+    assertThat(Settings.of(flags).catalog()).isNotSameAs(first.catalog());
   }
 }

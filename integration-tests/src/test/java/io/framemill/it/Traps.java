@@ -8,8 +8,12 @@ import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Decoder;
 import io.framemill.spi.DecoderFactory;
 import io.framemill.spi.Frame;
+import io.framemill.spi.Kernel;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Reason;
+import io.framemill.spi.Resize;
+import io.framemill.spi.Resizer;
+import io.framemill.spi.ResizerFactory;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Sampler;
 import io.framemill.spi.SamplerFactory;
@@ -37,6 +41,15 @@ public final class Traps {
   private static final Size SIZE = new Size(512, 512);
 
   private Traps() {}
+
+  private static IllegalStateException whereAmI() {
+    return new IllegalStateException(
+        "process "
+            + ProcessHandle.current().pid()
+            + " with a heap of "
+            + (Runtime.getRuntime().maxMemory() >> 20)
+            + " MiB");
+  }
 
   /** Packs these plugins into a jar, for jobs in other processes. */
   static Path jar(Path jar) throws IOException {
@@ -119,6 +132,7 @@ public final class Traps {
       switch (what) {
         case "halt" -> Runtime.getRuntime().halt(1);
         case "throw" -> throw new IllegalStateException("a bug");
+        case "tell" -> throw whereAmI();
         case "io" -> throw new IOException("the cable came loose");
         case "damage" -> throw new VideoException(Reason.DAMAGED, "frame " + frame + " is corrupt");
         case "hang" -> {
@@ -206,6 +220,30 @@ public final class Traps {
     @Override
     public Sampler create(Arguments arguments) {
       return (video, random) -> Plan.of(Clip.of(7 / (video.frameCount() == 8 ? 0 : 1)));
+    }
+  }
+
+  /** Fails each frame, and says in which process. */
+  @AutoService(ResizerFactory.class)
+  public static final class Telltale implements ResizerFactory, Kernel {
+    @Override
+    public String name() {
+      return "telltale";
+    }
+
+    @Override
+    public String summary() {
+      return "Misbehaves.";
+    }
+
+    @Override
+    public Resizer create(Arguments arguments) {
+      return (video, clip) -> Resize.to(this, SIZE);
+    }
+
+    @Override
+    public Scaler open(Size size) {
+      throw whereAmI();
     }
   }
 }

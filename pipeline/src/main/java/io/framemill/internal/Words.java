@@ -63,6 +63,13 @@ public final class Words {
     return requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
   }
 
+  /** Returns the end of a message about a temporary folder that cannot be written. */
+  public static String temporaryFolderAdvice() {
+    return "make room in "
+        + System.getProperty("java.io.tmpdir")
+        + ", or name another temporary folder, as in FRAMEMILL_JAVA_OPTS=-Djava.io.tmpdir=FOLDER";
+  }
+
   /** Returns the end of a message about a wrong name: the nearest right one, and a few others. */
   public static String suggest(String wrong, Collection<String> valid) {
     if (valid.isEmpty()) {

@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Joins a model's output to the dataset that it was run on.
@@ -17,6 +19,8 @@ import java.util.function.Function;
  * id}. A video that has no line at all is left out; one that lacks some of its lines is an error.
  */
 public final class DatasetScores {
+  private static final Logger LOG = LoggerFactory.getLogger(DatasetScores.class);
+
   private final ScoreTable table;
 
   private DatasetScores(ScoreTable table) {
@@ -29,7 +33,8 @@ public final class DatasetScores {
    * @throws UsageException if they do not fit together
    */
   public static DatasetScores read(String dataset, String modelOutput) throws IOException {
-    return new DatasetScores(ScoreTable.read(Storage.DEFAULT, dataset, modelOutput));
+    return new DatasetScores(
+        ScoreTable.read(Storage.DEFAULT, dataset, modelOutput, null, LOG::info));
   }
 
   /** Returns, by video id, the mean softmax of its rows' {@code logits}. */

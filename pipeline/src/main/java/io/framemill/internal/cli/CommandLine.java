@@ -63,7 +63,7 @@ public record CommandLine(PrintStream out, PrintStream err, Graph graph) {
     return switch (command) {
       case "run" -> new RunCommand(err, graph).run(Flags.parse(rest));
       case "plugins" -> PluginsCommand.run(Flags.parse(rest), out);
-      case "probe" -> ProbeCommand.run(Flags.parse(rest), out);
+      case "probe" -> ProbeCommand.run(Flags.parse(rest, Flags.ID_KEY), out);
       case "inspect" -> DatasetCommands.inspect(Flags.parse(rest, "html"), out);
       case "verify" -> DatasetCommands.verify(Flags.parse(rest), out);
       case "scores" -> DatasetCommands.scores(Flags.parse(rest, "scores", "reduce"), out, err);

@@ -70,7 +70,7 @@ final class DatasetCommands {
   }
 
   static int scores(Flags flags, PrintStream out, PrintStream err) throws IOException {
-    Dataset dataset = dataset(flags, "scores", "reduce", Flag.OUTPUT.key());
+    Dataset dataset = dataset(flags, "scores", "reduce", Flag.OUTPUT.key(), Flag.CHARSET.key());
     String modelOutput =
         flags
             .find("scores")
@@ -79,7 +79,13 @@ final class DatasetCommands {
                     new UsageException(
                         "--scores=FILE is required: the model's output for each row id"));
     Reduce reduce = Flags.constant("--reduce", flags.find("reduce").orElse("max"), Reduce.class);
-    ScoreTable table = ScoreTable.read(flags.storage(), dataset.root(), modelOutput);
+    ScoreTable table =
+        ScoreTable.read(
+            flags.storage(),
+            dataset.root(),
+            modelOutput,
+            flags.charset().orElse(null),
+            err::println);
     boolean byFrame = table.hasSingleScores() || flags.find("reduce").isPresent();
     Sink<OutputStream> results =
         file -> {

@@ -68,11 +68,20 @@ final class DoctorCommand {
             .map(kind -> Words.count(catalog.all(kind).size(), Catalog.word(kind)))
             .collect(joining(", ")));
     Set<String> usable = new HashSet<>();
+    boolean linked = true;
     for (DecoderFactory factory : catalog.all(DecoderFactory.class)) {
-      if (factory.parameters().stream().noneMatch(Parameter::required)
-          && describe(catalog, factory.name(), out)) {
-        usable.add(factory.name());
+      try {
+        if (factory.parameters().stream().noneMatch(Parameter::required)
+            && describe(catalog, factory.name(), out)) {
+          usable.add(factory.name());
+        }
+      } catch (LinkageError e) {
+        out.printf("decoder   %s: cannot run: %s%n", factory.name(), Failure.of(e).message());
+        linked = false;
       }
+    }
+    if (!linked) {
+      return CommandLine.FAILED;
     }
     String other = flags.find(Flag.DECODER.key()).orElse(GPU);
     if (!usable.contains(other)) {
@@ -96,19 +105,14 @@ final class DoctorCommand {
   }
 
   private static boolean describe(Catalog catalog, String name, PrintStream out) {
-    try {
-      Decoder decoder =
-          DecoderChain.of(catalog, List.of(new Spec(name, Map.of()))).decoders().get(0).instance();
-      Optional<String> missing = decoder.missingRequirement();
-      out.printf(
-          "decoder   %s: %s%n", name, missing.map(lack -> "cannot run: " + lack).orElse("ready"));
-      new TreeMap<>(decoder.describe())
-          .forEach((key, value) -> out.printf("            %s: %s%n", key, value));
-      return missing.isEmpty();
-    } catch (LinkageError e) {
-      out.printf("decoder   %s: its native libraries do not load: %s%n", name, e);
-      return false;
-    }
+    Decoder decoder =
+        DecoderChain.of(catalog, List.of(new Spec(name, Map.of()))).decoders().get(0).instance();
+    Optional<String> missing = decoder.missingRequirement();
+    Map<String, String> facts = new TreeMap<>(decoder.describe());
+    out.printf(
+        "decoder   %s: %s%n", name, missing.map(lack -> "cannot run: " + lack).orElse("ready"));
+    facts.forEach((key, value) -> out.printf("            %s: %s%n", key, value));
+    return missing.isEmpty();
   }
 
   /** Returns false only if both decoders read the video, and gave other bytes. */

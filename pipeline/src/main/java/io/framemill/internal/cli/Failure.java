@@ -22,6 +22,13 @@ record Failure(int status, String message) {
               + Pattern.quote(JobException.class.getName())
               + "): (.*)");
 
+  /** The compression libraries, which Beam and Parquet use, unpack into the temporary folder. */
+  private static final Pattern NOT_UNPACKED =
+      Pattern.compile(
+          "no snappyjava in|org\\.xerial\\.snappy\\.SnappyNative|libsnappyjava|libzstd-jni");
+
+  private static final Pattern NOT_LINKED = Pattern.compile("UnsatisfiedLinkError: (.*)");
+
   static Failure of(Throwable thrown) {
     List<Throwable> chain =
         Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(50).toList();
@@ -38,6 +45,16 @@ record Failure(int status, String message) {
     for (Throwable link : chain) {
       if (link instanceof VideoException verdict) {
         return new Failure(CommandLine.FAILED, verdict.reason() + ": " + verdict.getMessage());
+      }
+      if (NOT_UNPACKED.matcher(link.toString()).find()) {
+        return new Failure(
+            CommandLine.FAILED,
+            "a native library for compression cannot be unpacked and run; "
+                + Words.temporaryFolderAdvice());
+      }
+      Matcher unlinked = NOT_LINKED.matcher(link.toString());
+      if (unlinked.find()) {
+        return new Failure(CommandLine.FAILED, unlinked.group(1));
       }
       if (link instanceof OutOfMemoryError) {
         return new Failure(

@@ -1,5 +1,6 @@
 package io.framemill.internal.cli;
 
+import io.framemill.UsageException;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
 import io.framemill.internal.config.Flags;
@@ -22,34 +23,51 @@ final class FlinkDefaults {
   private static final String AUTO_PARALLELISM =
       "execution.batch.adaptive.auto-parallelism.enabled";
   private static final int TIMEOUT_MILLIS = 10_000;
-  private static final int RESTARTS = 4;
+  private static final String RESTART_STRATEGY = "restart-strategy";
+  private static final String RETRIES = "numberOfExecutionRetries";
+  private static final String RETRY_DELAY = "executionRetryDelay";
+
+  /**
+   * A fixed delay counts each failed task, so one TaskManager's slots would use up all restarts.
+   * This strategy counts the failures of one moment as one.
+   */
+  private static final String RESTARTS =
+      """
+      restart-strategy.type: exponential-delay
+      restart-strategy.exponential-delay.initial-backoff: %s ms
+      restart-strategy.exponential-delay.max-backoff: %s ms
+      restart-strategy.exponential-delay.attempts-before-reset-backoff: 5
+      restart-strategy.exponential-delay.reset-backoff-threshold: 15 min
+      """;
 
   /** Long enough for the cluster to notice a lost TaskManager, and not deploy to it again. */
-  private static final int RESTART_DELAY_MILLIS = 20_000;
+  private static final long RESTART_DELAY_MILLIS = 20_000;
 
   private FlinkDefaults() {}
 
   static Map<String, Object> of(Flags flags, String master) {
-    // Beam hands its retry flags to Flink only by the DataStream API; by the other, nothing
-    // restarts.
-    Map<String, Object> defaults =
-        new HashMap<>(
-            Map.of(
-                "useDataStreamForBatch",
-                true,
-                "numberOfExecutionRetries",
-                RESTARTS,
-                "executionRetryDelay",
-                RESTART_DELAY_MILLIS));
+    // Beam hands its retry flags to Flink only by the DataStream API.
+    Map<String, Object> defaults = new HashMap<>(Map.of("useDataStreamForBatch", true));
+    if (flags.find(RETRIES).isPresent()) {
+      defaults.put(RETRY_DELAY, RESTART_DELAY_MILLIS);
+    }
     if (flags.find("parallelism").isEmpty()) {
-      defaults.put("parallelism", slots(master));
+      int slots = slots(master);
+      if (slots == 0) {
+        throw new UsageException(
+            "the Flink cluster at "
+                + master
+                + " has no slots yet, so its size is unknown; pass --parallelism with the slots"
+                + " that it may start");
+      }
+      defaults.put("parallelism", slots);
     }
     return defaults;
   }
 
   /**
-   * Returns a copy of the user's Flink configuration, if any, that keeps the job's parallelism.
-   * Flink would size each step by the bytes that enter it, and a shard's plan is tiny.
+   * Returns a copy of the user's Flink configuration, if any, that restarts the job and keeps its
+   * parallelism. Flink would size each step by the bytes that enter it, and a shard's plan is tiny.
    */
   static String configuration(Flags flags) {
     Optional<Path> own =
@@ -70,11 +88,31 @@ final class FlinkDefaults {
       copy.toFile().deleteOnExit();
       Files.writeString(
           copy,
-          text.contains(AUTO_PARALLELISM) ? text : text + "\n" + AUTO_PARALLELISM + ": false\n");
+          text
+              + "\n"
+              + (sets(text, AUTO_PARALLELISM) ? "" : AUTO_PARALLELISM + ": false\n")
+              + (sets(text, RESTART_STRATEGY) || flags.find(RETRIES).isPresent()
+                  ? ""
+                  : restarts(flags)));
       return folder.toString();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static boolean sets(String configuration, String key) {
+    return configuration.lines().anyMatch(line -> line.startsWith(key));
+  }
+
+  private static String restarts(Flags flags) {
+    // Beam refuses a delay that is no number.
+    long millis =
+        flags
+            .find(RETRY_DELAY)
+            .filter(text -> text.matches("\\d{1,9}"))
+            .map(Long::parseLong)
+            .orElse(RESTART_DELAY_MILLIS);
+    return RESTARTS.formatted(Math.max(1, millis), Math.max(1, 3 * millis));
   }
 
   private static int slots(String master) {
@@ -86,7 +124,7 @@ final class FlinkDefaults {
       request.setConnectTimeout(TIMEOUT_MILLIS);
       request.setReadTimeout(TIMEOUT_MILLIS);
       try (InputStream overview = request.getInputStream()) {
-        return Math.max(1, Json.MAPPER.readTree(overview).path("slots-total").asInt());
+        return Json.MAPPER.readTree(overview).path("slots-total").asInt();
       }
     } catch (IOException | IllegalArgumentException e) {
       throw new JobException(

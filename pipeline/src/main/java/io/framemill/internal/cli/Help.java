@@ -22,6 +22,7 @@ final class Help {
         run                       Makes a dataset, or adds what it lacks. See 'run --help'.
         plugins [NAME]            Lists recipes, samplers, resizes and decoders.
         probe VIDEO [--recipe=R]  Shows a video's true length, and what a recipe takes of it.
+                                  --id=ID draws the random frames that a job does for that id.
         inspect DATASET           Sums a dataset up; --html=FILE shows its clips.
         verify DATASET            Checks its checksums, counts and ledger.
         scores DATASET --scores=FILE [--reduce=max|mean|first] [--output=FILE]

@@ -29,7 +29,7 @@ final class ProbeCommand {
 
   static int run(Flags flags, PrintStream out) throws IOException, VideoException {
     flags.allowOnly(Settings.KEYS);
-    Entry video = Entry.single(flags.operand("a video"));
+    Entry video = Entry.single(flags.operand("a video"), flags);
     boolean withRows =
         flags
             .find(Flag.RECIPE)
@@ -75,6 +75,10 @@ final class ProbeCommand {
   private static void describe(Entry video, ProbeTask.Facts facts, PrintStream out) {
     VideoInfo info = facts.info();
     out.println(video.order().media().brief());
+    out.println(
+        "  id         "
+            + video.id()
+            + " (random frames follow it; --id gives the one that a job has)");
     out.printf(
         Locale.ROOT,
         "  frames     %d, of which %d keyframes%n",

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.beam.sdk.options.ExperimentalOptions;
 import org.apache.beam.sdk.options.FileStagingOptions;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
@@ -80,6 +81,10 @@ public final class RunnerOptions {
     try {
       PipelineOptions options =
           PipelineOptionsFactory.fromArgs(words.toArray(String[]::new)).create();
+      if (runner(flags).equals("DataflowRunner")
+          && !ExperimentalOptions.hasExperiment(options, "disable_runner_v2")) {
+        ExperimentalOptions.addExperiment(options.as(ExperimentalOptions.class), "use_runner_v2");
+      }
       if (!runner(flags).equals("DirectRunner")) {
         stage(options.as(FileStagingOptions.class), pluginJars);
       }
@@ -122,7 +127,6 @@ public final class RunnerOptions {
           throw new UsageException(
               "--output must be a gs:// folder on Dataflow, whose workers share no disk");
         }
-        defaults.put("experiments", "use_runner_v2");
       }
       default -> {}
     }

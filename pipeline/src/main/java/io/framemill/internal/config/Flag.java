@@ -46,6 +46,7 @@ public enum Flag {
       "Class numbers: a JSON object, or a text file with one name a line."),
   CAPTIONS("captions", "FILE", null, "One caption a line, in the order of the videos."),
   IMAGES("images", "FILE", null, "One condition image a line, in the order of the videos."),
+  CHARSET("charset", "NAME", null, "The encoding of text files, such as GBK; else it is detected."),
   LIMIT("limit", "N", null, "Takes only the first N videos."),
   SEED("seed", "N", "0", "Seeds random sampling, and the order of videos in shards."),
   DECODER("decoder", "NAMES", "auto", "auto, or decoders to try in order, such as nvdec,ffmpeg."),

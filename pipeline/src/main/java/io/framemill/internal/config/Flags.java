@@ -6,6 +6,7 @@ import io.framemill.UsageException;
 import io.framemill.internal.Words;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
+import java.nio.charset.Charset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,6 +25,9 @@ import java.util.stream.Stream;
 public final class Flags {
   /** Beam's flags for Cloud Storage, which Framemill's own client follows too. */
   public static final List<String> STORAGE_KEYS = List.of("gcsEndpoint", "credentialFactoryClass");
+
+  /** For one video alone: the id that a job would know it by, which seeds its random frames. */
+  public static final String ID_KEY = "id";
 
   private static final String BARE = "true";
 
@@ -221,6 +225,18 @@ public final class Flags {
       return find(flag).map(parser);
     } catch (IllegalArgumentException e) {
       throw new UsageException(flag + ": " + e.getMessage());
+    }
+  }
+
+  /** Returns the encoding that {@code --charset} names. */
+  public Optional<String> charset() {
+    try {
+      return find(Flag.CHARSET).map(name -> Charset.forName(name).name());
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(
+          "--charset cannot be "
+              + Words.quoted(get(Flag.CHARSET))
+              + "; name one such as UTF-8, UTF-16LE, windows-1250, GBK or Shift_JIS");
     }
   }
 

@@ -12,11 +12,18 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.ZipFile;
 
 /** Finds the jars that {@code --plugins} names. */
 public final class PluginJars {
+  /**
+   * By location and version, so that a program gets one copy, and so one set of classes, of each.
+   */
+  private static final Map<Item, Path> DOWNLOADED = new HashMap<>();
+
   private PluginJars() {}
 
   /** Returns them as local files, after checking that each one named brings a plugin. */
@@ -61,7 +68,11 @@ public final class PluginJars {
     return jar.toString();
   }
 
-  private static Path download(Storage storage, Item file) throws IOException {
+  private static synchronized Path download(Storage storage, Item file) throws IOException {
+    Path known = DOWNLOADED.get(file);
+    if (known != null && Files.exists(known)) {
+      return known;
+    }
     Path folder = Files.createTempDirectory("framemill-plugin");
     Path jar = folder.resolve(file.name());
     folder.toFile().deleteOnExit();
@@ -69,6 +80,7 @@ public final class PluginJars {
     try (InputStream in = storage.read(file)) {
       Files.copy(in, jar);
     }
+    DOWNLOADED.put(file, jar);
     return jar;
   }
 }

@@ -16,7 +16,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** All that decides what rows a video gives, and how it is read to get them. */
 public record Settings(
@@ -36,22 +35,20 @@ public record Settings(
   /** The flags that make sense for one video alone. */
   public static final List<String> KEYS =
       Flags.withCommon(
-          Stream.of(
-                  Flag.RECIPE,
-                  Flag.SAMPLER,
-                  Flag.RESIZE,
-                  Flag.TENSOR,
-                  Flag.SEED,
-                  Flag.MAX_RECORD_MIB,
-                  Flag.HDR,
-                  Flag.SQUARE_PIXELS,
-                  Flag.ON_DAMAGE,
-                  Flag.DECODER,
-                  Flag.PLUGINS,
-                  Flag.VIDEO_TIMEOUT,
-                  Flag.ISOLATE)
-              .map(Flag::key)
-              .toArray(String[]::new));
+          Flags.ID_KEY,
+          Flag.RECIPE.key(),
+          Flag.SAMPLER.key(),
+          Flag.RESIZE.key(),
+          Flag.TENSOR.key(),
+          Flag.SEED.key(),
+          Flag.MAX_RECORD_MIB.key(),
+          Flag.HDR.key(),
+          Flag.SQUARE_PIXELS.key(),
+          Flag.ON_DAMAGE.key(),
+          Flag.DECODER.key(),
+          Flag.PLUGINS.key(),
+          Flag.VIDEO_TIMEOUT.key(),
+          Flag.ISOLATE.key());
 
   private static final int MAX_RECORD_MIB = 1024;
   private static final double MAX_TIMEOUT_SECONDS = 1e7;

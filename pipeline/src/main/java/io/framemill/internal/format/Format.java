@@ -1,5 +1,7 @@
 package io.framemill.internal.format;
 
+import static io.framemill.internal.format.Origin.bytesOf;
+
 import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
 import io.framemill.internal.storage.Item;
@@ -22,6 +24,16 @@ public enum Format {
 
   public Writer writer(OutputStream out) throws IOException {
     return this == PARQUET ? new ParquetShard(out) : new TfRecordShard(out);
+  }
+
+  /** Returns the room that a video's names and text take in each of its rows. */
+  public long textBytes(Origin video) {
+    long names = bytesOf(video.videoId()) + bytesOf(video.source());
+    long columns = bytesOf(video.videoId()) + names + video.manifestBytes();
+    // A SequenceExample has these again, under the keys that other readers know.
+    return this == PARQUET
+        ? columns
+        : columns + names + 2 * bytesOf(video.label()) + bytesOf(video.caption());
   }
 
   /** Streams a shard's rows; without {@code pixels}, rows may lack their pixels and tensors. */

@@ -1,5 +1,7 @@
 package io.framemill.internal.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.framemill.spi.Size;
 import java.io.Serializable;
 import java.util.List;
@@ -16,4 +18,16 @@ public record Origin(
     @Nullable Long labelIndex,
     @Nullable String caption,
     List<String> annotations)
-    implements Serializable {}
+    implements Serializable {
+
+  /** Returns the size of the text that the manifest gave. */
+  public long manifestBytes() {
+    return bytesOf(label)
+        + bytesOf(caption)
+        + annotations.stream().mapToLong(Origin::bytesOf).sum();
+  }
+
+  static long bytesOf(@Nullable String text) {
+    return text == null ? 0 : text.getBytes(UTF_8).length;
+  }
+}

@@ -40,7 +40,7 @@ public record Row(
     return pixels.length
         + images.stream().mapToLong(image -> image.length).sum()
         + tensors.stream().mapToLong(tensor -> tensor.data().length).sum()
-        + header.origin().annotations().stream().mapToLong(String::length).sum()
+        + header.origin().manifestBytes()
         + 24L * header.frames()
         + 512;
   }

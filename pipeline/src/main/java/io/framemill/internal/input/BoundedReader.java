@@ -3,14 +3,17 @@ package io.framemill.internal.input;
 import java.io.IOException;
 import java.io.Reader;
 
-/** Text that refuses to give one record more characters than any real one has. */
+/**
+ * Text that refuses what did not decode, and a record with more characters than any real one has.
+ */
 final class BoundedReader extends Reader {
-  static final int MAX_RECORD_CHARS = 16 << 20;
+  static final int MAX_RECORD_CHARS = 128 << 20;
 
   private final Reader text;
   private final TextFile file;
   private long line = 1;
   private long chars;
+  private long lineBreaks;
 
   BoundedReader(Reader text, TextFile file) {
     this.text = text;
@@ -25,6 +28,15 @@ final class BoundedReader extends Reader {
   @Override
   public int read(char[] buffer, int offset, int length) throws IOException {
     int read = text.read(buffer, offset, length);
+    for (int at = offset; at < offset + read; at++) {
+      lineBreaks += buffer[at] == '\n' ? 1 : 0;
+      // Zeros in the first line are an archive's header, or halves of UTF-16.
+      if (buffer[at] == TextFile.UNDECODABLE || (buffer[at] == 0 && lineBreaks == 0)) {
+        throw file.error(
+            lineBreaks + 1,
+            "this is not " + file.charset() + " text; " + TextFile.WRONG_ENCODING_ADVICE);
+      }
+    }
     chars += Math.max(0, read);
     if (chars > MAX_RECORD_CHARS) {
       throw file.error(

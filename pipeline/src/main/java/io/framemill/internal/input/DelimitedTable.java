@@ -13,7 +13,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,13 +27,12 @@ final class DelimitedTable {
 
   private DelimitedTable() {}
 
-  static void read(TextFile file, Predicate<Set<String>> isHeader, Sink<Fields> rows)
-      throws IOException {
+  static void read(TextFile file, Tables.Headers headers, Sink<Fields> rows) throws IOException {
     boolean numbered =
-        isHeader.test(IntStream.range(1, 100).mapToObj(String::valueOf).collect(toSet()));
+        headers.mayHave(IntStream.range(1, 100).mapToObj(String::valueOf).collect(toSet()));
     Shape best = null;
     for (char separator : SEPARATORS) {
-      Shape shape = shape(file, separator, numbered ? null : isHeader);
+      Shape shape = shape(file, separator, numbered ? null : headers);
       // Captions have spaces, so those part cells only where nothing else does.
       boolean eligible = shape != null && (separator != ' ' || best == null || best.width == 1);
       if (shape != null && eligible && (best == null || shape.width > best.width)) {
@@ -50,7 +48,7 @@ final class DelimitedTable {
   }
 
   private static @Nullable Shape shape(
-      TextFile file, char separator, @Nullable Predicate<Set<String>> isHeader) throws IOException {
+      TextFile file, char separator, Tables.@Nullable Headers headers) throws IOException {
     Dialect dialect = new Dialect(separator, true);
     List<Dialect.Cells> sample = new ArrayList<>();
     if (!sample(file, dialect, sample) && separator == '\t') {
@@ -59,7 +57,7 @@ final class DelimitedTable {
       sample.clear();
       sample(file, dialect, sample);
     }
-    if (isHeader == null) {
+    if (headers == null) {
       int width = sample.stream().mapToInt(record -> record.cells().size()).min().orElse(0);
       return width == 0 ? null : new Shape(dialect, new Dialect.Cells(0, List.of()), width);
     }
@@ -71,27 +69,48 @@ final class DelimitedTable {
         break;
       }
       int width = record.filled().size();
-      // In a list of bare names, one that happens to be "video" does not make titles of the others.
-      boolean standsOut =
-          at == 0
-              || width > sample.get(at - 1).filled().size()
-              || record.line() > sample.get(at - 1).line() + 1
-              || isFollowedByPaths(sample, at);
       boolean fits =
-          separator != ' ' || sample.stream().skip(at).allMatch(row -> row.cells().size() == width);
-      if (standsOut
-          && fits
+          separator != ' '
+              || (sample.stream().skip(at).allMatch(row -> row.cells().size() == width)
+                  && !endsInLabel(record));
+      if (fits
           && (best == null || width > best.width)
-          && isHeader.test(record.cells().stream().map(Role::normalise).collect(toSet()))) {
+          && headers.mayHave(record.cells().stream().map(Role::normalise).collect(toSet()))
+          && hasOnlyTitlesAbove(sample, at, separator, headers)) {
         best = new Shape(dialect, record, width);
       }
     }
     return best;
   }
 
-  private static boolean isFollowedByPaths(List<Dialect.Cells> sample, int at) {
-    return at + 1 < sample.size()
-        && sample.get(at + 1).cells().stream().anyMatch(Media::looksLikeOne);
+  /** In a list of bare names, one that happens to be "path" makes no titles of the others. */
+  private static boolean hasOnlyTitlesAbove(
+      List<Dialect.Cells> sample, int at, char separator, Tables.Headers headers)
+      throws IOException {
+    Dialect.Cells header = sample.get(at);
+    int width = header.filled().size();
+    // No list has such a line.
+    if (at == 0 || (separator != ' ' && width > 1 && !endsInLabel(header))) {
+      return true;
+    }
+    List<Dialect.Cells> above = sample.subList(0, at);
+    boolean isWider = above.stream().allMatch(title -> title.filled().size() < width);
+    boolean leadsPaths =
+        at + 1 < sample.size() && sample.get(at + 1).cells().stream().anyMatch(Media::looksLikeOne);
+    if (!isWider && !leadsPaths) {
+      return false;
+    }
+    for (Dialect.Cells title : above) {
+      List<String> name = title.filled().subList(0, endsInLabel(title) ? 1 : title.filled().size());
+      if (headers.exists(String.join(String.valueOf(separator), name))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean endsInLabel(Dialect.Cells record) {
+    return record.filled().size() == 2 && PathList.isLabel(record.filled().get(1));
   }
 
   /** Collects the first records, and returns whether they could all be read. */
@@ -114,16 +133,23 @@ final class DelimitedTable {
             shape.header.line(), "two columns are named " + Words.quoted(name) + "; rename one");
       }
     }
+    PassedOver titles = new PassedOver(file, "title line");
+    PassedOver repeats = new PassedOver(file, "repeated header");
     shape.dialect.read(
         file,
         record -> {
-          // Files that were joined repeat their header.
-          if (record.line() > shape.header.line()
-              && !record.filled().equals(shape.header.filled())) {
+          if (record.line() < shape.header.line()) {
+            titles.add(record.line(), String.join(" ", record.filled()));
+          } else if (!record.filled().equals(shape.header.filled())) {
             rows.accept(new Fields(record.line(), row(file, names, checked(file, shape, record))));
+          } else if (record.line() > shape.header.line()) {
+            // Files that were joined repeat their header.
+            repeats.add(record.line(), String.join(" ", record.filled()));
           }
           return true;
         });
+    titles.tell();
+    repeats.tell();
   }
 
   private static Dialect.Cells checked(TextFile file, Shape shape, Dialect.Cells record) {

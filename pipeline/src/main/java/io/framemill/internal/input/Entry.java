@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingLong;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
+import io.framemill.internal.config.Flags;
 import io.framemill.internal.storage.Locations;
 import java.io.Serializable;
 import java.util.List;
@@ -39,6 +40,16 @@ public record Entry(
         null,
         null,
         List.of());
+  }
+
+  /**
+   * Returns the one video that {@code probe} or {@code Clips} is given, under {@code --id} if that
+   * is.
+   */
+  public static Entry single(String typed, Flags flags) {
+    Entry video = single(typed);
+    return new Entry(
+        flags.find(Flags.ID_KEY).orElse(video.id), 1, 1, video.order, null, null, null, List.of());
   }
 
   /** Joins the rows of one id into one video. */

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /** Finds the videos under a folder, or under a glob's. Their ids are their paths from there. */
@@ -14,6 +16,7 @@ final class Folders {
   private final Storage storage;
   private final String root;
   private final Sink<Entry> entries;
+  private final SortedSet<String> unreadable = new TreeSet<>();
   private long found;
 
   Folders(Storage storage, String root, Sink<Entry> entries) {
@@ -27,6 +30,7 @@ final class Folders {
     if (found == 0) {
       listImageFolders(Storage.ANY_DEPTH, path -> true);
     }
+    addUnreadable(path -> true);
   }
 
   /** Lists what matches: videos if any do, else folders of images, else images, else any file. */
@@ -42,6 +46,17 @@ final class Folders {
     if (found == 0) {
       listFiles(glob.depth(), matches.and(path -> !Tables.isManifestName(path)));
     }
+    addUnreadable(glob::mayMatchIn);
+  }
+
+  /** Each is listed as a video, which then fails with the cause, and so gets its ledger line. */
+  private void addUnreadable(Predicate<String> wanted) throws IOException {
+    for (String location : unreadable) {
+      String path = Locations.relative(root, location);
+      if (wanted.test(path)) {
+        add(path, location);
+      }
+    }
   }
 
   private void listFiles(int depth, Predicate<String> wanted) throws IOException {
@@ -53,7 +68,8 @@ final class Folders {
           if (wanted.test(path)) {
             add(path, file.location());
           }
-        });
+        },
+        unreadable::add);
   }
 
   private void listImageFolders(int depth, Predicate<String> wanted) throws IOException {
@@ -71,7 +87,8 @@ final class Folders {
             open.add(folder);
             add(id.isEmpty() ? Locations.name(root) : id, Locations.parent(file.location()));
           }
-        });
+        },
+        unreadable::add);
   }
 
   private void add(String id, String location) throws IOException {

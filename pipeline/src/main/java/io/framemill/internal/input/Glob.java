@@ -47,6 +47,12 @@ record Glob(String folder, Pattern rest, int depth) {
     }
   }
 
+  /** Returns whether a subfolder, or something in it, could match. */
+  boolean mayMatchIn(String subfolder) {
+    Matcher inside = rest.matcher(subfolder + "/");
+    return rest.matcher(subfolder).matches() || inside.matches() || inside.hitEnd();
+  }
+
   private static String regex(String glob) {
     return TOKEN.matcher(glob).results().map(token -> translate(token.group())).collect(joining());
   }

@@ -10,6 +10,7 @@ import io.framemill.spi.Spec;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The flags that say which videos there are. Paths are absolute. */
@@ -20,6 +21,7 @@ public record InputSpec(
     @Nullable String labelMap,
     @Nullable String captions,
     @Nullable String images,
+    @Nullable String charset,
     long limit,
     Storage storage)
     implements Serializable {
@@ -34,6 +36,7 @@ public record InputSpec(
             flags.location(Flag.LABEL_MAP).orElse(null),
             flags.location(Flag.CAPTIONS).orElse(null),
             flags.location(Flag.IMAGES).orElse(null),
+            flags.charset().orElse(null),
             flags.find(Flag.LIMIT).isPresent()
                 ? flags.integer(Flag.LIMIT, 1, Long.MAX_VALUE)
                 : Long.MAX_VALUE,
@@ -44,15 +47,25 @@ public record InputSpec(
 
   public InputSpec limitedTo(long videos) {
     return new InputSpec(
-        input, videoRoot, columns, labelMap, captions, images, Math.min(limit, videos), storage);
+        input,
+        videoRoot,
+        columns,
+        labelMap,
+        captions,
+        images,
+        charset,
+        Math.min(limit, videos),
+        storage);
   }
 
-  /** Looks at a file that a flag names. */
-  Item file(Flag flag, String location) throws IOException {
-    return storage
-        .stat(location)
-        .filter(item -> !item.folder())
-        .orElseThrow(
-            () -> new UsageException(flag + ": there is no file " + Locations.scrub(location)));
+  /** Opens a text file that a flag names. */
+  TextFile text(Flag flag, String location, Consumer<String> notes) throws IOException {
+    Item file =
+        storage
+            .stat(location)
+            .filter(item -> !item.folder())
+            .orElseThrow(
+                () -> new UsageException(flag + ": there is no file " + Locations.scrub(location)));
+    return new TextFile(storage, file, charset, notes);
   }
 }

@@ -42,9 +42,13 @@ public final class Inputs {
     AtomicLong rows = new AtomicLong();
     Set<Long> admitted = new HashSet<>();
     try (SideFile captions =
-            input.captions() == null ? null : new SideFile(input, Flag.CAPTIONS, input.captions());
+            input.captions() == null
+                ? null
+                : new SideFile(input, Flag.CAPTIONS, input.captions(), notes);
         SideFile images =
-            input.images() == null ? null : new SideFile(input, Flag.IMAGES, input.images())) {
+            input.images() == null
+                ? null
+                : new SideFile(input, Flag.IMAGES, input.images(), notes)) {
       list(
           input,
           notes,
@@ -77,7 +81,7 @@ public final class Inputs {
       throws IOException {
     String location = input.input();
     Storage storage = input.storage();
-    LabelMap labels = LabelMap.read(input);
+    LabelMap labels = LabelMap.read(input, notes);
     Optional<Item> item =
         Locations.isNamed(location)
             ? Optional.of(new Item(location, 0, "", false))

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,11 +18,11 @@ public record LabelMap(Map<String, Long> numbers) {
   private static final Pattern INTEGER = Pattern.compile("(-?\\d{1,18})(\\.0*)?");
 
   /** Reads the file of the flag; without the flag, the map is empty. */
-  public static LabelMap read(InputSpec input) throws IOException {
+  public static LabelMap read(InputSpec input, Consumer<String> notes) throws IOException {
     if (input.labelMap() == null) {
       return new LabelMap(Map.of());
     }
-    TextFile file = new TextFile(input.storage(), input.file(Flag.LABEL_MAP, input.labelMap()));
+    TextFile file = input.text(Flag.LABEL_MAP, input.labelMap(), notes);
     Map<String, Long> numbers = new LinkedHashMap<>();
     try (TextFile.Lines lines = file.lines()) {
       TextFile.Line line = lines.next();

@@ -30,7 +30,7 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the rows of a manifest into entries. */
-final class Manifest {
+final class Manifest implements Tables.Headers {
   private static final int MAX_MAPPINGS = 1000;
 
   private final InputSpec input;
@@ -59,13 +59,25 @@ final class Manifest {
     Tables.read(
         input.storage(),
         file,
-        cells -> Mapping.isHeader(cells, templates),
+        input.charset(),
+        this,
+        notes,
         row -> {
           if (!row.values().isEmpty()) {
             entries.accept(entry(row));
           }
         });
     refuseUnseen(unseenColumns);
+  }
+
+  @Override
+  public boolean mayHave(Set<String> cells) {
+    return Mapping.isHeader(cells, templates);
+  }
+
+  @Override
+  public boolean exists(String cell) throws IOException {
+    return !cell.isEmpty() && input.storage().stat(Locations.resolve(root, cell)).isPresent();
   }
 
   private void refuseUnseen(Collection<String> columns) {
@@ -154,7 +166,7 @@ final class Manifest {
         order,
         label.orElse(null),
         label.flatMap(labels::numberOf).orElse(null),
-        mapping.text(Role.CAPTION, row).orElse(null),
+        mapping.value(Role.CAPTION, row).flatMap(Captions::first).orElse(null),
         List.of(Json.text(secrets.removeFrom(row))));
   }
 

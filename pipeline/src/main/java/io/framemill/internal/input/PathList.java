@@ -41,21 +41,37 @@ final class PathList {
         allLabelled &= split(line.text()).isPresent();
       }
     }
+    PassedOver comments = new PassedOver(file, "comment");
     try (TextFile.Lines lines = file.lines()) {
-      for (TextFile.Line line = next(lines); line != null; line = next(lines)) {
-        rows.accept(new Fields(line.number(), row(file, line, allLabelled)));
+      for (TextFile.Line line = lines.next(); line != null; line = lines.next()) {
+        if (isComment(line)) {
+          comments.add(line.number(), line.text());
+        } else if (!isEmptyRow(line)) {
+          rows.accept(new Fields(line.number(), row(file, line, allLabelled)));
+        }
       }
     }
+    comments.tell();
+  }
+
+  static boolean isLabel(String word) {
+    return LABEL.matcher(word).matches();
   }
 
   private static TextFile.@Nullable Line next(TextFile.Lines lines) throws IOException {
     TextFile.Line line = lines.next();
-    while (line != null
-        && (line.text().startsWith("# ")
-            || line.text().chars().allMatch(c -> SEPARATORS.indexOf(c) >= 0))) {
+    while (line != null && (isComment(line) || isEmptyRow(line))) {
       line = lines.next();
     }
     return line;
+  }
+
+  private static boolean isComment(TextFile.Line line) {
+    return line.text().startsWith("# ");
+  }
+
+  private static boolean isEmptyRow(TextFile.Line line) {
+    return withoutSeparatorsAtEnd(line.text()).isEmpty();
   }
 
   private static ObjectNode row(TextFile file, TextFile.Line line, boolean allLabelled) {
@@ -84,7 +100,7 @@ final class PathList {
     String text = withoutSeparatorsAtEnd(line);
     int cut = SEPARATORS.chars().map(text::lastIndexOf).max().orElseThrow();
     String label = unquoted(text.substring(cut + 1));
-    if (cut <= 0 || !LABEL.matcher(label).matches()) {
+    if (cut <= 0 || !isLabel(label)) {
       return Optional.empty();
     }
     return Optional.of(

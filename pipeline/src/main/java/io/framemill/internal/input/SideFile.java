@@ -4,6 +4,7 @@ import io.framemill.internal.Words;
 import io.framemill.internal.config.Flag;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.function.Consumer;
 
 /** A text file whose lines go with the input's videos, one for one. */
 final class SideFile implements Closeable {
@@ -13,9 +14,9 @@ final class SideFile implements Closeable {
   private long taken;
   private long lastLine;
 
-  SideFile(InputSpec input, Flag flag, String location) throws IOException {
+  SideFile(InputSpec input, Flag flag, String location, Consumer<String> notes) throws IOException {
     this.flag = flag;
-    this.file = new TextFile(input.storage(), input.file(flag, location));
+    this.file = input.text(flag, location, notes);
     this.lines = file.lines();
   }
 

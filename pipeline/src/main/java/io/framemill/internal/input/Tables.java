@@ -8,7 +8,8 @@ import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads any kind of manifest as a stream of rows. */
 public final class Tables {
@@ -21,13 +22,31 @@ public final class Tables {
     return EXTENSIONS.contains(Locations.extension(location));
   }
 
+  /** Tells a table's header from the lines around it. */
+  @FunctionalInterface
+  public interface Headers {
+    /** Returns whether a header could have these cells, as {@link Role#normalise} gives them. */
+    boolean mayHave(Set<String> cells);
+
+    /** Returns whether a cell names something that is there, and so is no title. */
+    default boolean exists(String cell) throws IOException {
+      return false;
+    }
+  }
+
   /**
    * Streams a file's rows.
    *
-   * @param isHeader tells a header from a title, by its cells as {@link Role#normalise} gives them
+   * @param charset its encoding, unless that is to be detected
+   * @param notes takes what the user should be told of how it was read
    */
   public static void read(
-      Storage storage, Item file, Predicate<Set<String>> isHeader, Sink<Fields> rows)
+      Storage storage,
+      Item file,
+      @Nullable String charset,
+      Headers headers,
+      Consumer<String> notes,
+      Sink<Fields> rows)
       throws IOException {
     String extension = Locations.extension(file.location());
     if (extension.equals("parquet")) {
@@ -38,9 +57,9 @@ public final class Tables {
           column -> true,
           record -> rows.accept(new Fields(number.incrementAndGet(), record)));
     } else if (extension.contains("json")) {
-      JsonTable.read(new TextFile(storage, file), rows);
+      JsonTable.read(new TextFile(storage, file, charset, notes), rows);
     } else {
-      DelimitedTable.read(new TextFile(storage, file), isHeader, rows);
+      DelimitedTable.read(new TextFile(storage, file, charset, notes), headers, rows);
     }
   }
 }

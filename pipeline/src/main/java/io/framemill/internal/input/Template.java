@@ -85,7 +85,7 @@ record Template(String text, List<Hole> holes) {
     return cell.isValueNode() ? cell.asText() : cell.toString();
   }
 
-  private static boolean isBlank(JsonNode cell) {
+  static boolean isBlank(JsonNode cell) {
     return cell.isMissingNode()
         || cell.isNull()
         || (cell.isTextual() && cell.asText().isBlank())

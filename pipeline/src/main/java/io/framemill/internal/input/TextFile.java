@@ -1,6 +1,6 @@
 package io.framemill.internal.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.CodingErrorAction.REPLACE;
 
 import io.framemill.UsageException;
 import io.framemill.internal.storage.Item;
@@ -12,37 +12,65 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackReader;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
-import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
-import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.mozilla.universalchardet.UniversalDetector;
 
-/** A text file in whichever encoding it was saved: UTF-8, UTF-16, UTF-32 or Windows-1252. */
+/** A text file, in the encoding that the user names or that a detector takes it for. */
 public final class TextFile {
-  private static final Charset WINDOWS = Charset.forName("windows-1252");
-  private static final int BUFFER_BYTES = 64 << 10;
+  /** No text has this character, so it can stand for bytes that the encoding does not have. */
+  static final char UNDECODABLE = '\uFFFF';
+
+  static final String WRONG_ENCODING_ADVICE =
+      "save it as UTF-8 text (a spreadsheet as CSV, an archive unpacked), or name its encoding with"
+          + " --charset";
 
   private final Storage storage;
   private final Item file;
   private final Charset charset;
+  private final Consumer<String> notes;
 
-  public TextFile(Storage storage, Item file) throws IOException {
+  /**
+   * Settles the file's encoding.
+   *
+   * @param given the value of {@code --charset}, if any
+   * @param notes takes what the user should be told of how the file was read
+   */
+  TextFile(Storage storage, Item file, @Nullable String given, Consumer<String> notes)
+      throws IOException {
     this.storage = storage;
     this.file = file;
-    byte[] head;
-    try (InputStream in = storage.read(file)) {
-      head = in.readNBytes(512);
+    this.notes = notes;
+    charset = Charset.forName(given == null ? detect() : given);
+    if (given == null && !charset.name().matches("UTF-.*|US-ASCII")) {
+      note("it is not Unicode, and was read as " + charset + "; if that is wrong, pass --charset");
     }
-    Optional<Charset> wide = wideCharset(head);
-    charset = wide.isPresent() ? wide.get() : narrowCharset();
+  }
+
+  private String detect() throws IOException {
+    try (InputStream in = storage.read(file)) {
+      String detected = UniversalDetector.detectCharset(in);
+      if (detected == null || !Charset.isSupported(detected)) {
+        throw new UsageException(
+            name()
+                + (file.size() == 0
+                    ? " is empty"
+                    : " is in no encoding that can be told; " + WRONG_ENCODING_ADVICE));
+      }
+      return detected;
+    }
+  }
+
+  Charset charset() {
+    return charset;
+  }
+
+  /** Tells the user something of this file. */
+  void note(String text) {
+    notes.accept(Locations.name(name()) + ": " + text);
   }
 
   public String name() {
@@ -58,60 +86,15 @@ public final class TextFile {
     return new UsageException(file + ", line " + line + ": " + cause);
   }
 
-  private Optional<Charset> wideCharset(byte[] head) {
-    String start = HexFormat.of().formatHex(head, 0, Math.min(4, head.length));
-    if (start.startsWith("504b0304") || start.startsWith("d0cf11e0") || start.startsWith("1f8b")) {
-      throw new UsageException(
-          name() + " is a spreadsheet or an archive, not text; save it as CSV, or unpack it");
-    }
-    if (start.equals("fffe0000") || start.equals("0000feff")) {
-      return Optional.of(Charset.forName("UTF-32"));
-    }
-    if (start.startsWith("fffe") || start.startsWith("feff")) {
-      return Optional.of(StandardCharsets.UTF_16);
-    }
-    // Without a mark, the zero halves of separators and line breaks give UTF-16 away.
-    long[] zeros = new long[2];
-    IntStream.range(0, head.length).filter(i -> head[i] == 0).forEach(i -> zeros[i % 2]++);
-    if (zeros[0] + zeros[1] <= head.length / 8) {
-      return Optional.empty();
-    }
-    return Optional.of(zeros[0] > zeros[1] ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_16LE);
-  }
-
-  /** Looks at the whole file, because its only accent may be in the last line. */
-  private Charset narrowCharset() throws IOException {
-    CharsetDecoder decoder = UTF_8.newDecoder();
-    ByteBuffer bytes = ByteBuffer.allocate(BUFFER_BYTES);
-    CharBuffer text = CharBuffer.allocate(BUFFER_BYTES);
-    long line = 1;
-    long firstUtf8 = 0;
-    long firstOther = 0;
-    try (SeekableByteChannel in = storage.open(file)) {
-      for (boolean end = false; !end || bytes.position() > 0; bytes.compact()) {
-        end = end || in.read(bytes) < 0;
-        CoderResult result = decoder.decode(bytes.flip(), text.clear(), end);
-        for (int i = 0; i < text.position(); i++) {
-          line += text.get(i) == '\n' ? 1 : 0;
-          firstUtf8 = firstUtf8 == 0 && text.get(i) > 127 ? line : firstUtf8;
-        }
-        if (result.isError()) {
-          firstOther = firstOther == 0 ? line : firstOther;
-          bytes.position(bytes.position() + result.length());
-        }
-      }
-    }
-    if (firstOther > 0 && firstUtf8 > 0) {
-      throw error(
-          firstOther,
-          "this line is not UTF-8, but line " + firstUtf8 + " is; save the whole file as UTF-8");
-    }
-    return firstOther > 0 ? WINDOWS : UTF_8;
-  }
-
   /** Opens the text, without its byte order mark. */
   BoundedReader open() throws IOException {
-    PushbackReader text = new PushbackReader(new InputStreamReader(storage.read(file), charset));
+    CharsetDecoder decoder =
+        charset
+            .newDecoder()
+            .onMalformedInput(REPLACE)
+            .onUnmappableCharacter(REPLACE)
+            .replaceWith(String.valueOf(UNDECODABLE));
+    PushbackReader text = new PushbackReader(new InputStreamReader(storage.read(file), decoder));
     int first = text.read();
     if (first >= 0 && first != '\uFEFF') {
       text.unread(first);

@@ -103,6 +103,12 @@ public record Built<T>(String role, Spec spec, T instance) {
       result = call.on(instance);
     } catch (UncheckedIOException e) {
       throw e.getCause();
+    } catch (UnsatisfiedLinkError e) {
+      // A fault of the machine, so the next run tries the video again.
+      throw new VideoException(
+          Reason.IO,
+          "the " + role + " '" + spec.name() + "' lacks a native library: " + e.getMessage(),
+          e);
     } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
       StackTraceElement[] trace = e.getStackTrace();
       throw blame("threw " + e + (trace.length > 0 ? " at " + trace[0] : ""), e);

@@ -28,6 +28,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,12 @@ public final class ScoreTable {
     this.file = file;
   }
 
-  public static ScoreTable read(Storage storage, String dataset, String modelOutput)
+  public static ScoreTable read(
+      Storage storage,
+      String dataset,
+      String modelOutput,
+      @Nullable String charset,
+      Consumer<String> notes)
       throws IOException {
     Dataset rows = Dataset.existing(storage, dataset);
     Item item =
@@ -61,7 +67,13 @@ public final class ScoreTable {
                 () -> new UsageException("there is no file " + Locations.scrub(modelOutput)));
     ScoreTable table = new ScoreTable(Locations.scrub(item.location()));
     Map<String, Line> lines = new LinkedHashMap<>();
-    Tables.read(storage, item, cells -> cells.contains("id"), fields -> table.parse(fields, lines));
+    Tables.read(
+        storage,
+        item,
+        charset,
+        cells -> cells.contains("id"),
+        notes,
+        fields -> table.parse(fields, lines));
     if (lines.isEmpty()) {
       throw new UsageException(table.file + " has no scores");
     }

@@ -6,6 +6,7 @@ import io.framemill.internal.Version;
 import io.framemill.internal.Words;
 import io.framemill.internal.config.JobSpec;
 import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.dataset.DatasetCard;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.input.LabelMap;
 import io.framemill.internal.storage.Item;
@@ -15,7 +16,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -44,7 +44,7 @@ public final class Admission {
       return false;
     }
     Optional<String> difference =
-        existing.get().difference(job.describe(), LabelMap.read(job.input()).numbers());
+        existing.get().difference(job.describe(), LabelMap.read(job.input(), note -> {}).numbers());
     if (difference.isPresent()) {
       throw new UsageException(
           job.dataset().root()
@@ -65,30 +65,21 @@ public final class Admission {
     reporter.count(Reporter.Count.ROWS_PLANNED, totals.rows());
     reporter.count(Reporter.Count.BYTES_PLANNED, totals.bytes());
     reporter.count(Reporter.Count.WORK_PLANNED, totals.cost());
-    // A job that is bound to stop must not cost the user the dataset that is there.
-    if (totals.census().stoppedEarly() && (job.dryRun() || job.overwrite())) {
+    Census census = totals.census();
+    Dataset dataset = job.dataset();
+    // Once a first try has been let in, the shards in the folder are its own.
+    boolean firstTry = job.dryRun() || totals(job).isEmpty();
+    if (firstTry && census.replaces() && !job.dryRun()) {
+      Overwrite.refuseIfDoomed(job, totals);
+    }
+    if (census.stoppedEarly() && job.dryRun()) {
       throw Census.earlyStop();
     }
     if (job.dryRun()) {
       return Optional.empty();
     }
-    Dataset dataset = job.dataset();
-    // Once a first try has been let in, its shards are among what fills the disk.
-    if (dataset.storage().stat(totalsPath(job)).isEmpty()) {
-      requireRoom(
-          job, totals.bytes() - totals.guessedBytes() + totals.guessedBytes() / GUESS_SLACK);
-      if (job.overwrite()) {
-        removeEarlierRuns(job);
-      }
-      dataset.write(
-          new Descriptor(
-              Descriptor.FORMAT_VERSION,
-              false,
-              job.describe(),
-              LabelMap.read(job.input()).numbers(),
-              versions(job),
-              null,
-              null));
+    if (firstTry) {
+      open(job, totals);
     }
     Totals first = dataset.settle(totalsPath(job), totals, Totals.class);
     if (!first.census().equals(totals.census())) {
@@ -97,6 +88,37 @@ public final class Admission {
               + " written");
     }
     return Optional.of(first);
+  }
+
+  private static void open(JobSpec job, Totals totals) throws IOException {
+    Dataset dataset = job.dataset();
+    Long overwrite = totals.census().overwrite();
+    // This loads the native libraries, which may fail, and so comes before anything is removed.
+    Descriptor descriptor =
+        new Descriptor(
+            Descriptor.FORMAT_VERSION,
+            false,
+            job.describe(),
+            LabelMap.read(job.input(), note -> {}).numbers(),
+            versions(job),
+            null,
+            null);
+    requireRoom(
+        dataset,
+        totals.bytes() - totals.guessedBytes() + totals.guessedBytes() / GUESS_SLACK,
+        overwrite != null);
+    // Only the run that goes on with an interrupted overwrite keeps its mark.
+    if (overwrite != null || !job.overwrite()) {
+      Overwrite.unmark(dataset);
+    }
+    if (overwrite != null) {
+      Overwrite.removeEarlierRuns(job);
+    }
+    dataset.write(descriptor);
+    DatasetCard.update(dataset, job.format());
+    if (overwrite != null) {
+      Overwrite.mark(job, overwrite);
+    }
   }
 
   /** Returns the totals of a run that has been let in. */
@@ -118,8 +140,8 @@ public final class Admission {
     return versions;
   }
 
-  private static void requireRoom(JobSpec job, long bytes) throws IOException {
-    Dataset dataset = job.dataset();
+  private static void requireRoom(Dataset dataset, long bytes, boolean replaces)
+      throws IOException {
     if (!Locations.isLocal(dataset.root())) {
       return;
     }
@@ -129,9 +151,7 @@ public final class Admission {
             .findFirst()
             .orElseThrow();
     long freed =
-        job.overwrite()
-            ? dataset.list(Dataset.Folder.DATA).stream().mapToLong(Item::size).sum()
-            : 0;
+        replaces ? dataset.list(Dataset.Folder.DATA).stream().mapToLong(Item::size).sum() : 0;
     long free = Files.getFileStore(existing).getUsableSpace() + freed;
     if (bytes > free) {
       throw new UsageException(
@@ -142,25 +162,6 @@ public final class Admission {
               + " has "
               + Words.bytes(free)
               + " free; make room, or use --limit or --encoding=jpeg");
-    }
-  }
-
-  /** In an order that leaves a sound dataset with the old settings wherever it is killed. */
-  private static void removeEarlierRuns(JobSpec job) throws IOException {
-    Dataset dataset = job.dataset();
-    Optional<Descriptor> old = dataset.descriptor();
-    if (old.isPresent()) {
-      dataset.write(old.get().unfinished());
-    }
-    dataset.storage().delete(dataset.shardListPath());
-    for (Dataset.Folder folder :
-        List.of(
-            Dataset.Folder.DATA,
-            Dataset.Folder.VIDEOS,
-            Dataset.Folder.RECEIPTS,
-            Dataset.Folder.PLANS,
-            Dataset.Folder.RUNS)) {
-      dataset.remove(folder, name -> !name.startsWith(job.run()));
     }
   }
 }

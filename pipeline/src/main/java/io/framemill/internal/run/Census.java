@@ -17,7 +17,9 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a first reading of the input found.
@@ -25,8 +27,10 @@ import java.util.concurrent.atomic.AtomicLong;
  * @param buckets into how many batches videos are dealt, for planning
  * @param groups into how many groups those are dealt, for packing into shards
  * @param stoppedEarly whether the first videos all failed, so that no others are taken
+ * @param overwrite the digest of a job that removes the rows that are there; else null
  */
-public record Census(int buckets, int groups, boolean stoppedEarly) implements Serializable {
+public record Census(int buckets, int groups, boolean stoppedEarly, @Nullable Long overwrite)
+    implements Serializable {
   public static final int FIRST_VIDEOS = 100;
 
   private static final int ROWS_A_BUCKET = 1000;
@@ -36,8 +40,8 @@ public record Census(int buckets, int groups, boolean stoppedEarly) implements S
 
   /** Reads the whole input once, so that a fault in its last line is found before any work. */
   public static Census take(JobSpec job, Reporter reporter) throws IOException {
-    boolean resuming =
-        Admission.checkSettings(job) && !job.dataset().list(Dataset.Folder.DATA).isEmpty();
+    boolean adds = Admission.checkSettings(job);
+    AtomicLong digest = new AtomicLong(job.overwrite() ? Overwrite.digest(job) : 0);
     Map<String, Entry> first = new LinkedHashMap<>();
     AtomicLong rows = new AtomicLong();
     Inputs.read(
@@ -45,10 +49,19 @@ public record Census(int buckets, int groups, boolean stoppedEarly) implements S
         reporter::note,
         entry -> {
           rows.incrementAndGet();
+          if (job.overwrite()) {
+            digest.set(Overwrite.digest(digest.get(), entry));
+          }
           if (first.size() <= FIRST_VIDEOS) {
             first.putIfAbsent(entry.id(), entry);
           }
         });
+    boolean goesOn = job.overwrite() && Overwrite.wasInterrupted(job, digest.get());
+    if (goesOn) {
+      reporter.note("Going on with the same --overwrite that was interrupted; its rows stay.");
+    }
+    boolean replaces = job.overwrite() && !goesOn;
+    boolean resuming = (adds || goesOn) && !job.dataset().list(Dataset.Folder.DATA).isEmpty();
     boolean stop =
         first.size() > FIRST_VIDEOS
             && !resuming
@@ -64,28 +77,31 @@ public record Census(int buckets, int groups, boolean stoppedEarly) implements S
             .filter(plan -> !plan.name().startsWith(job.run()))
             .mapToLong(Item::size)
             .sum();
-    needed = (int) Math.max(needed, job.overwrite() ? 0 : history / PLAN_BYTES_A_BUCKET);
+    needed = (int) Math.max(needed, replaces ? 0 : history / PLAN_BYTES_A_BUCKET);
     int buckets = (int) Math.max(needed, Math.min(count, (long) BUCKETS_A_CORE * job.cores()));
-    return new Census((buckets + groups - 1) / groups * groups, groups, stop);
+    return new Census(
+        (buckets + groups - 1) / groups * groups, groups, stop, replaces ? digest.get() : null);
   }
 
   /** In a sound job the very first video ends this. */
   private static boolean allFail(JobSpec job, Collection<Entry> first) throws IOException {
-    Attempt attempt = new Attempt(job, "census");
-    int failed = 0;
-    try (Supervisor supervisor = attempt.supervisor()) {
-      for (Iterator<Entry> entries = first.iterator();
-          failed < FIRST_VIDEOS && fails(supervisor, job, entries.next()); ) {
-        failed++;
-      }
-    }
-    attempt.end();
-    return failed == FIRST_VIDEOS;
+    AtomicInteger failed = new AtomicInteger();
+    Attempt.run(
+        job,
+        "census",
+        supervisor -> {
+          for (Iterator<Entry> entries = first.iterator();
+              failed.get() < FIRST_VIDEOS && fails(supervisor, job, entries.next()); ) {
+            failed.incrementAndGet();
+          }
+        });
+    return failed.get() == FIRST_VIDEOS;
   }
 
   private static boolean fails(Supervisor supervisor, JobSpec job, Entry entry) throws IOException {
     try {
-      supervisor.run(new PlanTask(entry, job.settings(), null), fingerprint -> {});
+      supervisor.run(
+          new PlanTask(entry, job.settings(), job.format(), null, false), fingerprint -> {});
       return false;
     } catch (VideoException e) {
       return e.reason() != Reason.TOO_SHORT;
@@ -98,6 +114,11 @@ public record Census(int buckets, int groups, boolean stoppedEarly) implements S
             + FIRST_VIDEOS
             + " videos all failed, so the job stopped there; put that right, or pass"
             + " --maxFailedFraction=1");
+  }
+
+  /** Returns whether this run removes the rows that are there. */
+  boolean replaces() {
+    return overwrite != null;
   }
 
   int bucketOf(String videoId) {

@@ -50,7 +50,7 @@ public final class Listing {
 
   public static void listRecords(JobSpec job, Census census, Route<Records> bundles)
       throws IOException {
-    if (job.overwrite()) {
+    if (census.replaces()) {
       return;
     }
     // A runner that starts over must come to the same plans, so this run's own work is left out.

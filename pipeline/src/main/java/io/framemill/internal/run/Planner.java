@@ -54,24 +54,27 @@ public final class Planner {
     if (job.gpu() == null && !job.dryRun()) {
       job.settings().decoderChain().requireOneUsable();
     }
-    Attempt attempt = new Attempt(job, "plan-" + batch.bucket());
     List<Decision> decisions = new ArrayList<>();
-    Totals totals = Totals.none(batch.census());
-    try (Supervisor supervisor = attempt.supervisor()) {
-      Planner planner = new Planner(job, supervisor, reporter);
-      for (Listing.Video video : batch.videos()) {
-        Decision decision = planner.decide(video.entry(), new History(video.history()));
-        decisions.add(decision);
-        totals = totals.plus(Totals.of(batch.census(), decision));
-        reporter.count(Reporter.Count.VIDEOS_PLANNED, 1);
-        decision.outcomes.stream()
-            .map(Outcome::reason)
-            .filter(Objects::nonNull)
-            .limit(1)
-            .forEach(reporter::failure);
-      }
-    }
-    attempt.end();
+    Attempt.run(
+        job,
+        "plan-" + batch.bucket(),
+        supervisor -> {
+          Planner planner = new Planner(job, supervisor, reporter);
+          for (Listing.Video video : batch.videos()) {
+            Decision decision = planner.decide(video.entry(), new History(video.history()));
+            decisions.add(decision);
+            reporter.count(Reporter.Count.VIDEOS_PLANNED, 1);
+            decision.outcomes.stream()
+                .map(Outcome::reason)
+                .filter(Objects::nonNull)
+                .limit(1)
+                .forEach(reporter::failure);
+          }
+        });
+    Totals totals =
+        decisions.stream()
+            .map(decision -> Totals.of(batch.census(), decision))
+            .reduce(Totals.none(batch.census()), Totals::plus);
     return new Decided(batch.bucket() % batch.census().groups(), decisions, totals);
   }
 
@@ -86,7 +89,8 @@ public final class Planner {
             .or(() -> standing.stream().findFirst())
             .map(Outcome::fingerprint)
             .orElse(null);
-    Look look = lookTwiceIfNeedBe(entry, settled ? known : null);
+    Look look =
+        lookTwiceIfNeedBe(new PlanTask(entry, job.settings(), job.format(), known, settled));
     Function<Outcome.Kind, Outcome> outcome =
         kind -> Outcome.of(kind, job.run(), entry, look.fingerprint);
 
@@ -136,18 +140,15 @@ public final class Planner {
   }
 
   /** A child process may die of what an earlier video did to it. */
-  private Look lookTwiceIfNeedBe(Entry entry, @Nullable String settledAs) throws IOException {
-    Look look = look(entry, settledAs);
-    return look.failure != null && look.failure.reason() == Reason.CRASHED
-        ? look(entry, settledAs)
-        : look;
+  private Look lookTwiceIfNeedBe(PlanTask task) throws IOException {
+    Look look = look(task);
+    return look.failure != null && look.failure.reason() == Reason.CRASHED ? look(task) : look;
   }
 
-  private Look look(Entry entry, @Nullable String settledAs) throws IOException {
+  private Look look(PlanTask task) throws IOException {
     StringBuilder fingerprint = new StringBuilder();
     try {
-      PlanTask.Planned planned =
-          supervisor.run(new PlanTask(entry, job.settings(), settledAs), fingerprint::append);
+      PlanTask.Planned planned = supervisor.run(task, fingerprint::append);
       reporter.count(Reporter.Count.BYTES_READ, planned.bytesRead());
       return new Look(fingerprint.toString(), planned.estimate(), null);
     } catch (VideoException e) {

@@ -14,7 +14,6 @@ import io.framemill.internal.format.Row;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.work.RowTask;
 import io.framemill.internal.work.Served;
-import io.framemill.internal.work.Supervisor;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -56,15 +55,16 @@ public final class ShardWriter {
       return;
     }
     job.settings().decoderChain().requireOneUsable();
-    Attempt attempt = new Attempt(job, shard.name());
-    try (Supervisor supervisor = attempt.supervisor()) {
-      Pieces decoded =
-          (piece, rows) ->
-              supervisor.run(
-                  new RowTask(shard.assignments().get(piece).piece(), job.settings()), rows);
-      new ShardWriter(job, shard, decoded, reporter).write();
-    }
-    attempt.end();
+    Attempt.run(
+        job,
+        shard.name(),
+        supervisor -> {
+          Pieces decoded =
+              (piece, rows) ->
+                  supervisor.run(
+                      new RowTask(shard.assignments().get(piece).piece(), job.settings()), rows);
+          new ShardWriter(job, shard, decoded, reporter).write();
+        });
   }
 
   /** Returns whether a shard has pieces, and no earlier attempt has committed it. */
@@ -99,11 +99,11 @@ public final class ShardWriter {
     }
   }
 
-  /** Returns false if a piece failed after some of its rows had gone into the file. */
+  /** Returns false as soon as a piece fails after some of its rows have gone into the file. */
   private boolean tryWrite(Draft draft) throws IOException {
     Measured file = new Measured(draft.stream());
     Holder rows = new Holder(job.format().writer(file));
-    boolean clean = true;
+
     for (int piece = 0; piece < shard.assignments().size(); piece++) {
       Shard.Assignment assignment = shard.assignments().get(piece);
       Outcome before = outcomes.get(piece);
@@ -111,29 +111,31 @@ public final class ShardWriter {
         continue;
       }
       Outcome outcome;
+      boolean doomed = false;
       try {
         outcome = assignment.pending().written(pieces.produce(piece, rows));
         rows.keepPiece();
       } catch (VideoException e) {
         outcome = assignment.failed(e);
-        clean &= rows.dropPiece();
+        doomed = !rows.dropPiece();
       }
       outcomes.put(piece, outcome);
       if (before == null) {
         assignment.report(outcome, reporter);
       }
+      if (doomed) {
+        return false;
+      }
     }
-    if (clean) {
-      rows.writer.finish();
-      commit(
-          draft,
-          new ShardLine(
-              shard.name(),
-              rows.written,
-              file.bytes,
-              ShardLine.spell(file.getChecksum().getValue())));
-    }
-    return clean;
+    rows.writer.finish();
+    commit(
+        draft,
+        new ShardLine(
+            shard.name(),
+            rows.written,
+            file.bytes,
+            ShardLine.spell(file.getChecksum().getValue())));
+    return true;
   }
 
   private void commit(Draft draft, ShardLine line) throws IOException {

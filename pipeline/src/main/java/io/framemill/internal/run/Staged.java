@@ -3,6 +3,7 @@ package io.framemill.internal.run;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
+import io.framemill.internal.Hashes;
 import io.framemill.internal.Sink;
 import io.framemill.internal.config.JobSpec;
 import io.framemill.internal.config.Settings;
@@ -15,7 +16,6 @@ import io.framemill.internal.work.Piece;
 import io.framemill.internal.work.ResizeTask;
 import io.framemill.internal.work.Segment;
 import io.framemill.internal.work.Served;
-import io.framemill.internal.work.Supervisor;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
@@ -67,23 +67,24 @@ public final class Staged {
       return;
     }
     job.settings().decoderChain().requireOneUsable();
-    Attempt attempt = new Attempt(job, shard.name());
-    try (Supervisor supervisor = attempt.supervisor()) {
-      for (int piece = 0; piece < shard.assignments().size(); piece++) {
-        Address address = new Address(shard.name(), piece);
-        Piece work = shard.assignments().get(piece).piece();
-        try {
-          Served served =
-              supervisor.run(
-                  new DecodeTask(work, job.settings()),
-                  excerpt -> excerpts.accept(address, excerpt));
-          results.accept(new Result(address, work.entry().id(), served, null, ""));
-        } catch (VideoException e) {
-          results.accept(failure(address, work.entry().id(), e));
-        }
-      }
-    }
-    attempt.end();
+    Attempt.run(
+        job,
+        shard.name(),
+        supervisor -> {
+          for (int piece = 0; piece < shard.assignments().size(); piece++) {
+            Address address = new Address(shard.name(), piece);
+            Piece work = shard.assignments().get(piece).piece();
+            try {
+              Served served =
+                  supervisor.run(
+                      new DecodeTask(work, job.settings()),
+                      excerpt -> excerpts.accept(address, excerpt));
+              results.accept(new Result(address, work.entry().id(), served, null, ""));
+            } catch (VideoException e) {
+              results.accept(failure(address, work.entry().id(), e));
+            }
+          }
+        });
   }
 
   public static void resize(
@@ -93,11 +94,17 @@ public final class Staged {
       Consumer<Segment> segments,
       Consumer<Result> failures)
       throws IOException {
-    try (Supervisor supervisor = new Supervisor(job.isolate())) {
-      supervisor.run(new ResizeTask(excerpt, job.settings()), segments::accept);
-    } catch (VideoException e) {
-      failures.accept(failure(address, excerpt.part().origin().videoId(), e));
-    }
+    String unit = address.shard + "-resize-" + Hashes.hex(excerpt.part().id(), excerpt.firstSlot());
+    Attempt.run(
+        job,
+        unit,
+        supervisor -> {
+          try {
+            supervisor.run(new ResizeTask(excerpt, job.settings()), segments::accept);
+          } catch (VideoException e) {
+            failures.accept(failure(address, excerpt.part().origin().videoId(), e));
+          }
+        });
   }
 
   private static Result failure(Address address, String videoId, VideoException verdict) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Outcome;
 import io.framemill.internal.work.Estimate;
+import io.framemill.spi.Reason;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +18,7 @@ import java.util.TreeMap;
  * @param done those that an earlier run finished
  * @param guessedBytes the part of {@code bytes} that is an estimate
  * @param rejected by reason, or "stale", those that will give no rows
+ * @param example the message of one of those, a failure before a skip; or empty
  */
 public record Totals(
     Census census,
@@ -28,11 +30,12 @@ public record Totals(
     long bytes,
     long guessedBytes,
     long cost,
-    Map<String, Long> rejected)
+    Map<String, Long> rejected,
+    String example)
     implements Serializable {
 
   static Totals none(Census census) {
-    return new Totals(census, 0, 0, 0, 0, 0, 0, 0, 0, Map.of());
+    return new Totals(census, 0, 0, 0, 0, 0, 0, 0, 0, Map.of(), "");
   }
 
   static Totals of(Census census, Planner.Decision decision) {
@@ -48,12 +51,12 @@ public record Totals(
           share.bytes(),
           share.exact() ? 0 : share.bytes(),
           share.cost(),
-          Map.of());
+          Map.of(),
+          "");
     }
-    Optional<String> rejection =
+    Optional<Outcome> rejection =
         decision.outcomes().stream()
             .filter(outcome -> outcome.kind() != Outcome.Kind.FRESH)
-            .map(outcome -> Objects.toString(outcome.reason(), "stale"))
             .findFirst();
     return new Totals(
         census,
@@ -65,7 +68,10 @@ public record Totals(
         0,
         0,
         0,
-        rejection.map(reason -> Map.of(reason, 1L)).orElse(Map.of()));
+        rejection
+            .map(outcome -> Map.of(Objects.toString(outcome.reason(), "stale"), 1L))
+            .orElse(Map.of()),
+        rejection.map(Outcome::message).orElse(""));
   }
 
   Totals plus(Totals other) {
@@ -81,7 +87,16 @@ public record Totals(
         bytes + other.bytes,
         guessedBytes + other.guessedBytes,
         cost + other.cost,
-        both);
+        both,
+        failed() > 0 || other.example.isEmpty() ? example : other.example);
+  }
+
+  /**
+   * Returns how many videos are known to give no rows, other than those that are only too short.
+   */
+  long failed() {
+    return rejected.values().stream().mapToLong(count -> count).sum()
+        - rejected.getOrDefault(Reason.TOO_SHORT.toString(), 0L);
   }
 
   /** Returns the line that is printed before decoding starts. */

@@ -3,24 +3,23 @@ package io.framemill.internal.storage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.util.function.LongConsumer;
 
 /** A local file that counts what is read of it. */
 final class FileReadChannel extends ReadChannel {
   private final FileChannel file;
   private final long size;
-  private final LongConsumer fetched;
+  private final Traffic traffic;
 
-  FileReadChannel(FileChannel file, LongConsumer fetched) throws IOException {
+  FileReadChannel(FileChannel file, Traffic traffic) throws IOException {
     this.file = file;
     this.size = file.size();
-    this.fetched = fetched;
+    this.traffic = traffic;
   }
 
   @Override
   int readAt(long at, ByteBuffer target) throws IOException {
     int read = file.read(target, at);
-    fetched.accept(Math.max(0, read));
+    traffic.fetched(Math.max(0, read));
     return read;
   }
 

@@ -1,12 +1,17 @@
 package io.framemill.internal.storage;
 
+import com.google.api.client.http.HttpTransport;
+import com.google.api.client.http.javanet.NetHttpTransport;
 import com.google.api.gax.retrying.RetrySettings;
 import com.google.cloud.NoCredentials;
+import com.google.cloud.ServiceOptions;
 import com.google.cloud.WriteChannel;
+import com.google.cloud.http.HttpTransportOptions;
 import com.google.cloud.storage.BlobId;
 import com.google.cloud.storage.BlobInfo;
 import com.google.cloud.storage.Storage;
 import com.google.cloud.storage.Storage.BlobListOption;
+import com.google.cloud.storage.Storage.BlobSourceOption;
 import com.google.cloud.storage.Storage.BlobWriteOption;
 import com.google.cloud.storage.StorageException;
 import com.google.cloud.storage.StorageOptions;
@@ -14,12 +19,15 @@ import com.google.cloud.storage.StorageRetryStrategy;
 import io.framemill.internal.Sink;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.LongConsumer;
+import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,23 +36,32 @@ import org.jspecify.annotations.Nullable;
  */
 final class GcsStore implements Store {
   private static final int UPLOAD_CHUNK_BYTES = 8 << 20;
+  private static final int NOT_FOUND = 404;
   private static final int PRECONDITION_FAILED = 412;
 
+  /** Retries by itself, for listings and uploads, which cannot be asked for again from outside. */
   private final Storage client;
+
+  /** Leaves retrying to {@link Retries}, which tells throttling from other faults. */
+  private final Storage reads;
 
   GcsStore(@Nullable String endpoint, boolean anonymous) {
     RetrySettings retries =
         RetrySettings.newBuilder()
-            .setMaxAttempts(Retries.ATTEMPTS)
-            .setInitialRetryDelayDuration(Duration.ofMillis(Retries.FIRST_WAIT_MILLIS))
+            .setTotalTimeoutDuration(Retries.THROTTLING_BUDGET)
+            .setInitialRetryDelayDuration(Retries.FIRST_WAIT)
             .setRetryDelayMultiplier(2)
-            .setMaxRetryDelayDuration(Duration.ofSeconds(30))
+            .setMaxRetryDelayDuration(Retries.LONGEST_WAIT)
             .build();
     // No call needs a project. Naming one keeps the client from asking a metadata server for it.
     StorageOptions.Builder options =
         StorageOptions.http()
             .setStorageRetryStrategy(StorageRetryStrategy.getUniformStorageRetryStrategy())
             .setProjectId("unused")
+            .setTransportOptions(
+                HttpTransportOptions.newBuilder()
+                    .setHttpTransportFactory(GcsStore::transport)
+                    .build())
             .setRetrySettings(retries);
     if (endpoint != null) {
       options.setHost(endpoint.replaceFirst("/*(storage/v1/?)?$", ""));
@@ -53,6 +70,23 @@ final class GcsStore implements Store {
       options.setCredentials(NoCredentials.getInstance());
     }
     client = options.build().getService();
+    reads =
+        client.getOptions().toBuilder()
+            .setRetrySettings(ServiceOptions.getNoRetrySettings())
+            .build()
+            .getService();
+  }
+
+  private static HttpTransport transport() {
+    return new NetHttpTransport.Builder()
+        .setConnectionFactory(
+            url ->
+                (HttpURLConnection)
+                    url.openConnection(
+                        Proxies.OF_ENVIRONMENT
+                            .select(URI.create(url.getProtocol() + "://" + url.getAuthority()))
+                            .get(0)))
+        .build();
   }
 
   private static BlobId id(String location) {
@@ -67,65 +101,92 @@ final class GcsStore implements Store {
   private static Item item(BlobInfo blob) {
     return new Item(
         "gs://" + blob.getBucket() + "/" + blob.getName(),
-        blob.getSize(),
+        "gzip".equalsIgnoreCase(blob.getContentEncoding()) ? Item.UNKNOWN_SIZE : blob.getSize(),
         String.valueOf(blob.getGeneration()),
         false);
   }
 
   @Override
-  public Optional<Item> stat(String location) throws IOException {
-    BlobId id = id(location);
+  public Optional<Item> stat(String location, Traffic traffic) throws IOException {
     try {
-      BlobInfo blob = id.getName().isEmpty() || location.endsWith("/") ? null : client.get(id);
-      if (blob != null) {
-        return Optional.of(item(blob));
-      }
-      var inside =
-          client.list(
-              id.getBucket(), BlobListOption.prefix(prefix(id)), BlobListOption.pageSize(1));
-      return inside.iterateAll().iterator().hasNext()
-          ? Optional.of(Item.folderAt(location))
-          : Optional.empty();
-    } catch (StorageException e) {
-      if (e.getCode() == 404) {
-        return Optional.empty();
-      }
-      throw failure(location, e);
+      return ask(traffic, () -> describe(location));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw new IOException(location + ": " + e.getMessage(), e);
     }
   }
 
-  @Override
-  public SeekableByteChannel open(Item file, LongConsumer fetched) {
-    BlobId name = id(file.location());
-    BlobId pinned = BlobId.of(name.getBucket(), name.getName(), Long.valueOf(file.version()));
-    return new RangeChannel(
-        file.size(), (start, length) -> Retries.send(() -> range(pinned, start, length)), fetched);
+  private Optional<Item> describe(String location) {
+    BlobId id = id(location);
+    BlobInfo blob = id.getName().isEmpty() || location.endsWith("/") ? null : reads.get(id);
+    if (blob != null) {
+      return Optional.of(item(blob));
+    }
+    var inside =
+        reads.list(id.getBucket(), BlobListOption.prefix(prefix(id)), BlobListOption.pageSize(1));
+    return inside.iterateAll().iterator().hasNext()
+        ? Optional.of(Item.folderAt(location))
+        : Optional.empty();
   }
 
-  private byte[] range(BlobId pinned, long start, int length) throws IOException {
-    try (var reader = client.reader(pinned)) {
+  @Override
+  public SeekableByteChannel open(Item file, Traffic traffic) throws IOException {
+    BlobId name = id(file.location());
+    BlobId pinned = BlobId.of(name.getBucket(), name.getName(), Long.valueOf(file.version()));
+    return file.size() == Item.UNKNOWN_SIZE
+        ? askPinned(traffic, () -> unzipped(pinned, traffic))
+        : new RangeChannel(
+            file.size(),
+            (start, length) -> askPinned(traffic, () -> range(pinned, start, length, traffic)));
+  }
+
+  private ReadChannel unzipped(BlobId pinned, Traffic traffic) throws IOException {
+    try (var reader = reads.reader(pinned, BlobSourceOption.shouldReturnRawInputStream(true))) {
+      return Spool.of(new GZIPInputStream(Channels.newInputStream(reader)), traffic);
+    }
+  }
+
+  private byte[] range(BlobId pinned, long start, int length, Traffic traffic) throws IOException {
+    try (var reader = reads.reader(pinned)) {
       reader.setChunkSize(0);
       reader.seek(start);
       reader.limit(start + length);
-      byte[] bytes = Channels.newInputStream(reader).readNBytes(length);
-      if (bytes.length < length) {
-        throw new IOException("the connection was cut");
-      }
-      return bytes;
-    } catch (IOException | StorageException e) {
-      int status = status(e);
-      if (status == 404) {
-        throw new Retries.Final("it was replaced or removed while it was being read");
-      }
-      // The client has retried whatever has a status, but not a body that ends early.
-      throw status > 0
-          ? new Retries.Final("Cloud Storage answered " + status)
-          : new IOException(e.getMessage(), e);
+      return RangeChannel.readExactly(Channels.newInputStream(reader), length, traffic);
     }
   }
 
+  private static <T> T askPinned(Traffic traffic, Retries.Request<T> request) throws IOException {
+    try {
+      return ask(traffic, request);
+    } catch (NoSuchFileException e) {
+      throw new IOException("it was replaced or removed while it was being read", e);
+    }
+  }
+
+  private static <T> T ask(Traffic traffic, Retries.Request<T> request) throws IOException {
+    return Retries.send(
+        traffic,
+        () -> {
+          try {
+            return request.send();
+          } catch (Retries.Final e) {
+            throw e;
+          } catch (IOException | StorageException e) {
+            int status = status(e);
+            if (status == NOT_FOUND) {
+              throw new NoSuchFileException(answer(e));
+            }
+            throw status > 0
+                ? Retries.refusal(status, answer(e), Duration.ZERO)
+                : new IOException(answer(e), e);
+          }
+        });
+  }
+
   @Override
-  public void list(String folder, int depth, Sink<Item> files) throws IOException {
+  public void list(String folder, int depth, Sink<Item> files, Sink<String> unreadable)
+      throws IOException {
     BlobId id = id(folder);
     String prefix = prefix(id);
     BlobListOption[] options =
@@ -169,18 +230,17 @@ final class GcsStore implements Store {
         : failure instanceof StorageException e ? e.getCode() : status(failure.getCause());
   }
 
-  private static IOException failure(String location, Exception cause) {
-    int status = status(cause);
+  private static String answer(Exception failure) {
+    int status = status(failure);
     String hint =
         status == 401 || status == 403
             ? "; check the bucket's permissions, or run 'gcloud auth application-default login'"
             : "";
-    return new IOException(
-        location
-            + ": "
-            + (status > 0 ? "Cloud Storage answered " + status : cause.getMessage())
-            + hint,
-        cause);
+    return (status > 0 ? "Cloud Storage answered " + status : failure.getMessage()) + hint;
+  }
+
+  private static IOException failure(String location, Exception cause) {
+    return new IOException(location + ": " + answer(cause), cause);
   }
 
   private final class Upload extends OutputStream implements Draft {

@@ -1,178 +1,222 @@
 package io.framemill.internal.storage;
 
+import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
+import static java.net.HttpURLConnection.HTTP_GONE;
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+import static java.net.HttpURLConnection.HTTP_OK;
 import static java.util.Objects.requireNonNullElse;
 
 import io.framemill.internal.Sink;
+import io.framemill.internal.Version;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.HttpURLConnection;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
-import java.util.function.LongConsumer;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
+import okhttp3.ConnectionPool;
+import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
-/** Web servers: read in ranges, or through a temporary file where the server has none. */
+/** Web servers: read in ranges, or through a temporary file where the server gives none. */
 final class HttpStore implements Store {
-  private static final int TIMEOUT_MILLIS = 30_000;
-  private static final int MAX_REDIRECTS = 5;
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+  private static final int IDLE_CONNECTIONS = 64;
+  private static final int PARTIAL_CONTENT = 206;
+  private static final int RANGE_NOT_SATISFIABLE = 416;
   private static final Pattern CONTENT_RANGE =
-      Pattern.compile("bytes (\\d{1,18})-\\d+/(\\d{1,18})");
-  private static final Pattern NOT_IN_URLS =
-      Pattern.compile("[^\\x21-\\x7e]+|[\"<>\\\\^`{|}]|%(?!\\p{XDigit}{2})");
+      Pattern.compile("bytes (?<first>\\d{1,18})-(?<last>\\d{1,18})/(?<size>\\d{1,18})");
 
-  /** Ends the version of a file whose server ignores ranges. */
-  private static final String WHOLE = " whole";
+  private static final OkHttpClient CLIENT =
+      new OkHttpClient.Builder()
+          .connectTimeout(TIMEOUT)
+          .readTimeout(TIMEOUT)
+          .connectionPool(new ConnectionPool(IDLE_CONNECTIONS, 1, TimeUnit.MINUTES))
+          .proxySelector(Proxies.OF_ENVIRONMENT)
+          .proxyAuthenticator(Proxies.OF_ENVIRONMENT)
+          .build();
 
   @Override
-  public Optional<Item> stat(String location) throws IOException {
+  public Optional<Item> stat(String location, Traffic traffic) throws IOException {
     try {
-      // Not HEAD: a URL is signed for one method.
-      return Optional.of(Retries.send(() -> describe(location, get(location, "bytes=0-0"))));
+      return Optional.of(Retries.send(traffic, () -> describe(location)));
     } catch (NoSuchFileException e) {
       return Optional.empty();
-    }
-  }
-
-  private static Item describe(String location, HttpURLConnection response) throws IOException {
-    Matcher range = contentRange(response);
-    if (range.matches()) {
-      try (InputStream body = response.getInputStream()) {
-        body.readNBytes(2);
-      }
-      return new Item(location, Long.parseLong(range.group(2)), version(response), false);
-    }
-    long size =
-        response.getResponseCode() == 416
-            ? 0
-            : response.getResponseCode() == 200 ? response.getContentLengthLong() : -1;
-    response.disconnect();
-    return new Item(location, size, version(response) + WHOLE, false);
-  }
-
-  @Override
-  public SeekableByteChannel open(Item file, LongConsumer fetched) throws IOException {
-    if (file.version().endsWith(WHOLE) && file.size() != 0) {
-      return new FileReadChannel(Retries.send(() -> spool(file, fetched)), read -> {});
-    }
-    return new RangeChannel(
-        file.size(), (start, length) -> Retries.send(() -> range(file, start, length)), fetched);
-  }
-
-  private static byte[] range(Item file, long start, int length) throws IOException {
-    HttpURLConnection response =
-        get(file.location(), "bytes=" + start + "-" + (start + length - 1));
-    Matcher range = contentRange(response);
-    if (!range.matches()
-        || Long.parseLong(range.group(1)) != start
-        || Long.parseLong(range.group(2)) != file.size()
-        || !version(response).equals(file.version())) {
-      response.disconnect();
-      throw new Retries.Final("it changed while it was being read");
-    }
-    try (InputStream body = response.getInputStream()) {
-      byte[] bytes = body.readNBytes(length);
-      if (bytes.length < length) {
-        throw new IOException("the connection was cut");
-      }
-      return bytes;
-    }
-  }
-
-  private static FileChannel spool(Item file, LongConsumer fetched) throws IOException {
-    HttpURLConnection response = get(file.location(), null);
-    FileChannel copy =
-        FileChannel.open(
-            Files.createTempFile("framemill-", ".spool"),
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE);
-    try (InputStream body = response.getInputStream()) {
-      long copied = body.transferTo(Channels.newOutputStream(copy));
-      fetched.accept(copied);
-      if (copied < response.getContentLengthLong()) {
-        throw new IOException("the connection was cut");
-      }
-      return copy;
     } catch (IOException e) {
-      copy.close();
-      throw e;
+      throw new IOException(Locations.scrub(location) + ": " + e.getMessage(), e);
     }
   }
 
-  /** Sends a request. Unlike the JDK's newer client, this one can time out in a stalled body. */
-  private static HttpURLConnection get(String location, @Nullable String range) throws IOException {
-    URI uri = uri(location);
-    for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      HttpURLConnection request = (HttpURLConnection) uri.toURL().openConnection();
-      request.setConnectTimeout(TIMEOUT_MILLIS);
-      request.setReadTimeout(TIMEOUT_MILLIS);
-      request.setInstanceFollowRedirects(false);
-      request.setRequestProperty("Accept", "*/*");
-      if (range != null) {
-        request.setRequestProperty("Range", range);
-      }
-      int status = request.getResponseCode();
-      if (status == 200 || status == 206 || status == 416) {
-        return request;
-      }
-      String next = request.getHeaderField("Location");
-      request.disconnect();
-      if (status / 100 != 3 || next == null) {
-        throw failure(location, status);
-      }
-      uri = uri.resolve(uri(next));
-      if (!Locations.isHttp(uri.toString())) {
-        break;
-      }
-    }
-    throw new Retries.Final("the server's redirects lead to no file");
-  }
-
-  private static IOException failure(String location, int status) {
-    if (status == 404 || status == 410) {
-      return new NoSuchFileException(Locations.scrub(location));
-    }
-    String answer = "the server answered " + status;
-    return Retries.mayPass(status) || status < 0
-        ? new IOException(answer)
-        : new Retries.Final(answer + (status == 403 ? "; a signed URL may have expired" : ""));
-  }
-
-  private static URI uri(String location) throws IOException {
-    try {
-      URI uri =
-          new URI(
-              NOT_IN_URLS.matcher(location).replaceAll(text -> LocalPaths.escape(text.group())));
-      if (uri.isAbsolute() && uri.getHost() == null) {
-        throw new URISyntaxException("", "no host");
-      }
-      return uri;
-    } catch (URISyntaxException e) {
-      throw new Retries.Final("it is no valid URL: " + e.getReason());
+  private static Item describe(String location) throws IOException {
+    // Not HEAD: a URL is signed for one method.
+    try (Response response = get(location, "bytes=0-0")) {
+      return new Item(location, size(response), version(response), false);
     }
   }
 
-  private static Matcher contentRange(HttpURLConnection response) {
-    return CONTENT_RANGE.matcher(requireNonNullElse(response.getHeaderField("Content-Range"), ""));
-  }
-
-  private static String version(HttpURLConnection response) {
-    return requireNonNullElse(
-        response.getHeaderField("ETag"),
-        requireNonNullElse(response.getHeaderField("Last-Modified"), ""));
+  /** The size and ranges of a compressed answer are not the file's. */
+  private static long size(Response response) {
+    if (isCompressed(response)) {
+      return Item.UNKNOWN_SIZE;
+    }
+    Matcher range = contentRange(response);
+    return switch (response.code()) {
+      case PARTIAL_CONTENT ->
+          range.matches() ? Long.parseLong(range.group("size")) : Item.UNKNOWN_SIZE;
+      case RANGE_NOT_SATISFIABLE -> 0;
+      default -> response.body().contentLength();
+    };
   }
 
   @Override
-  public void list(String folder, int depth, Sink<Item> files) throws IOException {
+  public SeekableByteChannel open(Item file, Traffic traffic) throws IOException {
+    return file.size() == Item.UNKNOWN_SIZE
+        ? Retries.send(traffic, () -> whole(file, traffic))
+        : new RangeChannel(file.size(), new PinnedRanges(file, traffic));
+  }
+
+  private static ReadChannel whole(Item file, Traffic traffic) throws IOException {
+    // The client undoes gzip where no range is asked for.
+    try (Response response = get(file.location(), null)) {
+      if (response.code() != HTTP_OK || isCompressed(response)) {
+        throw new Retries.Final(
+            "the server sends neither ranges of it, nor all of it plain or as gzip; download it"
+                + " first");
+      }
+      return Spool.of(response.body().byteStream(), traffic);
+    }
+  }
+
+  /** One version of a file. A server, or a cache before it, may send all of it at any request. */
+  private static final class PinnedRanges implements RangeChannel.Ranges {
+    private final Item file;
+    private final Traffic traffic;
+    private @Nullable ReadChannel copy;
+
+    PinnedRanges(Item file, Traffic traffic) {
+      this.file = file;
+      this.traffic = traffic;
+    }
+
+    @Override
+    public byte[] fetch(long start, int length) throws IOException {
+      return copy == null
+          ? Retries.send(traffic, () -> request(start, length))
+          : read(copy, start, length);
+    }
+
+    private byte[] request(long start, int length) throws IOException {
+      try (Response response =
+          get(file.location(), "bytes=" + start + "-" + (start + length - 1))) {
+        // A cache weakens the tag of what it passes on.
+        requireUnchanged(
+            version(response).replace("W/", "").equals(file.version().replace("W/", "")));
+        InputStream body = response.body().byteStream();
+        if (response.code() == HTTP_OK) {
+          copy = Spool.of(isCompressed(response) ? new GZIPInputStream(body) : body, traffic);
+          requireUnchanged(copy.size() == file.size());
+          return read(copy, start, length);
+        }
+        Matcher range = contentRange(response);
+        requireUnchanged(range.matches() && size(response) == file.size());
+        long first = Long.parseLong(range.group("first"));
+        long offered = Long.parseLong(range.group("last")) + 1 - start;
+        if (first > start || offered <= 0) {
+          throw new Retries.Final(
+              "the server sent another range than was asked for; download it first");
+        }
+        body.skipNBytes(start - first);
+        return RangeChannel.readExactly(body, (int) Math.min(length, offered), traffic);
+      }
+    }
+
+    private void requireUnchanged(boolean unchanged) throws IOException {
+      if (!unchanged) {
+        close();
+        throw new Retries.Final("it changed while it was being read");
+      }
+    }
+
+    private static byte[] read(ReadChannel copy, long start, int length) throws IOException {
+      return Channels.newInputStream(copy.position(start)).readNBytes(length);
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (copy != null) {
+        copy.close();
+      }
+    }
+  }
+
+  private static Response get(String location, @Nullable String range) throws IOException {
+    HttpUrl typed = HttpUrl.parse(location);
+    if (typed == null) {
+      throw new Retries.Final("it is no valid URL; check its host and port");
+    }
+    // By way of a URI, since strict servers refuse the brackets and bare % that browsers send.
+    Request.Builder request =
+        new Request.Builder()
+            .url(typed.uri().toString())
+            .header("Accept", "*/*")
+            .header("User-Agent", "framemill/" + Version.CURRENT);
+    Response response =
+        CLIENT
+            .newCall((range == null ? request : request.header("Range", range)).build())
+            .execute();
+    int status = response.code();
+    if (status == HTTP_OK || status == PARTIAL_CONTENT || status == RANGE_NOT_SATISFIABLE) {
+      return response;
+    }
+    response.close();
+    if (status == HTTP_NOT_FOUND || status == HTTP_GONE) {
+      throw new NoSuchFileException(Locations.scrub(location));
+    }
+    throw Retries.refusal(
+        status,
+        "the server answered "
+            + status
+            + (status == HTTP_FORBIDDEN ? "; a signed URL may have expired" : ""),
+        retryAfter(response));
+  }
+
+  private static Duration retryAfter(Response response) {
+    Instant date = response.headers().getInstant("Retry-After");
+    if (date != null) {
+      return Duration.ofSeconds(Math.max(0, Duration.between(Instant.now(), date).toSeconds()));
+    }
+    String seconds = header(response, "Retry-After");
+    return Duration.ofSeconds(seconds.matches("\\d{1,9}") ? Long.parseLong(seconds) : 0);
+  }
+
+  private static boolean isCompressed(Response response) {
+    return header(response, "Content-Encoding").matches("(?i)(x-)?gzip|deflate|br|zstd");
+  }
+
+  private static Matcher contentRange(Response response) {
+    return CONTENT_RANGE.matcher(header(response, "Content-Range"));
+  }
+
+  private static String version(Response response) {
+    return requireNonNullElse(response.header("ETag"), header(response, "Last-Modified"));
+  }
+
+  private static String header(Response response, String name) {
+    return requireNonNullElse(response.header(name), "");
+  }
+
+  @Override
+  public void list(String folder, int depth, Sink<Item> files, Sink<String> unreadable)
+      throws IOException {
     throw readOnly();
   }
 

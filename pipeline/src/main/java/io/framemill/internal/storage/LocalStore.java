@@ -2,6 +2,7 @@ package io.framemill.internal.storage;
 
 import io.framemill.internal.Sink;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
@@ -14,13 +15,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /** The machine's own disks, and whatever is mounted there. */
 final class LocalStore implements Store {
   @Override
-  public Optional<Item> stat(String location) throws IOException {
+  public Optional<Item> stat(String location, Traffic traffic) throws IOException {
     Path path = LocalPaths.path(location);
     try {
       BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
@@ -41,48 +41,72 @@ final class LocalStore implements Store {
   }
 
   @Override
-  public SeekableByteChannel open(Item file, LongConsumer fetched) throws IOException {
+  public SeekableByteChannel open(Item file, Traffic traffic) throws IOException {
     if (file.size() == 0) {
-      return new RangeChannel(0, (start, length) -> new byte[0], fetched);
+      return new RangeChannel(0, (start, length) -> new byte[0]);
     }
-    return new FileReadChannel(FileChannel.open(LocalPaths.path(file.location())), fetched);
+    return new FileReadChannel(FileChannel.open(LocalPaths.path(file.location())), traffic);
   }
 
   @Override
-  public void list(String folder, int depth, Sink<Item> files) throws IOException {
+  public void list(String folder, int depth, Sink<Item> files, Sink<String> unreadable)
+      throws IOException {
     Path path = LocalPaths.path(folder);
     if (Files.isDirectory(path)) {
-      walk(path, depth, new HashSet<>(), files);
+      walk(children(path), depth, Set.of(path.toRealPath()), files, unreadable);
     }
   }
 
-  private void walk(Path folder, int depth, Set<Path> ancestors, Sink<Item> files)
+  private void walk(
+      List<Path> children,
+      int depth,
+      Set<Path> ancestors,
+      Sink<Item> files,
+      Sink<String> unreadable)
       throws IOException {
-    Path real = folder.toRealPath();
-    if (!ancestors.add(real)) {
-      return;
-    }
-    List<Path> children;
-    try (Stream<Path> listing = Files.list(folder)) {
-      children =
-          listing
-              .filter(child -> !child.getFileName().toString().startsWith("."))
-              .sorted()
-              .toList();
-    }
     for (Path child : children) {
       String location = LocalPaths.location(child);
+      boolean exists = Files.exists(child);
       // A broken link is listed, so that it is reported as missing and not passed over.
       Item item =
-          (Files.exists(child) ? stat(location) : Optional.<Item>empty())
+          (exists ? stat(location, Traffic.IGNORED) : Optional.<Item>empty())
               .orElse(new Item(location, 0, "", false));
-      if (!item.folder()) {
+      if (!exists && depth > 1 && !Files.notExists(child)) {
+        // A link that may not be followed could lead to a folder.
+        unreadable.accept(location);
+      } else if (!item.folder()) {
         files.accept(item);
       } else if (depth > 1 && !item.name().equals("lost+found")) {
-        walk(child, depth - 1, ancestors, files);
+        descend(child, depth - 1, ancestors, files, unreadable);
       }
     }
-    ancestors.remove(real);
+  }
+
+  private void descend(
+      Path folder, int depth, Set<Path> ancestors, Sink<Item> files, Sink<String> unreadable)
+      throws IOException {
+    Set<Path> above = new HashSet<>(ancestors);
+    List<Path> children;
+    try {
+      children = above.add(folder.toRealPath()) ? children(folder) : List.of();
+    } catch (IOException e) {
+      unreadable.accept(LocalPaths.location(folder));
+      return;
+    }
+    walk(children, depth, above, files, unreadable);
+  }
+
+  private static List<Path> children(Path folder) throws IOException {
+    // A folder may show its names and still let nobody reach what they name.
+    Files.readAttributes(folder.resolve("."), BasicFileAttributes.class);
+    try (Stream<Path> listing = Files.list(folder)) {
+      return listing
+          .filter(child -> !child.getFileName().toString().startsWith("."))
+          .sorted()
+          .toList();
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
   }
 
   @Override

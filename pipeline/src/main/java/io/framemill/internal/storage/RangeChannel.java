@@ -1,11 +1,11 @@
 package io.framemill.internal.storage;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
-import java.util.function.LongConsumer;
 
 /** A remote file, fetched in ranges: small ones after a seek, larger while reading goes on. */
 final class RangeChannel extends ReadChannel {
@@ -13,10 +13,12 @@ final class RangeChannel extends ReadChannel {
   private static final int MAX_RANGE = 8 << 20;
   private static final int MAX_KEPT_BYTES = 16 << 20;
 
-  /** Fetches exactly the bytes asked for. */
+  /** Fetches the bytes asked for, or at least the first of them. */
   @FunctionalInterface
   interface Ranges {
     byte[] fetch(long start, int length) throws IOException;
+
+    default void close() throws IOException {}
   }
 
   private record Block(long start, byte[] bytes) {
@@ -27,7 +29,6 @@ final class RangeChannel extends ReadChannel {
 
   private final long size;
   private final Ranges ranges;
-  private final LongConsumer fetched;
 
   /** The latest first. A demuxer comes back to the header, which should not cost a request. */
   private final Deque<Block> kept = new ArrayDeque<>();
@@ -36,10 +37,19 @@ final class RangeChannel extends ReadChannel {
   private long runEnd = -1;
   private long runLength;
 
-  RangeChannel(long size, Ranges ranges, LongConsumer fetched) {
+  RangeChannel(long size, Ranges ranges) {
     this.size = size;
     this.ranges = ranges;
-    this.fetched = fetched;
+  }
+
+  /** Reads the body of a range. */
+  static byte[] readExactly(InputStream body, int length, Traffic traffic) throws IOException {
+    byte[] bytes = body.readNBytes(length);
+    traffic.fetched(bytes.length);
+    if (bytes.length < length) {
+      throw new IOException("the connection was cut");
+    }
+    return bytes;
   }
 
   @Override
@@ -60,11 +70,10 @@ final class RangeChannel extends ReadChannel {
     runLength = at >= runEnd && at - runEnd < MIN_RANGE ? runLength : 0;
     int length = (int) Math.min(size - at, Math.max(MIN_RANGE, Math.min(MAX_RANGE, runLength / 2)));
     Block block = new Block(at, ranges.fetch(at, length));
-    fetched.accept(length);
-    runLength += length;
+    runLength += block.bytes.length;
     runEnd = block.end();
     kept.addFirst(block);
-    keptBytes += length;
+    keptBytes += block.bytes.length;
     while (keptBytes > MAX_KEPT_BYTES) {
       keptBytes -= kept.removeLast().bytes.length;
     }
@@ -74,5 +83,11 @@ final class RangeChannel extends ReadChannel {
   @Override
   public long size() {
     return size;
+  }
+
+  @Override
+  public void close() throws IOException {
+    super.close();
+    ranges.close();
   }
 }

@@ -1,15 +1,31 @@
 package io.framemill.internal.storage;
 
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
+import dev.failsafe.RetryPolicy;
 import io.framemill.internal.Words;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.FileSystemException;
+import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReference;
 
-/** Repeats a request that failed in a way that may pass, waiting twice as long each time. */
+/**
+ * Repeats a request that failed in a way that may pass: a few times, or for minutes if throttled.
+ */
 final class Retries {
-  static final int ATTEMPTS = 6;
-  static final long FIRST_WAIT_MILLIS = Long.getLong("framemill.retryMillis", 250);
+  private static final int ATTEMPTS = 6;
+  private static final long USUAL_FIRST_WAIT_MILLIS = 250;
+
+  /** Every other wait is in proportion to this one, so that tests can shorten them all. */
+  static final Duration FIRST_WAIT =
+      Duration.ofMillis(Long.getLong("framemill.retryMillis", USUAL_FIRST_WAIT_MILLIS));
+
+  static final Duration LONGEST_WAIT = scaled(Duration.ofSeconds(30));
+
+  /** A bucket takes minutes to scale up to a new job. */
+  static final Duration THROTTLING_BUDGET = scaled(Duration.ofMinutes(5));
 
   /** A failure that another attempt would only repeat. */
   static final class Final extends IOException {
@@ -20,37 +36,98 @@ final class Retries {
     }
   }
 
+  private static final class Throttled extends IOException {
+    private static final long serialVersionUID = 1;
+
+    private final Duration retryAfter;
+
+    Throttled(String message, Duration retryAfter) {
+      super(message);
+      this.retryAfter = retryAfter;
+    }
+  }
+
   @FunctionalInterface
   interface Request<T> {
-    T send() throws IOException, InterruptedException;
+    T send() throws IOException;
   }
 
   private Retries() {}
 
-  static boolean mayPass(int status) {
-    return status == 408 || status == 429 || status >= 500;
+  private static Duration scaled(Duration usual) {
+    return usual.multipliedBy(FIRST_WAIT.toMillis()).dividedBy(USUAL_FIRST_WAIT_MILLIS);
   }
 
-  static <T> T send(Request<T> request) throws IOException {
-    try {
-      for (int attempt = 1; ; attempt++) {
-        try {
-          return request.send();
-        } catch (Final | FileSystemException e) {
-          throw e;
-        } catch (IOException e) {
-          if (attempt == ATTEMPTS) {
-            // Without the cause, whose text may hold a signed URL.
-            throw new IOException(
-                Locations.scrub(Words.cause(e)) + " (tried " + ATTEMPTS + " times)");
-          }
-        }
-        long wait = FIRST_WAIT_MILLIS << (attempt - 1);
-        Thread.sleep(wait / 2 + ThreadLocalRandom.current().nextLong(wait + 1));
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("it was interrupted");
+  /** Returns what to throw for an HTTP status, so that {@link #send} knows what to do next. */
+  static IOException refusal(int status, String message, Duration retryAfter) {
+    if (status == 429 || status == 503) {
+      return new Throttled(message, scaled(retryAfter));
     }
+    return status == 408 || status >= 500 ? new IOException(message) : new Final(message);
+  }
+
+  static <T> T send(Traffic traffic, Request<T> request) throws IOException {
+    try {
+      return Failsafe.with(Retries.<T>whileThrottled(traffic), afterFaults()).get(request::send);
+    } catch (FailsafeException e) {
+      if (!(e.getCause() instanceof IOException failure)) {
+        throw new InterruptedIOException("it was interrupted");
+      }
+      if (failure instanceof Throttled) {
+        throw new IOException(
+            failure.getMessage()
+                + ", and would not serve it within "
+                + Words.duration(THROTTLING_BUDGET.toMillis() / 1e3));
+      }
+      // Without the cause, whose text may hold a signed URL.
+      throw isFault(failure)
+          ? new IOException(
+              Locations.scrub(Words.cause(failure)) + " (tried " + ATTEMPTS + " times)")
+          : failure;
+    }
+  }
+
+  private static boolean isFault(Throwable failure) {
+    return failure instanceof IOException
+        && !(failure instanceof Final
+            || failure instanceof Throttled
+            || failure instanceof FileSystemException);
+  }
+
+  private static <T> RetryPolicy<T> afterFaults() {
+    return RetryPolicy.<T>builder()
+        .handleIf(Retries::isFault)
+        .withMaxAttempts(ATTEMPTS)
+        .withBackoff(FIRST_WAIT, LONGEST_WAIT)
+        .withJitter(0.5)
+        .build();
+  }
+
+  /** Failsafe's own jitter could undercut the wait that the server named, so it is added here. */
+  private static <T> RetryPolicy<T> whileThrottled(Traffic traffic) {
+    AtomicReference<Duration> left = new AtomicReference<>(THROTTLING_BUDGET);
+    return RetryPolicy.<T>builder()
+        .handle(Throttled.class)
+        .withMaxRetries(-1)
+        .abortOn(
+            failure ->
+                failure instanceof Throttled answer && answer.retryAfter.compareTo(left.get()) > 0)
+        .withDelayFn(
+            attempt -> {
+              long backoff =
+                  Math.min(
+                      LONGEST_WAIT.toNanos(),
+                      FIRST_WAIT.toNanos() << Math.min(10, attempt.getAttemptCount()));
+              return attempt
+                  .<Throttled>getLastException()
+                  .retryAfter
+                  .plusNanos(ThreadLocalRandom.current().nextLong(backoff / 2, backoff));
+            })
+        .onRetryScheduled(
+            retry -> {
+              left.updateAndGet(before -> before.minus(retry.getDelay()));
+              traffic.throttled(retry.getDelay());
+            })
+        .build();
   }
 }

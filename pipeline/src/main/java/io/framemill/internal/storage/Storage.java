@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,16 +49,25 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous) implement
   }
 
   public Optional<Item> stat(String location) throws IOException {
-    return storeOf(location).stat(location);
+    return stat(location, Traffic.IGNORED);
+  }
+
+  public Optional<Item> stat(String location, Traffic traffic) throws IOException {
+    return storeOf(location).stat(location, traffic);
   }
 
   /** Looks at something that has to be there. */
   public Item find(String location) throws IOException {
-    return stat(location).orElseThrow(() -> new NoSuchFileException(Locations.scrub(location)));
+    return find(location, Traffic.IGNORED);
+  }
+
+  public Item find(String location, Traffic traffic) throws IOException {
+    return stat(location, traffic)
+        .orElseThrow(() -> new NoSuchFileException(Locations.scrub(location)));
   }
 
   public SeekableByteChannel open(Item file) throws IOException {
-    return blob(file, fetched -> {}).open();
+    return blob(file, Traffic.IGNORED).open();
   }
 
   public InputStream read(Item file) throws IOException {
@@ -75,8 +83,8 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous) implement
     }
   }
 
-  /** Returns a file as plugins see it, and tells {@code fetched} of the bytes that they read. */
-  public Blob blob(Item file, LongConsumer fetched) throws IOException {
+  /** Returns a file as plugins see it. */
+  public Blob blob(Item file, Traffic traffic) throws IOException {
     Store store = storeOf(file.location());
     return new Blob() {
       @Override
@@ -95,20 +103,25 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous) implement
 
       @Override
       public SeekableByteChannel open() throws IOException {
-        return store.open(file, fetched);
+        return store.open(file, traffic);
       }
     };
   }
 
-  /** Streams the files up to {@code depth} levels below a folder. Hidden ones are left out. */
-  public void list(String folder, int depth, Sink<Item> files) throws IOException {
-    storeOf(folder).list(folder, depth, files);
+  /**
+   * Streams the files up to {@code depth} levels below a folder. Hidden ones are left out.
+   *
+   * @param unreadable takes each subfolder that cannot be looked into
+   */
+  public void list(String folder, int depth, Sink<Item> files, Sink<String> unreadable)
+      throws IOException {
+    storeOf(folder).list(folder, depth, files, unreadable);
   }
 
   /** Returns the files directly in a folder. */
   public List<Item> list(String folder) throws IOException {
     List<Item> files = new ArrayList<>();
-    list(folder, 1, files::add);
+    list(folder, 1, files::add, subfolder -> {});
     return files;
   }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.framemill.internal.JobException;
 import io.framemill.internal.Sink;
+import io.framemill.internal.Words;
 import io.framemill.internal.config.Settings;
 import io.framemill.internal.storage.LocalPaths;
 import io.framemill.spi.Reason;
@@ -39,7 +40,7 @@ import java.util.jar.JarOutputStream;
 final class ChildProcess {
   private static final Duration START_TIME = Duration.ofMinutes(2);
   private static final Duration MAX_SILENCE = Duration.ofMinutes(1);
-  private static final int HEAP_MIB = 768;
+
   private static final Queue<ChildProcess> IDLE = new ConcurrentLinkedQueue<>();
 
   private final Process process;
@@ -48,10 +49,28 @@ final class ChildProcess {
 
   /** Runs a task in an idle child, or in a new one. */
   static void run(Task<?, ?> task, int threads, Sink<Message> sink) throws IOException {
-    ChildProcess idle = IDLE.poll();
-    // A used child may die of what an earlier video did to it, so this video gets a second chance.
-    if (idle == null || !idle.serve(task, threads, sink, true)) {
-      new ChildProcess(task.settings()).serve(task, threads, sink, false);
+    try (ChildMemory.Lease room =
+        ChildMemory.OF_MACHINE.take(
+            ChildMemory.heapMiB(task.settings()), task instanceof ResizeTask)) {
+      ChildProcess idle = IDLE.poll();
+      // A used child may die of what an earlier video did to it, so this video gets a second
+      // chance.
+      if (idle == null || !idle.serve(task, threads, sink, true)) {
+        start(task.settings()).serve(task, threads, sink, false);
+      }
+    }
+  }
+
+  private static ChildProcess start(Settings settings) {
+    try {
+      return new ChildProcess(settings);
+    } catch (IOException e) {
+      throw new JobException(
+          "a child process for reading videos did not start ("
+              + Words.cause(e)
+              + "); "
+              + Words.temporaryFolderAdvice(),
+          e);
     }
   }
 
@@ -133,11 +152,7 @@ final class ChildProcess {
                 "-XX:+IgnoreUnrecognizedVMOptions",
                 "--enable-native-access=ALL-UNNAMED",
                 "-Xms64m"));
-    command.add(
-        "-Xmx"
-            + Math.max(
-                Runtime.getRuntime().maxMemory() >> 20, HEAP_MIB + 4L * settings.maxRecordMiB())
-            + "m");
+    command.add("-Xmx" + ChildMemory.heapMiB(settings) + "m");
     System.getProperties().stringPropertyNames().stream()
         .filter(
             key ->

@@ -50,7 +50,7 @@ final class Decoding implements AutoCloseable {
     sampling = new Sampling(piece.entry(), settings, sources.of(piece.entry()), watch);
     try {
       if (piece.digest() != null
-          && !piece.fingerprint().equals(sources.fingerprint(piece.entry()))) {
+          && !piece.fingerprint().equals(sources.fingerprint(piece.entry(), piece.fingerprint()))) {
         throw new IOException("it changed after it was planned");
       }
       if (piece.digest() != null && !piece.digest().equals(sampling.digest())) {

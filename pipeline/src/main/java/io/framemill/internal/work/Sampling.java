@@ -1,9 +1,6 @@
 package io.framemill.internal.work;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.framemill.internal.Hashes;
-import io.framemill.internal.Words;
 import io.framemill.internal.config.Settings;
 import io.framemill.internal.format.Header;
 import io.framemill.internal.format.Origin;
@@ -30,15 +27,9 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
-import java.util.stream.IntStream;
 
 /** An open video, with the plan that its sampler has for it. */
 final class Sampling implements AutoCloseable {
-  private static final double SAME_INSTANT = 1e-6;
-
-  /** Containers round their lengths, and annotators their times. */
-  private static final double END_SLACK_SECONDS = 1;
-
   private final Entry entry;
   private final Settings settings;
   private final Treatment treatment;
@@ -55,8 +46,9 @@ final class Sampling implements AutoCloseable {
     this.video = new OpenVideo(settings.decoderChain(), source, watch);
     try {
       VideoInfo whole = video.info();
-      offset = framesBefore(whole, requireNonNullElse(entry.order().start(), 0.0));
-      seen = whole.slice(offset, endOfRange(whole, entry.order()));
+      FrameRange range = FrameRange.of(whole, entry.order().start(), entry.order().end());
+      offset = range.from();
+      seen = whole.slice(range.from(), range.to());
       RandomGenerator random = new SplittableRandom(Hashes.of(settings.seed(), entry.id()));
       plan = treatment.sampler().call(sampler -> sampler.plan(seen, random));
       check(
@@ -88,30 +80,6 @@ final class Sampling implements AutoCloseable {
               + " --columns=mask=");
     }
     return treatment;
-  }
-
-  private static int framesBefore(VideoInfo video, double seconds) {
-    return (int)
-        IntStream.range(0, video.frameCount())
-            .takeWhile(frame -> video.timestamp(frame) < seconds - SAME_INSTANT)
-            .count();
-  }
-
-  private int endOfRange(VideoInfo whole, Order order) throws VideoException {
-    double start = requireNonNullElse(order.start(), 0.0);
-    double end = requireNonNullElse(order.end(), whole.duration());
-    int to = order.end() == null ? whole.frameCount() : framesBefore(whole, end);
-    if (start < 0 || to <= offset || end > whole.duration() + END_SLACK_SECONDS + SAME_INSTANT) {
-      throw new VideoException(
-          Reason.BAD_RANGE,
-          "the range from %s s to %s s %s its %s s; if the file was already trimmed, pass --columns='start= end='"
-              .formatted(
-                  Words.number(start),
-                  Words.number(end),
-                  to <= offset ? "holds no frame of" : "does not lie within",
-                  Words.number(whole.duration())));
-    }
-    return to;
   }
 
   /** Holds the sampler to naming frames that exist, and not too many. */
@@ -173,23 +141,26 @@ final class Sampling implements AutoCloseable {
         plan instanceof Plan.ByContent content
             ? List.of(content.candidates())
             : ((Plan.Fixed) plan).clips();
-    return Hashes.hex(video.info().frameCount(), offset, clips.size(), clips.hashCode());
+    return PlanDigest.of(video.info().frameCount(), offset, clips);
+  }
+
+  Origin origin() {
+    VideoInfo whole = video.info();
+    return new Origin(
+        entry.id(),
+        entry.order().media().describe(),
+        whole.frameCount(),
+        whole.declaredRate(),
+        whole.size(),
+        entry.label(),
+        entry.labelIndex(),
+        entry.caption(),
+        entry.annotations());
   }
 
   /** Says how one clip of {@code count} becomes rows. */
   ClipLayout layout(Clip clip, int index, int count) throws VideoException, IOException {
     VideoInfo whole = video.info();
-    Origin origin =
-        new Origin(
-            entry.id(),
-            entry.order().media().describe(),
-            whole.frameCount(),
-            whole.declaredRate(),
-            whole.size(),
-            entry.label(),
-            entry.labelIndex(),
-            entry.caption(),
-            entry.annotations());
     int[] frames = Arrays.stream(clip.frames()).map(frame -> offset + frame).toArray();
     double[] times = Arrays.stream(frames).mapToDouble(whole::timestamp).toArray();
     DoubleSummaryStatistics span = Arrays.stream(times).summaryStatistics();
@@ -205,7 +176,7 @@ final class Sampling implements AutoCloseable {
         new Place(index, count, 0, resize.views().size(), 0, (frames.length - 1) / partFrames + 1);
     Header header =
         new Header(
-            origin,
+            origin(),
             place,
             frames,
             times,

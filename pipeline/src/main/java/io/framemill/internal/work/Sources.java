@@ -13,10 +13,12 @@ import io.framemill.spi.Source;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Looks up the files of an order, and notes their versions. */
 final class Sources {
@@ -26,6 +28,7 @@ final class Sources {
   private final Storage storage;
   private final Watch watch;
   private final List<String> versions = new ArrayList<>();
+  private final BitSet overHttp = new BitSet();
 
   Sources(Storage storage, Watch watch) {
     this.storage = storage;
@@ -38,8 +41,9 @@ final class Sources {
     for (String extra :
         Stream.of(entry.order().image(), entry.order().mask()).filter(Objects::nonNull).toList()) {
       // Whether one that is missing matters is for the recipe to say.
-      Optional<Item> item = Locations.isNamed(extra) ? Optional.empty() : storage.stat(extra);
-      versions.add(item.map(file -> file.size() + "@" + file.version()).orElse(""));
+      Optional<Item> item =
+          Locations.isNamed(extra) ? Optional.empty() : storage.stat(extra, watch);
+      item.ifPresentOrElse(this::note, () -> versions.add(""));
     }
     return source;
   }
@@ -57,7 +61,7 @@ final class Sources {
     if (Locations.isNamed(location)) {
       return new Source.Named(location);
     }
-    Item item = storage.find(location);
+    Item item = storage.find(location, watch);
     if (!item.folder()) {
       return new Source.File(blob(item));
     }
@@ -70,7 +74,7 @@ final class Sources {
   }
 
   Blob file(String location) throws VideoException, IOException {
-    Item item = storage.find(location);
+    Item item = storage.find(location, watch);
     if (item.folder()) {
       throw new VideoException(
           Reason.UNREADABLE, Locations.scrub(location) + " is a folder; name a file");
@@ -79,13 +83,34 @@ final class Sources {
   }
 
   private Blob blob(Item item) throws IOException {
-    versions.add(item.size() + "@" + item.version());
+    note(item);
     watch.allow(Math.max(0, item.size()) / SLOWEST_BYTES_PER_SECOND);
-    return storage.blob(item, watch::countRead);
+    return storage.blob(item, watch);
   }
 
-  /** Returns what changes when a file that was looked up does, or the entry's rows. */
-  String fingerprint(Entry entry) {
+  private void note(Item file) {
+    overHttp.set(versions.size(), Locations.isHttp(file.location()));
+    versions.add(file.size() + "@" + file.version());
+  }
+
+  /**
+   * Returns what changes when a file that was looked up does, or the entry's rows.
+   *
+   * @param stored the dataset's fingerprint of this video, if any. Older ones mark the files of a
+   *     server without ranges, and still count.
+   */
+  String fingerprint(Entry entry, @Nullable String stored) {
+    if (stored != null && !overHttp.isEmpty()) {
+      List<String> marked = new ArrayList<>(versions);
+      overHttp.stream().forEach(file -> marked.set(file, versions.get(file) + " whole"));
+      if (stored.equals(fingerprint(marked, entry))) {
+        return stored;
+      }
+    }
+    return fingerprint(versions, entry);
+  }
+
+  private static String fingerprint(List<String> versions, Entry entry) {
     Order order = entry.order();
     return Hashes.hex(
         versions,

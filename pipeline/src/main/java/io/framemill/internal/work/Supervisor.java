@@ -3,6 +3,7 @@ package io.framemill.internal.work;
 import static java.util.Objects.requireNonNull;
 
 import io.framemill.internal.Sink;
+import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -14,6 +15,7 @@ public final class Supervisor implements AutoCloseable {
   private static final AtomicInteger BUSY = new AtomicInteger();
 
   private final boolean isolated;
+  private boolean sawCrash;
 
   /** Counts the calling thread as busy, until it is closed. */
   public Supervisor(boolean isolated) {
@@ -53,9 +55,15 @@ public final class Supervisor implements AutoCloseable {
       TaskThread.run(task, Supervisor::threads, messages);
     }
     if (last.get() instanceof Message.Failure failure) {
+      sawCrash |= failure.reason() == Reason.CRASHED;
       throw new VideoException(failure.reason(), failure.text());
     }
     return (R) ((Message.Result) requireNonNull(last.get())).value();
+  }
+
+  /** Returns whether a task has killed its child process. */
+  public boolean sawCrash() {
+    return sawCrash;
   }
 
   @Override

@@ -2,15 +2,17 @@ package io.framemill.internal.work;
 
 import io.framemill.internal.Words;
 import io.framemill.internal.config.Settings;
+import io.framemill.internal.storage.Traffic;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
+import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntSupplier;
 
 /** The clock, the thread allowance and the byte count of one task on one video. */
-public final class Watch {
+public final class Watch implements Traffic {
   private static final double BASE_SECONDS = 120;
 
   private final Settings settings;
@@ -61,8 +63,14 @@ public final class Watch {
             + "; run again, or raise --videoTimeoutSeconds");
   }
 
-  void countRead(long bytes) {
+  @Override
+  public void fetched(long bytes) {
     bytesRead.add(bytes);
+  }
+
+  @Override
+  public void throttled(Duration wait) {
+    allow(wait.toMillis() / 1e3);
   }
 
   long bytesRead() {

@@ -1,5 +1,6 @@
 package io.framemill.internal.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,14 +13,19 @@ import io.framemill.internal.storage.Locations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Random;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Whatever a user's text holds, the only failure allowed is a clear error. Here the targets get
- * seeded mutations of the sample manifests; {@code JAZZER_FUZZ=1} lets Jazzer steer instead.
+ * Whatever a user's text holds, each record gives a row or is told of, or else there is a clear
+ * error. Here the targets get seeded mutations of the sample manifests; {@code JAZZER_FUZZ=1} lets
+ * Jazzer steer instead.
  */
 class FuzzTest {
   private static final List<String> EXTENSIONS = List.of("csv", "tsv", "txt", "json", "jsonl");
@@ -31,6 +37,12 @@ class FuzzTest {
           "video={youtube_id}_{time_start:06d}.mp4 start={time_start}");
   private static final List<Flag> SPECS =
       List.of(Flag.RECIPE, Flag.SAMPLER, Flag.RESIZE, Flag.TENSOR, Flag.DECODER, Flag.COLUMNS);
+
+  private static final Pattern STRING = Pattern.compile("\"(\\\\.|[^\"\\\\])*+\"");
+  private static final Pattern OBJECT = Pattern.compile("\\{[^{}]*}");
+  private static final Pattern QUOTED_CELL = Pattern.compile("(?m)(?<=^|,)\\h*\"(\"\"|[^\"])*+\"");
+  private static final Pattern PASSED_OVER =
+      Pattern.compile("(?m)^manifest\\.\\w+: passed over ([\\d,]+)");
 
   @TempDir static Path folder;
 
@@ -86,14 +98,89 @@ class FuzzTest {
     }
   }
 
+  /** Names that could pass for headers, among blank lines, must all come out. */
+  @Test
+  void listsOfMisleadingNames() throws IOException {
+    Random random = new Random(5);
+    List<String> words = List.of("path", "file", "video", "url", "bear", "old dog", "a.mp4", "");
+    for (String word : words) {
+      Files.createDirectories(folder.resolve(word));
+    }
+    for (int round = 0; round < 300; round++) {
+      String label = List.of("", " 3", ",3", "\t3").get(round % 4);
+      List<String> names =
+          Stream.concat(Stream.of("bear"), random.ints(6, 0, words.size()).mapToObj(words::get))
+              .toList();
+      Path file =
+          Files.write(
+              folder.resolve("names.txt"),
+              names.stream().map(name -> name.isEmpty() ? "" : name + label).toList());
+      assertThat(read(file, "", new ArrayList<>()))
+          .extracting(Entry::id)
+          .isEqualTo(names.stream().filter(name -> !name.isEmpty()).toList());
+    }
+  }
+
+  private static List<Entry> read(Path file, String columns, List<String> notes)
+      throws IOException {
+    List<Entry> rows = new ArrayList<>();
+    Inputs.read(
+        InputSpec.of(Flags.parse(List.of("--input=" + file, "--columns=" + columns))),
+        notes::add,
+        rows::add);
+    return rows;
+  }
+
+  /** Counts by other means the records of a text that has to have parsed; empty where it cannot. */
+  private static OptionalLong recordsOf(String extension, String text) {
+    if (!text.matches("[\\p{Print}\t\r\n]*")) {
+      return OptionalLong.empty();
+    }
+    if (extension.startsWith("json")) {
+      String flat =
+          STRING
+              .matcher(text)
+              .replaceAll("s")
+              .replaceFirst("^\\s*\\[", "")
+              .replaceAll("\\{\\s*}", "");
+      while (OBJECT.matcher(flat).find()) {
+        flat = OBJECT.matcher(flat).replaceAll("s");
+      }
+      return OptionalLong.of(flat.chars().filter(c -> c == 's').count());
+    }
+    // A quoted cell may span lines, which is plain to see only under a header with commas.
+    return text.contains("\"")
+            && !text.lines().limit(1).allMatch(line -> line.matches("(\\w+,)*video(,\\w+)+"))
+        ? OptionalLong.empty()
+        : OptionalLong.of(
+            QUOTED_CELL
+                .matcher(text)
+                .replaceAll("")
+                .lines()
+                .filter(line -> line.matches(".*\\w.*"))
+                .count());
+  }
+
   private static void readManifest(String extension, String columns, byte[] bytes)
       throws IOException {
     Path file = Files.write(folder.resolve("manifest." + extension), bytes);
+    List<String> notes = new ArrayList<>();
     try {
-      Inputs.read(
-          InputSpec.of(Flags.parse(List.of("--input=" + file, "--columns=" + columns))),
-          note -> {},
-          entry -> assertThat(entry.annotations()).hasSize(1));
+      List<Entry> rows = read(file, columns, notes);
+      assertThat(rows).allSatisfy(row -> assertThat(row.annotations()).hasSize(1));
+      long told =
+          PASSED_OVER
+              .matcher(String.join("\n", notes))
+              .results()
+              .mapToLong(note -> Long.parseLong(note.group(1).replace(",", "")))
+              .sum();
+      long header = extension.startsWith("json") ? 0 : 1;
+      recordsOf(extension, new String(bytes, ISO_8859_1))
+          .ifPresent(
+              records ->
+                  assertThat(rows.size() + told + header)
+                      .as("rows of %s", new String(bytes, ISO_8859_1))
+                      .isGreaterThanOrEqualTo(records));
     } catch (UsageException e) {
       assertThat(e.getMessage()).contains(file.toString());
     }

@@ -1,6 +1,5 @@
 package io.framemill.internal.input;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -58,7 +57,7 @@ class InputsTest {
         "a.csv~UTF-8~video,caption\\na.mp4,\"one, two\"\\nb é.mp4,café",
         "a.csv~windows-1252~Path;TEXT;\\r\\n;;\\r\\na.mp4;one, two;\\r\\nb é.mp4;café;\\r\\n",
         "a.csv~x-UTF-16LE-BOM~sep=|\\nVideo Path|Prompt\\na.mp4|one, two\\nb é.mp4|café",
-        "a.txt~UTF-16BE~file\\tcaption\\ra.mp4\\tone, two\\rb é.mp4\\tcafé",
+        "a.txt~UTF-16~file\\tcaption\\ra.mp4\\tone, two\\rb é.mp4\\tcafé",
         "a.csv~UTF-8~\uFEFFVideos, by file\\n"
             + "\\n"
             + ",url, caption\\n"
@@ -122,19 +121,6 @@ class InputsTest {
         .isInstanceOf(UsageException.class)
         .hasMessageStartingWith(folder + "/" + name + ", line " + line + ": ")
         .hasMessageContaining(cause);
-  }
-
-  @Test
-  void refusesMixedEncodingsAndEndlessLines() {
-    assertThatThrownBy(() -> read(file("a.txt", "Ã©.mp4\né.mp4\n".getBytes(ISO_8859_1))))
-        .hasMessageContaining("line 2: this line is not UTF-8");
-    assertThatThrownBy(
-            () ->
-                read(
-                    file(
-                        "a.jsonl",
-                        "{\"video\":\"" + "x".repeat(BoundedReader.MAX_RECORD_CHARS + 100_000))))
-        .hasMessageContaining("line 1: too-large");
   }
 
   @Test
@@ -319,6 +305,17 @@ class InputsTest {
     assertThat(read(folder + "/f")).extracting(Entry::id).containsExactly("bear", "bear/cub");
     assertThat(read(folder + "/f/b*")).extracting(Entry::id).containsExactly("bear");
     assertThatThrownBy(() -> read(folder + "/f/*.mp4")).hasMessageContaining("no video");
+  }
+
+  @Test
+  void whatCannotBeLookedIntoIsListedWhereItCouldHoldAMatch() throws IOException {
+    file("f/bear/0.jpg", "");
+    Files.createSymbolicLink(folder.resolve("f/knot"), Path.of("knot"));
+    assertThat(read(folder + "/f")).extracting(Entry::id).containsExactly("bear", "knot");
+    assertThat(read(folder + "/f/b*/*.jpg")).extracting(Entry::id).containsExactly("bear/0.jpg");
+    assertThat(read(folder + "/f/*/*.jpg"))
+        .extracting(Entry::id)
+        .containsExactly("bear/0.jpg", "knot");
   }
 
   @Test

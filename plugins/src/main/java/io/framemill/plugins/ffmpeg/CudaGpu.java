@@ -30,6 +30,8 @@ final class CudaGpu implements Gpu {
 
   /** Returns the GPUs, which are looked for once. */
   static Found findAll() {
+    // Outside the holder, which would turn a failure into an error without its message.
+    Natives.loadFfmpeg();
     return Once.FOUND;
   }
 
@@ -38,7 +40,6 @@ final class CudaGpu implements Gpu {
   }
 
   private static Found search() {
-    Natives.loadFfmpeg();
     List<Gpu> gpus = new ArrayList<>();
     int result = 0;
     while (result >= 0 && gpus.size() < MAX_GPUS) {

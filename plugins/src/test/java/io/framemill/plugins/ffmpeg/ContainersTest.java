@@ -85,7 +85,8 @@ class ContainersTest {
       try (Video video = open(Arrays.copyOf(whole, whole.length - lost), options)) {
         expectAllFramesOf(name, video);
         assertThat(video.info().warnings())
-            .anyMatch(warning -> warning.contains("all of its frames are there")).noneMatch(warning -> warning.contains("salvaged"));
+            .anyMatch(warning -> warning.contains("all of its frames are there"))
+            .noneMatch(warning -> warning.contains("salvaged"));
       }
     }
   }

@@ -1,0 +1,277 @@
+package io.framemill.it;
+
+import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
+import io.framemill.Main;
+import io.framemill.internal.config.Flags;
+import io.framemill.internal.config.Settings;
+import io.framemill.internal.format.Format;
+import io.framemill.internal.input.Entry;
+import io.framemill.internal.storage.Storage;
+import io.framemill.internal.storage.Traffic;
+import io.framemill.internal.work.PlanTask;
+import io.framemill.internal.work.Supervisor;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** HTTP as servers really speak it. */
+class HttpTest {
+  @TempDir Path folder;
+  private final HttpServer server =
+      HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+  private final String url = "http://127.0.0.1:" + server.getAddress().getPort();
+  private final List<String> asked = new CopyOnWriteArrayList<>();
+  private final byte[] file = new byte[500_000];
+
+  HttpTest() throws IOException {
+    new Random(1).nextBytes(file);
+  }
+
+  private void serve(HttpHandler handler) {
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            asked.add(exchange.getRequestURI().toString());
+            exchange.getResponseHeaders().set("ETag", "1");
+            handler.handle(exchange);
+          }
+        });
+    server.start();
+  }
+
+  @AfterEach
+  void stop() {
+    server.stop(0);
+  }
+
+  private static void whole(HttpExchange exchange, byte[] bytes) throws IOException {
+    exchange.sendResponseHeaders(200, bytes.length);
+    exchange.getResponseBody().write(bytes);
+  }
+
+  private static void range(HttpExchange exchange, byte[] bytes, int longest) throws IOException {
+    String[] ends = exchange.getRequestHeaders().getFirst("Range").split("[=-]");
+    int first = Integer.parseInt(ends[1]);
+    int length = Math.min(longest, Math.min(bytes.length, Integer.parseInt(ends[2]) + 1) - first);
+    exchange
+        .getResponseHeaders()
+        .set("Content-Range", "bytes " + first + "-" + (first + length - 1) + "/" + bytes.length);
+    exchange.sendResponseHeaders(206, length);
+    exchange.getResponseBody().write(bytes, first, length);
+  }
+
+  private static void refuse(HttpExchange exchange, int status, String header, String value)
+      throws IOException {
+    exchange.getResponseHeaders().set(header, value);
+    exchange.sendResponseHeaders(status, -1);
+  }
+
+  private byte[] fetch(String path) throws IOException {
+    try (var in = Storage.DEFAULT.read(Storage.DEFAULT.find(url + path))) {
+      return in.readAllBytes();
+    }
+  }
+
+  @Test
+  void namesAreEscapedAndSignaturesKept() throws IOException {
+    serve(exchange -> range(exchange, file, file.length));
+    assertThat(fetch("/Title [id] 100% é%2B.mp4?sig=a%2Fb%3D&x=1+2")).isEqualTo(file);
+    assertThat(asked).containsOnly("/Title%20%5Bid%5D%20100%25%20%C3%A9%2B.mp4?sig=a%2Fb%3D&x=1+2");
+  }
+
+  @Test
+  void rangesMayBeShorterThanAsked() throws IOException {
+    serve(exchange -> range(exchange, file, 30_000));
+    assertThat(fetch("/a")).isEqualTo(file);
+  }
+
+  @Test
+  void theWholeFileMayFollowARangeAndIsThenFetchedOnce() throws IOException {
+    serve(
+        exchange -> {
+          if (asked.size() <= 2) {
+            range(exchange, file, file.length);
+          } else {
+            exchange.getResponseHeaders().set("ETag", "W/1");
+            whole(exchange, file);
+          }
+        });
+    assertThat(fetch("/a")).isEqualTo(file);
+    assertThat(asked).hasSize(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aWholeFileOfAnotherVersionIsRefused(boolean sameTag) {
+    serve(
+        exchange -> {
+          if (asked.size() <= 2) {
+            range(exchange, file, file.length);
+          } else {
+            exchange.getResponseHeaders().set("ETag", sameTag ? "1" : "2");
+            whole(exchange, new byte[file.length + (sameTag ? 1 : 0)]);
+          }
+        });
+    assertThatThrownBy(() -> fetch("/a")).hasMessageContaining("changed while it was being read");
+  }
+
+  @Test
+  void aServerThatGivesRangesNowAndThenChangesNoFingerprint() throws IOException {
+    byte[] video = Files.readAllBytes(Run.VIDEOS.resolve("sound/h264.mp4"));
+    serve(
+        exchange -> {
+          if (asked.size() % 3 == 0) {
+            range(exchange, video, video.length);
+          } else {
+            whole(exchange, video);
+          }
+        });
+    for (int run = 0; run < 3; run++) {
+      Run.job(Written.manifest(folder, url + "/a.mp4"), folder.resolve("out"), Run.SMALL)
+          .expect(0, "1 ok");
+    }
+  }
+
+  @Test
+  void formatOnesFingerprintForAServerWithoutRangesStillCounts() throws Exception {
+    byte[] video = Files.readAllBytes(Run.VIDEOS.resolve("sound/h264.mp4"));
+    serve(exchange -> whole(exchange, video));
+    Settings settings = Settings.of(Flags.parse(List.of(Run.SMALL)));
+    List<String> fingerprints = new ArrayList<>();
+    try (Supervisor supervisor = new Supervisor(false)) {
+      supervisor.run(
+          new PlanTask(
+              Entry.single(url + "/a.mp4"), settings, Format.PARQUET, "67cdedec4aa046db", true),
+          fingerprints::add);
+    }
+    assertThat(fingerprints).containsExactly("67cdedec4aa046db");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"../b/real 1.mp4", "?real", "/real"})
+  void redirectsMayBeRelative(String target) throws IOException {
+    serve(
+        exchange -> {
+          if (exchange.getRequestURI().toString().contains("real")) {
+            range(exchange, file, file.length);
+          } else {
+            refuse(exchange, 302, "Location", target);
+          }
+        });
+    assertThat(fetch("/a/link")).isEqualTo(file);
+  }
+
+  @Test
+  void aRedirectLeadsToNoLocalFile() {
+    serve(
+        exchange ->
+            refuse(exchange, 302, "Location", Run.SAMPLES.resolve("zoom.mp4").toUri().toString()));
+    assertThatThrownBy(() -> fetch("/a")).hasMessageContaining("answered 302");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aFileMayBeStoredCompressed(boolean hasRanges) throws IOException {
+    byte[] zipped = FakeStorage.gzip(file);
+    serve(
+        exchange -> {
+          exchange.getResponseHeaders().set("Content-Encoding", "gzip");
+          if (hasRanges && exchange.getRequestHeaders().containsKey("Range")) {
+            range(exchange, zipped, zipped.length);
+          } else {
+            whole(exchange, zipped);
+          }
+        });
+    assertThat(fetch("/a")).isEqualTo(file);
+  }
+
+  /** The tests' switch makes a second of waiting 4 ms long. */
+  @ParameterizedTest
+  @CsvSource({"429, 20, 80", "503, 20, 80", "429, date, 60", "429, soon, 0"})
+  void throttlingIsWaitedOutForLongerThanOtherFaults(
+      int status, String retryAfter, long leastMillis) throws IOException {
+    serve(
+        exchange -> {
+          if (asked.size() > 8) {
+            range(exchange, file, 1);
+          } else {
+            String date =
+                RFC_1123_DATE_TIME.format(ZonedDateTime.now(ZoneOffset.UTC).plusSeconds(21));
+            refuse(exchange, status, "Retry-After", retryAfter.equals("date") ? date : retryAfter);
+          }
+        });
+    List<Long> waits = new ArrayList<>();
+    Traffic traffic =
+        new Traffic() {
+          @Override
+          public void throttled(Duration wait) {
+            waits.add(wait.toMillis());
+          }
+        };
+    assertThat(Storage.DEFAULT.find(url + "/a", traffic).size()).isEqualTo(file.length);
+    assertThat(waits).hasSize(8).allMatch(wait -> wait >= leastMillis);
+  }
+
+  @Test
+  void aWaitBeyondTheBudgetIsNotBegun() {
+    serve(exchange -> refuse(exchange, 429, "Retry-After", "3600"));
+    assertThatThrownBy(() -> fetch("/a")).hasMessageContainingAll(url + "/a", "answered 429");
+    assertThat(asked).hasSize(1);
+  }
+
+  @Test
+  void theEnvironmentsProxyIsUsedWithItsPassword() throws Exception {
+    byte[] video = Files.readAllBytes(Run.VIDEOS.resolve("sound/h264.mp4"));
+    serve(
+        exchange -> {
+          if ("Basic bWU6cHc="
+              .equals(exchange.getRequestHeaders().getFirst("Proxy-Authorization"))) {
+            range(exchange, video, video.length);
+          } else {
+            refuse(exchange, 407, "Proxy-Authenticate", "Basic realm=\"proxy\"");
+          }
+        });
+    String closed = "http://127.0.0.1:" + Run.freePort() + "/a.mp4";
+    ProcessBuilder probe = Run.java(Main.class.getName(), "probe", closed);
+    probe.environment().putAll(Map.of("http_proxy", url.replace("//", "//me:pw@"), "no_proxy", ""));
+    Run.process(probe).expect(0, "48, of which");
+    assertThat(asked).containsOnly(closed);
+  }
+
+  @Test
+  void aHostMayHaveAnUnderscore() throws Exception {
+    byte[] video = Files.readAllBytes(Run.VIDEOS.resolve("sound/h264.mp4"));
+    serve(exchange -> range(exchange, video, video.length));
+    Path hosts = Files.writeString(folder.resolve("hosts"), "127.0.0.1 my_bucket.test\n");
+    Run.process(
+            Run.java(
+                "-Djdk.net.hosts.file=" + hosts,
+                Main.class.getName(),
+                "probe",
+                url.replace("127.0.0.1", "my_bucket.test") + "/a.mp4"))
+        .expect(0, "48, of which");
+  }
+}

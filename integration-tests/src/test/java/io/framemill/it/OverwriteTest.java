@@ -1,0 +1,111 @@
+package io.framemill.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.framemill.Main;
+import io.framemill.internal.storage.Item;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What {@code --overwrite} removes, and when. */
+class OverwriteTest {
+  @TempDir Path folder;
+  private Path out;
+  private Written written;
+
+  @BeforeEach
+  void setUp() throws IOException {
+    out = folder.resolve("out");
+    written = Written.at(out);
+    Run.job(Run.SAMPLES, out, Run.SMALL).expect(0);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "--videoRoot=/mistyped|gives no row|/mistyped/",
+        "--recipe=sakuga frames=900|gives no row|too few",
+        "--maxFailedFraction=0.4|1 of 2 videos would fail|lost.mp4"
+      })
+  void aJobThatIsBoundToFailRemovesNothing(String flag, String why, String example)
+      throws IOException {
+    Files.copy(Run.SAMPLES.resolve("zoom.mp4"), folder.resolve("a.mp4"));
+    Path videos = Written.manifest(folder, "a.mp4", why.contains("would") ? "lost.mp4" : "./a.mp4");
+    List<String> rows = written.digest();
+    Run.job(videos, out, Run.SMALL, "--overwrite", flag)
+        .expect(1, "nothing was removed", why, example);
+    assertThat(written.verified().digest()).isEqualTo(rows);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"the same", "another seed", "another list", "a run between"})
+  void afterACrashOnlyTheSameCommandGoesOn(String next) throws Exception {
+    Path armed = Files.createFile(folder.resolve("armed"));
+    Object[] others = IntStream.range(0, 6).mapToObj(n -> "trap://none/" + n).toArray();
+    Path videos = Written.manifest(folder, "trap://hang/0" + armed, others);
+    String plugins = "--plugins=" + Traps.jar(folder.resolve("traps.jar"));
+    List<Item> old = written.shards();
+    Process first =
+        Run.java(
+                Main.class.getName(),
+                "run",
+                "--input=" + videos,
+                "--output=" + out,
+                Run.SMALL,
+                "--overwrite",
+                "--targetParallelism=3",
+                plugins)
+            .start();
+    Run.await(
+        "new shards", () -> written.shards().stream().anyMatch(shard -> !old.contains(shard)));
+    first.destroyForcibly().waitFor();
+    Files.delete(armed);
+    List<Item> kept = written.shards();
+
+    if (next.equals("a run between")) {
+      Run.job(Run.SAMPLES, out, Run.SMALL).expect(0);
+    }
+    if (next.equals("another list")) {
+      Written.manifest(folder, "trap://none/9", others);
+    }
+    Run.job(
+            videos,
+            out,
+            Run.SMALL,
+            "--overwrite",
+            plugins,
+            "--seed=" + (next.equals("another seed") ? 1 : 0))
+        .expect(0, "7 videos: 7 ok");
+    assertThat(written.verified().rows()).hasSize(7);
+    assertThat(kept)
+        .allMatch(shard -> Files.exists(Path.of(shard.location())) == next.equals("the same"));
+
+    List<Item> finished = written.shards();
+    Run.job(videos, out, Run.SMALL, "--overwrite", plugins).expect(0);
+    assertThat(written.shards()).doesNotContainAnyElementsOf(finished);
+  }
+
+  @Test
+  void theCardFollowsTheFormatAndNeverReplacesAUsersReadme() throws IOException {
+    Path readme = out.resolve("README.md");
+    assertThat(readme).content().startsWith("---").contains("path: data/*.parquet");
+    Run.job(Run.SAMPLES, out, Run.SMALL, "--overwrite", "--format=tfrecord").expect(0);
+    assertThat(readme).doesNotExist();
+
+    Files.writeString(readme, "mine");
+    for (String format : List.of("parquet", "tfrecord")) {
+      Run.job(Run.SAMPLES, out, Run.SMALL, "--overwrite", "--format=" + format).expect(0);
+      assertThat(readme).hasContent("mine");
+    }
+  }
+}

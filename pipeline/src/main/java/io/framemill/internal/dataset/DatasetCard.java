@@ -1,0 +1,53 @@
+package io.framemill.internal.dataset;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.framemill.internal.format.Format;
+import io.framemill.internal.storage.Draft;
+import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.Locations;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.Optional;
+
+/**
+ * The {@code README.md} that tells Hugging Face's {@code datasets} which files hold rows. Without
+ * it, that library takes the receipts for Parquet, by their names.
+ */
+public final class DatasetCard {
+  /** A README with any other bytes is the user's, so these cannot change. */
+  private static final byte[] CONTENT =
+      """
+      ---
+      configs:
+      - config_name: default
+        data_files:
+        - split: train
+          path: data/*.parquet
+      ---
+
+      Video clips made by Framemill. Each row of `data/*.parquet` is one view of one clip, or a part of
+      that. `dataset.json` has the settings and counts, and `videos/` says what became of each video.
+      """
+          .getBytes(UTF_8);
+
+  private DatasetCard() {}
+
+  /** Writes the card of a Parquet dataset if it has no README, and takes it from any other. */
+  public static void update(Dataset dataset, Format format) throws IOException {
+    String location = Locations.child(dataset.root(), "README.md");
+    Optional<Item> present = dataset.storage().stat(location);
+    if (format == Format.PARQUET && present.isEmpty()) {
+      dataset.put(location, CONTENT, Draft.Mode.KEEP_EXISTING);
+    } else if (format != Format.PARQUET && present.isPresent() && isOwn(dataset, present.get())) {
+      dataset.storage().delete(location);
+    }
+  }
+
+  private static boolean isOwn(Dataset dataset, Item readme) throws IOException {
+    try (InputStream in = dataset.storage().read(readme)) {
+      return Arrays.equals(in.readNBytes(CONTENT.length + 1), CONTENT);
+    }
+  }
+}
