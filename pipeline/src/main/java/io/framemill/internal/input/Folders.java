@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 
@@ -16,7 +16,7 @@ final class Folders {
   private final Storage storage;
   private final String root;
   private final Sink<Entry> entries;
-  private final SortedSet<String> unreadable = new TreeSet<>();
+  private final Set<String> unreadable = new TreeSet<>();
   private long found;
 
   Folders(Storage storage, String root, Sink<Entry> entries) {
