@@ -33,8 +33,8 @@ final class FlinkCluster implements AutoCloseable {
       taskmanager.memory.framework.heap.size: 128m
       taskmanager.memory.framework.off-heap.size: 128m
       taskmanager.memory.managed.size: 384m
-      taskmanager.memory.network.min: 128m
-      taskmanager.memory.network.max: 128m
+      taskmanager.memory.network.min: 384m
+      taskmanager.memory.network.max: 384m
       taskmanager.memory.jvm-metaspace.size: 512m
       taskmanager.memory.jvm-overhead.min: 192m
       taskmanager.memory.jvm-overhead.max: 192m
