@@ -101,3 +101,6 @@ ff -f lavfi -i testsrc2=s=32x24:r=120:d=2 -i ../sound/h264.mp4 -map 0 -map 1 -c:
 ff -i ../sound/h264-audio-outlasts.mkv -c copy index-last.mp4
 ff -i ../sound/h264-audio-outlasts.mkv -c copy -movflags faststart index-first.mp4
 SIZE=16x16 encode 30-a-second.mkv -r 30 "${x264[@]}"
+ff -i ../sound/h264.mp4 -f lavfi -i sine=d=2:r=8000 -vf scale=32:24 -c:v mpeg4 -q:v 31 -c:a pcm_u8 with-sound.avi
+ff -f lavfi -i testsrc2=s=16x16:r=240:d=4 -itsoffset 2 -i ../sound/h264.mp4 -map 0 -map 1 -c:v:0 libx264 -crf 51 -pix_fmt yuv420p -c:v:1 copy \
+  -disposition:0 0 -disposition:1 default late-main-track.mkv

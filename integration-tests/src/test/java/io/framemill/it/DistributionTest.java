@@ -160,7 +160,7 @@ class DistributionTest {
 
     Run.process(command).expect(0, "permission denied");
     assertThat(Written.at(folder.resolve("out")).verified().statuses())
-        .isEqualTo(Map.of("a.mp4", "ok", "private", "failed io"));
+        .isEqualTo(Map.of("a.mp4", "ok", "private/*", "failed io"));
   }
 
   /** A limit on the size of files stands in for a full disk. */

@@ -139,6 +139,16 @@ class HttpTest {
   }
 
   @Test
+  void aFileThatIsMadeOnDemandMayHaveANewTagEachTime() throws IOException {
+    serve(
+        exchange -> {
+          exchange.getResponseHeaders().set("ETag", String.valueOf(asked.size()));
+          whole(exchange, file);
+        });
+    assertThat(fetch("/a")).isEqualTo(file);
+  }
+
+  @Test
   void aServerThatGivesRangesNowAndThenChangesNoFingerprint() throws IOException {
     byte[] video = Files.readAllBytes(Run.VIDEOS.resolve("sound/h264.mp4"));
     serve(

@@ -75,7 +75,11 @@ class IsolationTest {
     die("c");
     assertThat(List.of(isIsolated("a"), isIsolated("b"), isIsolated("d"), isIsolated("a")))
         .containsExactly(true, true, false, false);
-    assertThat(read("c", "trap://tell/0")).containsPattern("heap of (9\\d\\d|10\\d\\d) MiB");
+    long share =
+        (Runtime.getRuntime().maxMemory() >> 20) / Runtime.getRuntime().availableProcessors();
+    assertThat(
+            Long.parseLong(read("c", "trap://tell/0").replaceAll(".*heap of (\\d+) MiB.*", "$1")))
+        .isLessThanOrEqualTo(Math.max(1024, share));
   }
 
   @Test

@@ -108,4 +108,19 @@ class OverwriteTest {
       assertThat(readme).hasContent("mine");
     }
   }
+
+  @Test
+  void aFolderThatCannotBeListedCostsNoRowAndItsLineGoesOnceItCan() throws IOException {
+    Path videos = Files.createDirectory(folder.resolve("videos"));
+    Files.copy(Run.SAMPLES.resolve("zoom.mp4"), videos.resolve("a.mp4"));
+    Path knot = Files.createSymbolicLink(videos.resolve("knot"), Path.of("knot"));
+    Run.job(videos, out, Run.SMALL, "--overwrite", "--maxFailedFraction=0.9")
+        .expect(1, "nothing was removed", "knot cannot be listed");
+    Run.job(videos, out, Run.SMALL).expect(0, "4 ok, 1 failed");
+
+    Files.delete(knot);
+    Files.copy(Run.SAMPLES.resolve("zoom.mp4"), Files.createDirectory(knot).resolve("b.mp4"));
+    Run.job(videos, out, Run.SMALL).expect(0, "5 videos: 5 ok");
+    written.verified();
+  }
 }

@@ -98,7 +98,8 @@ class ImagesTest {
     assertThat(
             Fixtures.reasonOf(
                 () ->
-                    decoder.open(tiff(folder.resolve("pages.tiff"), 8, 8), DecodeOptions.DEFAULTS)))
+                    decoder.open(
+                        tiff(folder.resolve("pages.tiff"), 8, 12), DecodeOptions.DEFAULTS)))
         .isEqualTo(Reason.UNSUPPORTED_CODEC);
   }
 

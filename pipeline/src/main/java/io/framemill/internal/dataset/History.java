@@ -146,8 +146,9 @@ public final class History {
           LedgerLine.Status.STALE,
           null,
           subject.source()
-              + ": it or its manifest rows changed after its rows were written; pass --overwrite to"
-              + " make all rows anew, or list it under a new id");
+              + ": it or its manifest rows changed after its rows were written, or an upgrade reads"
+              + " them otherwise; pass --overwrite to make all rows anew, or list it under a new"
+              + " id");
     }
     return isComplete()
         ? withRows(LedgerLine.Status.OK, null, null)

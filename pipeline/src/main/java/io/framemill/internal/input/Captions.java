@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import io.framemill.internal.Json;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.StreamSupport;
 
 /** A caption as manifests give it: one text, or a list of alternatives. */
@@ -17,6 +18,8 @@ final class Captions {
           .reader()
           .with(JsonReadFeature.ALLOW_SINGLE_QUOTES)
           .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+  private static final Pattern PYTHON_ESCAPE = Pattern.compile("(?<!\\\\)(\\\\(?:\\\\\\\\)*+)x");
 
   private Captions() {}
 
@@ -32,7 +35,7 @@ final class Captions {
   private static Optional<JsonNode> listIn(String text) {
     try {
       return text.startsWith("[")
-          ? Optional.of(LISTS.readTree(text))
+          ? Optional.of(LISTS.readTree(PYTHON_ESCAPE.matcher(text).replaceAll("$1u00")))
               .filter(
                   list ->
                       StreamSupport.stream(list.spliterator(), false).allMatch(JsonNode::isTextual))

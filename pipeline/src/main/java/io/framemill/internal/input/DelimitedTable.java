@@ -65,7 +65,9 @@ final class DelimitedTable {
     for (int at = 0; at < Math.min(MAX_TITLE_RECORDS, sample.size()); at++) {
       Dialect.Cells record = sample.get(at);
       if (record.cells().stream()
-          .anyMatch(cell -> Media.looksLikeOne(cell) && !cell.contains(" "))) {
+          .anyMatch(
+              cell ->
+                  Media.isVideoName(cell) || (Media.looksLikeOne(cell) && !cell.contains(" ")))) {
         break;
       }
       int width = record.filled().size();
@@ -85,8 +87,7 @@ final class DelimitedTable {
 
   /** In a list of bare names, one that happens to be "path" makes no titles of the others. */
   private static boolean hasOnlyTitlesAbove(
-      List<Dialect.Cells> sample, int at, char separator, Tables.Headers headers)
-      throws IOException {
+      List<Dialect.Cells> sample, int at, char separator, Tables.Headers headers) {
     Dialect.Cells header = sample.get(at);
     int width = header.filled().size();
     // No list has such a line.
@@ -97,16 +98,10 @@ final class DelimitedTable {
     boolean isWider = above.stream().allMatch(title -> title.filled().size() < width);
     boolean leadsPaths =
         at + 1 < sample.size() && sample.get(at + 1).cells().stream().anyMatch(Media::looksLikeOne);
-    if (!isWider && !leadsPaths) {
-      return false;
-    }
-    for (Dialect.Cells title : above) {
-      List<String> name = title.filled().subList(0, endsInLabel(title) ? 1 : title.filled().size());
-      if (headers.exists(String.join(String.valueOf(separator), name))) {
-        return false;
-      }
-    }
-    return true;
+    return (isWider || leadsPaths)
+        && above.stream()
+            .map(title -> endsInLabel(title) ? title.filled().subList(0, 1) : title.filled())
+            .noneMatch(name -> headers.exists(String.join(String.valueOf(separator), name)));
   }
 
   private static boolean endsInLabel(Dialect.Cells record) {

@@ -28,6 +28,13 @@ public record Entry(
     List<String> annotations)
     implements Serializable {
 
+  /** Ends the id that stands for whatever lies in a folder that could not be listed. */
+  static final String UNLISTED = "/*";
+
+  public static boolean isUnlistedFolder(String id) {
+    return id.endsWith(UNLISTED);
+  }
+
   /** Returns the one video at a path or URL, under the id that a job would give it. */
   public static Entry single(String typed) {
     String location = Locations.absolute(Media.withoutAlias(typed));

@@ -54,7 +54,7 @@ final class Folders {
     for (String location : unreadable) {
       String path = Locations.relative(root, location);
       if (wanted.test(path)) {
-        add(path, location);
+        add(path + Entry.UNLISTED, location);
       }
     }
   }

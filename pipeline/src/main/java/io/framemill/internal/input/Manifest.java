@@ -76,8 +76,13 @@ final class Manifest implements Tables.Headers {
   }
 
   @Override
-  public boolean exists(String cell) throws IOException {
-    return !cell.isEmpty() && input.storage().stat(Locations.resolve(root, cell)).isPresent();
+  public boolean exists(String cell) {
+    try {
+      return !cell.isEmpty() && input.storage().stat(Locations.resolve(root, cell)).isPresent();
+    } catch (IOException e) {
+      // A title can be too long for a name, and some servers forbid what they lack.
+      return false;
+    }
   }
 
   private void refuseUnseen(Collection<String> columns) {

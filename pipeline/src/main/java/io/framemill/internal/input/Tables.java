@@ -29,7 +29,7 @@ public final class Tables {
     boolean mayHave(Set<String> cells);
 
     /** Returns whether a cell names something that is there, and so is no title. */
-    default boolean exists(String cell) throws IOException {
+    default boolean exists(String cell) {
       return false;
     }
   }

@@ -50,6 +50,7 @@ public record Census(int buckets, int groups, boolean stoppedEarly, @Nullable Lo
         entry -> {
           rows.incrementAndGet();
           if (job.overwrite()) {
+            Overwrite.refuseIfUnlisted(job, entry);
             digest.set(Overwrite.digest(digest.get(), entry));
           }
           if (first.size() <= FIRST_VIDEOS) {

@@ -12,6 +12,7 @@ import io.framemill.internal.dataset.History;
 import io.framemill.internal.dataset.LedgerLine;
 import io.framemill.internal.dataset.Outcome;
 import io.framemill.internal.dataset.ShardLine;
+import io.framemill.internal.input.Entry;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.Item;
 import java.io.IOException;
@@ -72,8 +73,13 @@ public final class Ledger {
     List<LedgerLine> lines = new ArrayList<>();
     for (List<Outcome> outcomes : byVideo.values()) {
       History history = new History(outcomes);
-      lines.add(history.toLine());
-      tally.add(lines.get(lines.size() - 1), history.wasSeenBy(job.run()));
+      LedgerLine line = history.toLine();
+      boolean now = history.wasSeenBy(job.run());
+      // Once a folder can be listed, its videos have lines of their own.
+      if (now || line.clips() > 0 || !Entry.isUnlistedFolder(line.videoId())) {
+        lines.add(line);
+        tally.add(line, now);
+      }
     }
     String name = Dataset.ledgerName(file, files);
     writeLines(job.dataset(), job.dataset().path(Dataset.Folder.VIDEOS, name), lines);
@@ -111,8 +117,9 @@ public final class Ledger {
     if (run.stale() > 0) {
       throw new JobException(
           Words.count(run.stale(), "video")
-              + " changed after being written, and the old rows stay; pass --overwrite to make all"
-              + " rows anew");
+              + " changed after being written, and the old rows stay; "
+              + (job.overwrite() ? "run the same command once more" : "pass --overwrite")
+              + " to make all rows anew");
     }
     if ((double) run.failed() / run.videos() > job.maxFailedFraction()) {
       throw new JobException(

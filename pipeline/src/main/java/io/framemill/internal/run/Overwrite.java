@@ -55,21 +55,33 @@ record Overwrite(String run, long job) {
 
   /** Refuses to trade rows for a job that is bound to fail. */
   static void refuseIfDoomed(JobSpec job, Totals plan) throws IOException {
-    boolean doomed =
-        plan.rows() == 0 || (double) plan.failed() / plan.videos() > job.maxFailedFraction();
-    if (doomed && !job.dataset().list(Dataset.Folder.DATA).isEmpty()) {
-      throw new JobException(
-          "--overwrite: nothing was removed from "
-              + job.dataset().root()
-              + ", because "
-              + (plan.rows() == 0
-                  ? "the new input gives no row"
-                  : plan.failed()
-                      + " of "
-                      + Words.count(plan.videos(), "video")
-                      + " would fail, which is above --maxFailedFraction")
-              + ". One of them: "
+    if (plan.rows() == 0) {
+      refuse(job, "the new input gives no row. One of its videos: " + plan.example());
+    } else if ((double) plan.failed() / plan.videos() > job.maxFailedFraction()) {
+      refuse(
+          job,
+          plan.failed()
+              + " of "
+              + Words.count(plan.videos(), "video")
+              + " would fail, which is above --maxFailedFraction. One of them: "
               + plan.example());
+    }
+  }
+
+  /** A folder that cannot be listed counts as one failure, but may hold most of the videos. */
+  static void refuseIfUnlisted(JobSpec job, Entry row) throws IOException {
+    if (Entry.isUnlistedFolder(row.id()) && job.maxFailedFraction() < 1 && !job.dryRun()) {
+      refuse(
+          job,
+          row.order().media().brief()
+              + " cannot be listed; put that right, or pass --maxFailedFraction=1");
+    }
+  }
+
+  private static void refuse(JobSpec job, String cause) throws IOException {
+    if (!job.dataset().list(Dataset.Folder.DATA).isEmpty()) {
+      throw new JobException(
+          "--overwrite: nothing was removed from " + job.dataset().root() + ", because " + cause);
     }
   }
 

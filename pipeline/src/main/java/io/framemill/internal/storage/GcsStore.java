@@ -101,9 +101,10 @@ final class GcsStore implements Store {
   private static Item item(BlobInfo blob) {
     return new Item(
         "gs://" + blob.getBucket() + "/" + blob.getName(),
-        "gzip".equalsIgnoreCase(blob.getContentEncoding()) ? Item.UNKNOWN_SIZE : blob.getSize(),
+        blob.getSize(),
         String.valueOf(blob.getGeneration()),
-        false);
+        false,
+        !"gzip".equalsIgnoreCase(blob.getContentEncoding()));
   }
 
   @Override
@@ -134,11 +135,12 @@ final class GcsStore implements Store {
   public SeekableByteChannel open(Item file, Traffic traffic) throws IOException {
     BlobId name = id(file.location());
     BlobId pinned = BlobId.of(name.getBucket(), name.getName(), Long.valueOf(file.version()));
-    return file.size() == Item.UNKNOWN_SIZE
-        ? askPinned(traffic, () -> unzipped(pinned, traffic))
-        : new RangeChannel(
+    return file.hasRanges()
+        ? new RangeChannel(
             file.size(),
-            (start, length) -> askPinned(traffic, () -> range(pinned, start, length, traffic)));
+            (start, length) ->
+                askPinned(file, traffic, () -> range(pinned, start, length, traffic)))
+        : askPinned(file, traffic, () -> unzipped(pinned, traffic));
   }
 
   private ReadChannel unzipped(BlobId pinned, Traffic traffic) throws IOException {
@@ -156,11 +158,13 @@ final class GcsStore implements Store {
     }
   }
 
-  private static <T> T askPinned(Traffic traffic, Retries.Request<T> request) throws IOException {
+  private static <T> T askPinned(Item file, Traffic traffic, Retries.Request<T> request)
+      throws IOException {
     try {
       return ask(traffic, request);
     } catch (NoSuchFileException e) {
-      throw new IOException("it was replaced or removed while it was being read", e);
+      throw new IOException(
+          file.location() + " was replaced or removed while it was being read", e);
     }
   }
 

@@ -4,6 +4,7 @@ import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
 import static java.net.HttpURLConnection.HTTP_GONE;
 import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 import static java.net.HttpURLConnection.HTTP_OK;
+import static java.net.HttpURLConnection.HTTP_PROXY_AUTH;
 import static java.util.Objects.requireNonNullElse;
 
 import io.framemill.internal.Sink;
@@ -59,31 +60,33 @@ final class HttpStore implements Store {
   private static Item describe(String location) throws IOException {
     // Not HEAD: a URL is signed for one method.
     try (Response response = get(location, "bytes=0-0")) {
-      return new Item(location, size(response), version(response), false);
+      Matcher range = contentRange(response);
+      if (range.matches()) {
+        return new Item(
+            location,
+            Long.parseLong(range.group("size")),
+            version(response),
+            false,
+            !isCompressed(response));
+      }
+      long size =
+          switch (response.code()) {
+            case HTTP_OK -> response.body().contentLength();
+            case RANGE_NOT_SATISFIABLE -> 0;
+            default -> -1;
+          };
+      return new Item(location, size, version(response), false, false);
     }
-  }
-
-  /** The size and ranges of a compressed answer are not the file's. */
-  private static long size(Response response) {
-    if (isCompressed(response)) {
-      return Item.UNKNOWN_SIZE;
-    }
-    Matcher range = contentRange(response);
-    return switch (response.code()) {
-      case PARTIAL_CONTENT ->
-          range.matches() ? Long.parseLong(range.group("size")) : Item.UNKNOWN_SIZE;
-      case RANGE_NOT_SATISFIABLE -> 0;
-      default -> response.body().contentLength();
-    };
   }
 
   @Override
   public SeekableByteChannel open(Item file, Traffic traffic) throws IOException {
-    return file.size() == Item.UNKNOWN_SIZE
-        ? Retries.send(traffic, () -> whole(file, traffic))
-        : new RangeChannel(file.size(), new PinnedRanges(file, traffic));
+    return file.hasRanges()
+        ? new RangeChannel(file.size(), new PinnedRanges(file, traffic))
+        : Retries.send(traffic, () -> whole(file, traffic));
   }
 
+  /** One answer is one version, and a page that is made on demand has another each time. */
   private static ReadChannel whole(Item file, Traffic traffic) throws IOException {
     // The client undoes gzip where no range is asked for.
     try (Response response = get(file.location(), null)) {
@@ -127,7 +130,10 @@ final class HttpStore implements Store {
           return read(copy, start, length);
         }
         Matcher range = contentRange(response);
-        requireUnchanged(range.matches() && size(response) == file.size());
+        requireUnchanged(
+            range.matches()
+                && Long.parseLong(range.group("size")) == file.size()
+                && !isCompressed(response));
         long first = Long.parseLong(range.group("first"));
         long offered = Long.parseLong(range.group("last")) + 1 - start;
         if (first > start || offered <= 0) {
@@ -142,7 +148,8 @@ final class HttpStore implements Store {
     private void requireUnchanged(boolean unchanged) throws IOException {
       if (!unchanged) {
         close();
-        throw new Retries.Final("it changed while it was being read");
+        throw new Retries.Final(
+            Locations.scrub(file.location()) + " changed while it was being read");
       }
     }
 
@@ -181,12 +188,13 @@ final class HttpStore implements Store {
     if (status == HTTP_NOT_FOUND || status == HTTP_GONE) {
       throw new NoSuchFileException(Locations.scrub(location));
     }
-    throw Retries.refusal(
-        status,
-        "the server answered "
-            + status
-            + (status == HTTP_FORBIDDEN ? "; a signed URL may have expired" : ""),
-        retryAfter(response));
+    String hint =
+        switch (status) {
+          case HTTP_FORBIDDEN -> "; a signed URL may have expired";
+          case HTTP_PROXY_AUTH -> "; check the name and password in HTTPS_PROXY or HTTP_PROXY";
+          default -> "";
+        };
+    throw Retries.refusal(status, "the server answered " + status + hint, retryAfter(response));
   }
 
   private static Duration retryAfter(Response response) {

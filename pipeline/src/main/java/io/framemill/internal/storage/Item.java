@@ -6,13 +6,16 @@ import java.io.Serializable;
  * A file or folder, as it was when it was looked at.
  *
  * @param location where it is
- * @param size its bytes; {@link #UNKNOWN_SIZE} if a server does not say, or stores it compressed
+ * @param size its bytes; -1 if a server does not say
  * @param version its modification time, generation or entity tag
  * @param folder whether it is a folder
+ * @param hasRanges whether parts of it can be read; if not, its size may be that of a packed copy
  */
-public record Item(String location, long size, String version, boolean folder)
+public record Item(String location, long size, String version, boolean folder, boolean hasRanges)
     implements Serializable {
-  static final long UNKNOWN_SIZE = -1;
+  public Item(String location, long size, String version, boolean folder) {
+    this(location, size, version, folder, true);
+  }
 
   static Item folderAt(String location) {
     return new Item(location, 0, "", true);

@@ -97,9 +97,9 @@ final class LocalStore implements Store {
   }
 
   private static List<Path> children(Path folder) throws IOException {
-    // A folder may show its names and still let nobody reach what they name.
-    Files.readAttributes(folder.resolve("."), BasicFileAttributes.class);
     try (Stream<Path> listing = Files.list(folder)) {
+      // A folder may show its names and still let nobody reach what they name.
+      Files.readAttributes(folder.resolve("."), BasicFileAttributes.class);
       return listing
           .filter(child -> !child.getFileName().toString().startsWith("."))
           .sorted()

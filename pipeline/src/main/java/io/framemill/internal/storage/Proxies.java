@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import okhttp3.Authenticator;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
@@ -28,6 +30,9 @@ final class Proxies extends ProxySelector implements Authenticator {
   static final Proxies OF_ENVIRONMENT = new Proxies(System.getenv());
 
   private static final String AUTHORIZATION = "Proxy-Authorization";
+  private static final String IPV4 = "\\d{1,3}(\\.\\d{1,3}){3}";
+  private static final Pattern NETWORK =
+      Pattern.compile("(?<base>" + IPV4 + ")/(?<bits>[12]?\\d|3[0-2])");
 
   private final Map<String, String> environment;
 
@@ -48,7 +53,7 @@ final class Proxies extends ProxySelector implements Authenticator {
     }
     HttpUrl proxy =
         HttpUrl.parse(variable(name).contains("://") ? variable(name) : "http://" + variable(name));
-    if (proxy == null) {
+    if (proxy == null || proxy.isHttps()) {
       throw new JobException(
           name.toUpperCase(Locale.ROOT)
               + " must look like http://host:port; correct it, or unset it");
@@ -59,12 +64,28 @@ final class Proxies extends ProxySelector implements Authenticator {
   private boolean isExempt(HttpUrl url) {
     return Pattern.compile("[,\\s]+")
         .splitAsStream(variable("no_proxy").toLowerCase(Locale.ROOT))
-        .map(domain -> "." + domain.replaceFirst("^\\*?\\.", ""))
         .anyMatch(
-            domain ->
-                domain.equals(".*")
-                    || ("." + url.host()).endsWith(domain)
-                    || ("." + url.host() + ":" + url.port()).endsWith(domain));
+            entry -> entry.equals("*") || isInDomain(url, entry) || isInNetwork(url.host(), entry));
+  }
+
+  private static boolean isInDomain(HttpUrl url, String domain) {
+    String end = "." + domain.replaceFirst("^\\*?\\.", "");
+    return ("." + url.host()).endsWith(end) || ("." + url.host() + ":" + url.port()).endsWith(end);
+  }
+
+  private static boolean isInNetwork(String host, String entry) {
+    Matcher network = NETWORK.matcher(entry);
+    return network.matches()
+        && host.matches(IPV4)
+        && (address(host) ^ address(network.group("base")))
+                >> (32 - Integer.parseInt(network.group("bits")))
+            == 0;
+  }
+
+  private static long address(String dotted) {
+    return Stream.of(dotted.split("\\.", -1))
+        .mapToLong(Long::parseLong)
+        .reduce(0, (high, low) -> high << 8 | low);
   }
 
   @Override

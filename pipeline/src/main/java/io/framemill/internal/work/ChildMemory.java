@@ -38,9 +38,11 @@ final class ChildMemory {
     return (int) Math.max(1, Math.min(heapBytes, machineBytes - heapBytes) >> 20);
   }
 
-  /** Returns the heap that one child needs. */
-  static int heapMiB(Settings settings) {
-    return BASE_HEAP_MIB + 4 * settings.maxRecordMiB();
+  /** Returns a child's heap: one core's share of the budget, or the least that it needs. */
+  int heapMiB(Settings settings) {
+    return Math.max(
+        budgetMiB / Runtime.getRuntime().availableProcessors(),
+        BASE_HEAP_MIB + 4 * settings.maxRecordMiB());
   }
 
   /**

@@ -51,7 +51,7 @@ final class ChildProcess {
   static void run(Task<?, ?> task, int threads, Sink<Message> sink) throws IOException {
     try (ChildMemory.Lease room =
         ChildMemory.OF_MACHINE.take(
-            ChildMemory.heapMiB(task.settings()), task instanceof ResizeTask)) {
+            ChildMemory.OF_MACHINE.heapMiB(task.settings()), task instanceof ResizeTask)) {
       ChildProcess idle = IDLE.poll();
       // A used child may die of what an earlier video did to it, so this video gets a second
       // chance.
@@ -152,7 +152,7 @@ final class ChildProcess {
                 "-XX:+IgnoreUnrecognizedVMOptions",
                 "--enable-native-access=ALL-UNNAMED",
                 "-Xms64m"));
-    command.add("-Xmx" + ChildMemory.heapMiB(settings) + "m");
+    command.add("-Xmx" + ChildMemory.OF_MACHINE.heapMiB(settings) + "m");
     System.getProperties().stringPropertyNames().stream()
         .filter(
             key ->

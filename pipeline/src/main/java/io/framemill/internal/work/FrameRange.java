@@ -55,12 +55,10 @@ record FrameRange(int from, int to) {
     return past <= roundingOf(seconds) && past < ahead ? next - 1 : next;
   }
 
-  /**
-   * Only a time with two decimals is coarser than milliseconds: nobody rounds a frame's time to
-   * tenths.
-   */
+  /** A time such as 3.8 may be hundredths that lost a zero. Whole seconds are taken as chosen. */
   private static double roundingOf(double seconds) {
-    boolean hundredths = BigDecimal.valueOf(seconds).stripTrailingZeros().scale() == 2;
+    int decimals = BigDecimal.valueOf(seconds).stripTrailingZeros().scale();
+    boolean hundredths = decimals == 1 || decimals == 2;
     // Tables often keep times as 32-bit floats.
     double unit = Math.max(hundredths ? 0.01 : 0.001, Math.ulp((float) seconds));
     return unit / 2 + CONTAINER_ROUNDING;

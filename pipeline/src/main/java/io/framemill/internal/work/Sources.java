@@ -28,7 +28,7 @@ final class Sources {
   private final Storage storage;
   private final Watch watch;
   private final List<String> versions = new ArrayList<>();
-  private final BitSet overHttp = new BitSet();
+  private final BitSet withoutRanges = new BitSet();
 
   Sources(Storage storage, Watch watch) {
     this.storage = storage;
@@ -89,7 +89,7 @@ final class Sources {
   }
 
   private void note(Item file) {
-    overHttp.set(versions.size(), Locations.isHttp(file.location()));
+    withoutRanges.set(versions.size(), !file.hasRanges());
     versions.add(file.size() + "@" + file.version());
   }
 
@@ -100,9 +100,9 @@ final class Sources {
    *     server without ranges, and still count.
    */
   String fingerprint(Entry entry, @Nullable String stored) {
-    if (stored != null && !overHttp.isEmpty()) {
+    if (stored != null && !withoutRanges.isEmpty()) {
       List<String> marked = new ArrayList<>(versions);
-      overHttp.stream().forEach(file -> marked.set(file, versions.get(file) + " whole"));
+      withoutRanges.stream().forEach(file -> marked.set(file, versions.get(file) + " whole"));
       if (stored.equals(fingerprint(marked, entry))) {
         return stored;
       }

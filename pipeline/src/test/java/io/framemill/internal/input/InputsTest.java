@@ -311,11 +311,11 @@ class InputsTest {
   void whatCannotBeLookedIntoIsListedWhereItCouldHoldAMatch() throws IOException {
     file("f/bear/0.jpg", "");
     Files.createSymbolicLink(folder.resolve("f/knot"), Path.of("knot"));
-    assertThat(read(folder + "/f")).extracting(Entry::id).containsExactly("bear", "knot");
+    assertThat(read(folder + "/f")).extracting(Entry::id).containsExactly("bear", "knot/*");
     assertThat(read(folder + "/f/b*/*.jpg")).extracting(Entry::id).containsExactly("bear/0.jpg");
     assertThat(read(folder + "/f/*/*.jpg"))
         .extracting(Entry::id)
-        .containsExactly("bear/0.jpg", "knot");
+        .containsExactly("bear/0.jpg", "knot/*");
   }
 
   @Test

@@ -121,6 +121,7 @@ class TextTest {
         "bear,1//file,3/dog,4~[bear, file, dog]",
         "video 1/video 2~[video, video]",
         "old bear//video two/big dog~[old bear, video two, big dog]",
+        "my clip.mp4//path/a.mp4~[my clip.mp4, path, a.mp4]",
         "otter//path/dog.mp4~[otter, path, dog.mp4]",
         "otter 1//path/dog.mp4 2~[otter 1, path, dog.mp4]"
       })
@@ -147,24 +148,37 @@ class TextTest {
   }
 
   @Test
+  void aTitleNeedNotBeAPossibleName() throws IOException {
+    assertThat(ids("Clips " + "x".repeat(300) + "/path/a.mp4")).containsExactly("a.mp4");
+  }
+
+  @Test
   void aCaptionThatIsAListGivesItsFirstEntryAndStaysInTheAnnotations() throws IOException {
     List<Entry> rows =
         read(
             "a.jsonl",
             """
-            {"video": "a", "caption": ["first", "second"]}
-            {"video": "b", "caption": []}
-            {"video": "c", "caption": "[\\"first\\", \\"second\\"]"}
-            {"video": "d", "caption": "['first', \\"it's second\\"]"}
-            {"video": "e", "caption": "[music] a man sings"}
-            {"video": "f", "caption": "['a'] is a list"}
-            {"video": "g", "caption": "[1]"}
+                {"video": "a", "caption": ["first", "second"]}
+                {"video": "b", "caption": []}
+                {"video": "c", "caption": "[\\"first\\", \\"second\\"]"}
+                {"video": "d", "caption": "['first', \\"it's second\\"]"}
+                {"video": "e", "caption": "[music] a man sings"}
+                {"video": "f", "caption": "['a'] is a list"}
+                {"video": "g", "caption": "[1]"}
+            {"video": "h", "caption": "['caf\\\\xe9 \\\\\\\\xe9']"}
             """
                 .getBytes(UTF_8));
     assertThat(rows)
         .extracting(Entry::caption)
         .containsExactly(
-            "first", null, "first", "first", "[music] a man sings", "['a'] is a list", "[1]");
+            "first",
+            null,
+            "first",
+            "first",
+            "[music] a man sings",
+            "['a'] is a list",
+            "[1]",
+            "café \\xe9");
     assertThat(rows.get(0).annotations())
         .singleElement()
         .asString()

@@ -18,6 +18,8 @@ class ProxiesTest {
     "https://a.near.test/a,",
     "https://sonear.test/a, secure.test:1",
     "http://port.test:81/a,",
+    "http://127.8.3.4/a,",
+    "http://127.9.3.4/a, plain.test:2",
     "http://port.test/a, plain.test:2"
   })
   void theEnvironmentNamesTheProxyAndTheExceptions(String url, String expected) {
@@ -29,7 +31,7 @@ class ProxiesTest {
                 "http_proxy",
                 "plain.test:2",
                 "NO_PROXY",
-                ".near.test, port.test:81"));
+                ".near.test, port.test:81,127.8.0.0/16"));
     Proxy proxy = proxies.select(URI.create(url)).get(0);
     assertThat(
             proxy.address() instanceof InetSocketAddress address

@@ -8,6 +8,7 @@ import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,6 +43,12 @@ class FrameRangeTest {
         }
       }
     }
+  }
+
+  @Test
+  void hundredthsMayEndInZero() throws VideoException {
+    VideoInfo film = VideoInfo.atRate(SIZE, 200, 24_000 / 1001.0).build();
+    assertThat(FrameRange.of(film, 3.38, 3.8)).isEqualTo(new FrameRange(81, 91));
   }
 
   @ParameterizedTest

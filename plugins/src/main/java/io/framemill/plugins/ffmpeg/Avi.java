@@ -26,10 +26,11 @@ final class Avi {
    *
    * @param end where the last whole one ends
    * @param frames the track's chunks before that, with the empty ones that repeat a picture
+   * @param lastPicture where the last of those that is not empty starts
    * @param endOfFrames where the list of frames that was last entered claims to end
    * @param broken whether they stop before the file does
    */
-  private record Walk(long end, long frames, long endOfFrames, boolean broken) {}
+  private record Walk(long end, long frames, long lastPicture, long endOfFrames, boolean broken) {}
 
   private Avi() {}
 
@@ -52,52 +53,77 @@ final class Avi {
     if (video.nb_frames() > 0 && walk.frames >= video.nb_frames()) {
       return new ContainerLayout(promised, walk.end);
     }
-    // Bytes that went missing in the middle are damage, which firstBreak finds.
     return video.nb_frames() > 0 && walk.broken
-        ? new ContainerLayout(0, 0)
+        ? ContainerLayout.broken(walk.end)
         : new ContainerLayout(promised, promised);
   }
 
-  /** Finds where frames were lost, if fewer came than the header counts. */
+  /**
+   * Returns how much of any file to show FFmpeg. Given part of an AVI's index, it may read only the
+   * frames in that part; given none, it reads them all.
+   */
+  static long withoutCutIndex(SeekableByteChannel file) throws IOException {
+    ByteBuffer head = bytesAt(file, 0, HEAD_BYTES + 4);
+    boolean isCutAvi =
+        tag(head, HEAD_BYTES).equals("AVI ") && length(head) > file.size() - HEAD_BYTES;
+    for (long at = HEAD_BYTES + 4; isCutAvi && at + HEAD_BYTES <= file.size(); ) {
+      ByteBuffer chunk = bytesAt(file, at, HEAD_BYTES);
+      long end = at + HEAD_BYTES + length(chunk);
+      if (tag(chunk, 0).equals("idx1") && end > file.size()) {
+        return at;
+      }
+      at = end + length(chunk) % 2;
+    }
+    return file.size();
+  }
+
+  /** Finds where frames were lost, if fewer came than the header or the index counts. */
   static OptionalLong firstBreak(SeekableByteChannel file, AVStream video, Packets packets)
       throws IOException {
     int last = packets.count() - 1;
     long counted = video.nb_frames();
+    int indexed = avformat_index_get_entries_count(video);
     if (last < 0
-        || (counted > 0 && packets.decodedAt(last) - packets.decodedAt(0) + 1 >= counted)) {
+        || (counted > 0
+            && packets.decodedAt(last) - packets.decodedAt(0) + 1 >= counted
+            && packets.count() >= indexed)) {
       return OptionalLong.empty();
     }
-    // A header's count may also be plain wrong, which is no damage.
+    // Either count may also be plain wrong, which is no damage.
     Walk walk = walk(file, video);
-    boolean lost =
-        walk.end < packets.position(last)
-            || (walk.end < walk.endOfFrames && walk.frames < counted)
-            || walk.frames < avformat_index_get_entries_count(video);
-    return lost ? OptionalLong.of(walk.end) : OptionalLong.empty();
+    boolean skipped = walk.end < packets.position(last) || walk.frames < indexed;
+    boolean endedEarly =
+        walk.lastPicture > packets.position(last)
+            || (walk.end < walk.endOfFrames && walk.frames < counted);
+    return skipped || endedEarly ? OptionalLong.of(walk.end) : OptionalLong.empty();
   }
 
   private static Walk walk(SeekableByteChannel file, AVStream video) throws IOException {
     Pattern frameId = Pattern.compile(String.format(Locale.ROOT, "%02d(?!pc|ix)..", video.index()));
     long frames = 0;
+    long lastPicture = 0;
     long endOfFrames = 0;
     long at = 0;
     while (true) {
       ByteBuffer chunk = bytesAt(file, at, HEAD_BYTES + 4);
       String id = tag(chunk, 0);
       long end = at + HEAD_BYTES + length(chunk);
-      boolean fits =
-          CHUNK_ID.matcher(id).matches()
-              && (at >= endOfFrames || (end <= endOfFrames && !id.equals("idx1")));
+      boolean breaksOutOfFrames = at < endOfFrames && (end > endOfFrames || id.equals("idx1"));
+      boolean fits = CHUNK_ID.matcher(id).matches() && !breaksOutOfFrames;
       if (id.equals("RIFF") || id.equals("LIST")) {
         endOfFrames = tag(chunk, HEAD_BYTES).equals("movi") ? end : endOfFrames;
         at += HEAD_BYTES + 4;
       } else if (fits && end <= file.size()) {
-        frames += frameId.matcher(id).matches() ? 1 : 0;
+        if (frameId.matcher(id).matches()) {
+          frames++;
+          lastPicture = length(chunk) > 0 ? at : lastPicture;
+        }
         at = end + length(chunk) % 2;
       } else {
         return new Walk(
             Math.min(at, file.size()),
             frames,
+            lastPicture,
             endOfFrames,
             !fits && at + HEAD_BYTES <= file.size());
       }

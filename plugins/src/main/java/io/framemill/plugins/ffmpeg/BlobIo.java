@@ -64,9 +64,10 @@ final class BlobIo implements AutoCloseable {
   private boolean blind;
   private @Nullable IOException failure;
 
-  BlobIo(SeekableByteChannel channel, DecodeOptions options) throws IOException {
+  /** Shows the demuxer the first {@code size} bytes. */
+  BlobIo(SeekableByteChannel channel, long size, DecodeOptions options) {
     this.channel = channel;
-    this.size = channel.size();
+    this.size = size;
     this.options = options;
     BytePointer buffer = new BytePointer(av_malloc(BUFFER_BYTES));
     context = avio_alloc_context(buffer, BUFFER_BYTES, 0, id, READ, null, SEEK);
@@ -105,10 +106,9 @@ final class BlobIo implements AutoCloseable {
       return AVERROR_EOF;
     }
     try {
+      int wanted = (int) Math.min(length, size - position);
       int read =
-          blind
-              ? (int) Math.min(length, size - position)
-              : channel.position(position).read(buffer.capacity(length).asByteBuffer());
+          blind ? wanted : channel.position(position).read(buffer.capacity(wanted).asByteBuffer());
       if (read <= 0) {
         throw new IOException("it became shorter while it was being read");
       }

@@ -45,13 +45,15 @@ final class Container implements AutoCloseable {
   private static final String VIDEO_DECODERS = videoDecoders();
 
   private final BlobIo io;
-  private final AVFormatContext format = avformat_alloc_context();
-  private final AVPacket packet = av_packet_alloc();
+  private final AVFormatContext format;
+  private final AVPacket packet;
   private int readError;
 
   Container(SeekableByteChannel channel, String fileName, DecodeOptions options)
       throws VideoException, IOException {
-    io = new BlobIo(channel, options);
+    io = new BlobIo(channel, Avi.withoutCutIndex(channel), options);
+    format = avformat_alloc_context();
+    packet = av_packet_alloc();
     io.attachTo(format);
     // Names mislead, so content decides. Only a row of JPEGs cannot be told from a photograph.
     boolean motionJpeg = fileName.toLowerCase(Locale.ROOT).matches(".*\\.mjpe?g");

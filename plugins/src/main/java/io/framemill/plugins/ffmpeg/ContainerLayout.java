@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /**
@@ -15,8 +16,10 @@ import java.util.Set;
  * @param promisedBytes how long the file should be at least; 0 if the format does not say
  * @param neededBytes how much of that the video needs; the rest is index, sound or padding
  * @param fragmented whether an MP4's sample tables are spread through the file
+ * @param brokenAt where the structure shows that frames were lost before the end, if it does
  */
-record ContainerLayout(long promisedBytes, long neededBytes, boolean fragmented) {
+record ContainerLayout(
+    long promisedBytes, long neededBytes, boolean fragmented, OptionalLong brokenAt) {
   private static final int ASF_DATA_OBJECT = 0x75B22636;
   private static final Set<Integer> ASF_INDEX_OBJECTS = Set.of(0x33000890, 0xD6E229D3);
   private static final int FLV_VIDEO_TAG = 9;
@@ -27,12 +30,16 @@ record ContainerLayout(long promisedBytes, long neededBytes, boolean fragmented)
   private static final int FLV_LAST_TAG_BYTES = 20;
 
   ContainerLayout(long promisedBytes, long neededBytes) {
-    this(promisedBytes, neededBytes, false);
+    this(promisedBytes, neededBytes, false, OptionalLong.empty());
+  }
+
+  static ContainerLayout broken(long position) {
+    return new ContainerLayout(0, 0, false, OptionalLong.of(position));
   }
 
   static ContainerLayout read(Demuxer demuxer, SeekableByteChannel file) throws IOException {
     return switch (demuxer.container()) {
-      case "mov" -> Mp4.layout(file, demuxer.stream());
+      case "mov" -> Mp4.layout(file, demuxer);
       case "matroska" -> Matroska.layout(file);
       case "avi" -> Avi.layout(file, demuxer.stream());
       case "asf" -> asf(file);
@@ -64,7 +71,13 @@ record ContainerLayout(long promisedBytes, long neededBytes, boolean fragmented)
     while (at + FLV_TAG_HEADER_BYTES <= file.size()) {
       int typeAndLength = bytesAt(file, at, 4).getInt(0);
       long end = at + FLV_TAG_HEADER_BYTES + (typeAndLength & 0xffffff);
-      if (end > file.size() && (typeAndLength >> 24 & 0x1f) == FLV_VIDEO_TAG) {
+      boolean isCutVideo = end > file.size() && (typeAndLength >> 24 & 0x1f) == FLV_VIDEO_TAG;
+      // Each tag ends with its own length, unless the walk is out of step.
+      boolean isAstray =
+          end + FLV_TAG_TRAILER_BYTES > promised
+              || (end + FLV_TAG_TRAILER_BYTES <= file.size()
+                  && bytesAt(file, end, 4).getInt(0) != end - at);
+      if (isCutVideo || isAstray) {
         break;
       }
       at = end + FLV_TAG_TRAILER_BYTES;
@@ -76,12 +89,21 @@ record ContainerLayout(long promisedBytes, long neededBytes, boolean fragmented)
   /** Until the closing chunk has begun, another frame may follow. */
   private static ContainerLayout png(SeekableByteChannel file) throws IOException {
     long at = 8;
-    for (ByteBuffer chunk = bytesAt(file, at, 8);
-        at + 8 <= file.size() && !tag(chunk, 4).equals("IEND");
-        chunk = bytesAt(file, at, 8)) {
+    long framesOwed = 0;
+    for (ByteBuffer chunk = bytesAt(file, at, 12);
+        at + 8 <= file.size();
+        chunk = bytesAt(file, at, 12)) {
+      switch (tag(chunk, 4)) {
+        case "acTL" -> framesOwed += chunk.getInt(8);
+        case "fcTL" -> framesOwed--;
+        case "IEND" -> {
+          return framesOwed > 0 ? broken(at) : new ContainerLayout(at + 12, at + 8);
+        }
+        default -> {}
+      }
       at += 12 + Integer.toUnsignedLong(chunk.getInt(0));
     }
-    return new ContainerLayout(at + 12, at + 8);
+    return new ContainerLayout(at + 12, at + 12);
   }
 
   /** Bytes outside the file read as zeros. */

@@ -11,6 +11,7 @@ import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_PRORES;
 import static org.bytedeco.ffmpeg.global.avformat.AVFMT_NOTIMESTAMPS;
 import static org.bytedeco.ffmpeg.global.avformat.AVSEEK_FLAG_BACKWARD;
 import static org.bytedeco.ffmpeg.global.avformat.av_seek_frame;
+import static org.bytedeco.ffmpeg.global.avutil.AVMEDIA_TYPE_AUDIO;
 import static org.bytedeco.ffmpeg.global.avutil.AV_TIME_BASE;
 import static org.bytedeco.ffmpeg.global.avutil.av_q2d;
 
@@ -19,6 +20,7 @@ import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avformat.AVFormatContext;
@@ -42,7 +44,9 @@ final class Demuxer implements AutoCloseable {
   private final int streamIndex;
   private final boolean lookedAtPackets;
 
-  Demuxer(SeekableByteChannel channel, String fileName, DecodeOptions options)
+  /** Opens the main track, whose number may be known from an earlier opening. */
+  Demuxer(
+      SeekableByteChannel channel, String fileName, OptionalInt knownTrack, DecodeOptions options)
       throws VideoException, IOException {
     file = new Container(channel, fileName, options);
     format = file.format();
@@ -58,8 +62,10 @@ final class Demuxer implements AutoCloseable {
       } else {
         file.lookAtPackets();
         stream =
-            MainTrack.byPackets(
-                MainTrack.candidates(file), () -> new Container(channel, fileName, options));
+            knownTrack.orElse(Integer.MAX_VALUE) < format.nb_streams()
+                ? format.streams(knownTrack.getAsInt())
+                : MainTrack.byPackets(
+                    MainTrack.candidates(file), () -> new Container(channel, fileName, options));
         lookedAtPackets = true;
       }
     } catch (VideoException | IOException | RuntimeException e) {
@@ -83,6 +89,11 @@ final class Demuxer implements AutoCloseable {
 
   AVStream stream() {
     return stream;
+  }
+
+  boolean isAudio(int track) {
+    return track < format.nb_streams()
+        && format.streams(track).codecpar().codec_type() == AVMEDIA_TYPE_AUDIO;
   }
 
   /** Returns the length that the container states for all tracks together, or less than 0. */

@@ -80,7 +80,7 @@ final class Indexer {
   }
 
   VideoIndex index() throws VideoException, IOException {
-    Optional<String> damage = truncation();
+    Optional<String> damage = lossInLayout();
     // An MP4's tables list every packet, so a large remote file need not be fetched to index it.
     boolean blind = cursor.demuxer().hasSampleTable() && !layout.fragmented() && !options.salvage();
     PacketCursor.Scan scan = cursor.scan(blind);
@@ -111,25 +111,31 @@ final class Indexer {
           default -> OptionalLong.empty();
         };
     return position.isPresent()
-        ? Optional.of("its container is broken at or before byte " + position.getAsLong())
+        ? Optional.of(brokenAt(position.getAsLong()))
         : scan.readError().map(error -> "its container breaks off (" + error + ")");
   }
 
-  /** Fails a file whose video was cut short; when salvaging, says so instead. */
-  Optional<String> truncation() throws VideoException {
-    if (layout.neededBytes() <= fileBytes) {
+  private static String brokenAt(long position) {
+    return "its container is broken at or before byte " + position;
+  }
+
+  /** Fails a file whose layout shows that frames are gone; when salvaging, says so instead. */
+  Optional<String> lossInLayout() throws VideoException {
+    boolean broken = layout.brokenAt().isPresent();
+    if (!broken && layout.neededBytes() <= fileBytes) {
       return Optional.empty();
     }
+    String sign = broken ? brokenAt(layout.brokenAt().getAsLong()) : shortfall();
     if (!options.salvage()) {
-      throw Faults.truncated(shortfall());
+      throw broken ? Faults.damaged(sign) : Faults.truncated(sign);
     }
-    return Optional.of(shortfall());
+    return Optional.of(sign);
   }
 
   /** Returns the warning for a file that was cut behind its last frame. */
   Optional<String> lostTail() {
     return layout.neededBytes() <= fileBytes && fileBytes < layout.promisedBytes()
-        ? Optional.of(shortfall() + "; all of its frames are there")
+        ? Optional.of(shortfall() + "; no frame lies in that missing end")
         : Optional.empty();
   }
 

@@ -68,7 +68,7 @@ public final class JavaCvDecoder extends BuiltIn implements DecoderFactory, Deco
     // The grabber would follow a playlist, and takes a cut file for a short one.
     try (PacketCursor cursor = new PacketCursor(blob, options)) {
       Indexer indexer = new Indexer(cursor, options);
-      Optional<String> cut = indexer.truncation().or(indexer::lostTail);
+      Optional<String> cut = indexer.lossInLayout().or(indexer::lostTail);
       Demuxer demuxer = cursor.demuxer();
       Track track =
           new Track(

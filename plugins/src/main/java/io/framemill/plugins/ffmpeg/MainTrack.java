@@ -16,10 +16,8 @@ import org.bytedeco.ffmpeg.global.avformat;
 
 /** Picks a file's main video track: of those that move, the default one, or else the largest. */
 final class MainTrack {
-  /** Where no table counts a track's frames, so many packets are enough to compare tracks by. */
-  private static final int PACKETS_TO_COMPARE = 300;
-
-  private static final int FEW_FRAMES = 10;
+  /** A track of this many frames moves, whatever the others have. */
+  private static final int ENOUGH_FRAMES = 30;
 
   /** Opens the file a second time, since packets that were read cannot be put back. */
   @FunctionalInterface
@@ -41,13 +39,15 @@ final class MainTrack {
     return pick(tracks, avformat::avformat_index_get_entries_count);
   }
 
-  /** Picks by each track's share of the first packets. */
+  /** Picks by counting packets, until the track that would win is known to move. */
   static AVStream byPackets(List<AVStream> tracks, Reopener file)
       throws VideoException, IOException {
     Map<Integer, Integer> counts = tracks.stream().collect(toMap(AVStream::index, track -> 0));
     if (tracks.size() > 1) {
+      int favourite = pick(tracks, track -> ENOUGH_FRAMES).index();
       try (Container copy = file.open()) {
-        for (int read = 0; read < PACKETS_TO_COMPARE && copy.next(counts::containsKey); read++) {
+        while (counts.getOrDefault(favourite, 0) < ENOUGH_FRAMES
+            && copy.next(counts::containsKey)) {
           counts.merge(copy.packet().stream_index(), 1, Integer::sum);
         }
       }
@@ -68,8 +68,7 @@ final class MainTrack {
         .orElseThrow(Faults::noVideo);
   }
 
-  /** Two versions of one film may differ in rate, as 24 and 120 do, and then both move. */
-  private static boolean isStills(long frames, long most) {
-    return frames < FEW_FRAMES ? 2 * frames <= most && frames < most : 8 * frames < most;
+  private static boolean isStills(int frames, int most) {
+    return frames < Math.min(2, most) || (frames < ENOUGH_FRAMES && 4 * frames < most);
   }
 }

@@ -2,6 +2,7 @@ package io.framemill.plugins.ffmpeg;
 
 import static io.framemill.plugins.ffmpeg.ContainerLayout.bytesAt;
 import static io.framemill.plugins.ffmpeg.ContainerLayout.tag;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.bytedeco.ffmpeg.global.avformat.avformat_index_get_entries_count;
 import static org.bytedeco.ffmpeg.global.avformat.avformat_index_get_entry;
 
@@ -10,7 +11,9 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.bytedeco.ffmpeg.avformat.AVStream;
 
@@ -19,13 +22,16 @@ final class Mp4 {
   /** Anything else may be bytes that some tool appended, and promises nothing. */
   private static final Set<String> PROMISING = Set.of("mdat", "moov", "moof", "mfra");
 
+  private static final Pattern MEDIA_TYPE = Pattern.compile("moof|mdat");
+  private static final int SEARCH_BYTES = 64 << 10;
+
   private record Box(String type, long content, long end) {}
 
   private Mp4() {}
 
-  static ContainerLayout layout(SeekableByteChannel file, AVStream video) throws IOException {
+  static ContainerLayout layout(SeekableByteChannel file, Demuxer demuxer) throws IOException {
     long promised = 0;
-    long needed = endOfSamples(video);
+    long needed = endOfSamples(demuxer.stream());
     long endOfMedia = 0;
     boolean fragmented = false;
     for (Box box : boxes(file, 0, file.size())) {
@@ -35,18 +41,38 @@ final class Mp4 {
       }
       fragmented |= box.type.equals("moof");
       if (box.type.equals("moov")) {
-        List<Box> inside = boxes(file, box.content, Math.min(box.end, file.size()));
-        List<Box> tracks = inside.stream().filter(child -> child.type.equals("trak")).toList();
-        // Without its last tables a track may still open, with other times or keyframes.
+        List<Box> tables = boxes(file, box.content, Math.min(box.end, file.size()));
         needed =
-            Math.max(
-                needed, video.index() < tracks.size() ? tracks.get(video.index()).end : box.end);
-        fragmented |= inside.stream().anyMatch(child -> child.type.equals("mvex"));
+            box.end > file.size() && !lacksNoVideoTable(tables, demuxer)
+                ? Math.max(needed, box.end)
+                : needed;
+        fragmented |= tables.stream().anyMatch(table -> table.type.equals("mvex"));
       }
+    }
+    if (fragmented && promised == endOfMedia && hasMediaAfter(file, promised)) {
+      return ContainerLayout.broken(promised);
     }
     // Nothing says how many fragments followed one that is cut.
     needed = fragmented ? Math.max(needed, endOfMedia) : needed;
-    return new ContainerLayout(Math.max(promised, needed), needed, fragmented);
+    return new ContainerLayout(
+        Math.max(promised, needed), needed, fragmented, OptionalLong.empty());
+  }
+
+  /** A video track without its last tables may still open, with other times, or lose to stills. */
+  private static boolean lacksNoVideoTable(List<Box> tables, Demuxer demuxer) {
+    int tracks = (int) tables.stream().filter(table -> table.type.equals("trak")).count();
+    return tracks > demuxer.stream().index()
+        && (!tables.get(tables.size() - 1).type.equals("trak") || demuxer.isAudio(tracks - 1));
+  }
+
+  /** FFmpeg takes bytes that are no box for the end, though more fragments may lie behind them. */
+  private static boolean hasMediaAfter(SeekableByteChannel file, long position) throws IOException {
+    for (long at = position; at + 8 < file.size(); at += SEARCH_BYTES - 3) {
+      if (MEDIA_TYPE.matcher(ISO_8859_1.decode(bytesAt(file, at, SEARCH_BYTES))).find()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static List<Box> boxes(SeekableByteChannel file, long from, long to) throws IOException {

@@ -8,6 +8,7 @@ import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ final class PacketCursor implements AutoCloseable {
   private final DecodeOptions options;
   private final SeekableByteChannel channel;
   private @Nullable Demuxer demuxer;
+  private OptionalInt track = OptionalInt.empty();
 
   /** The number of the packet that the demuxer gives next. */
   private int next;
@@ -42,7 +44,8 @@ final class PacketCursor implements AutoCloseable {
   /** Returns the open demuxer. It is replaced whenever the cursor has to start afresh. */
   Demuxer demuxer() throws VideoException, IOException {
     if (demuxer == null) {
-      demuxer = new Demuxer(channel, blob.fileName(), options);
+      demuxer = new Demuxer(channel, blob.fileName(), track, options);
+      track = OptionalInt.of(demuxer.stream().index());
       next = 0;
       hasSought = false;
     }

@@ -2,6 +2,7 @@ package io.framemill.plugins.images;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
 import static org.bytedeco.opencv.global.opencv_core.CV_8U;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_COLOR;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_IGNORE_ORIENTATION;
@@ -57,6 +58,7 @@ import org.bytedeco.opencv.opencv_core.Mat;
  */
 record ImageFile(Blob blob, FileType type, Size size, Orientation orientation) {
   private static final long MAX_BYTES = 1 << 29;
+  private static final int TIFF_PREVIEW_OR_MASK = 0b101;
   private static final char TIFF_EXTRA_SAMPLES = 338;
   private static final char TIFF_ASSOCIATED_ALPHA = 1;
 
@@ -146,13 +148,19 @@ record ImageFile(Blob blob, FileType type, Size size, Orientation orientation) {
                   webp ->
                       Boolean.TRUE.equals(webp.getBooleanObject(WebpDirectory.TAG_IS_ANIMATION)));
       case Tiff -> {
-        // A smaller picture behind the first is a preview of it.
+        // Previews and masks are marked as such, or at least are smaller.
         List<Integer> widths =
             metadata.getDirectoriesOfType(ExifDirectoryBase.class).stream()
+                .filter(
+                    page ->
+                        (requireNonNullElse(
+                                    page.getInteger(ExifDirectoryBase.TAG_NEW_SUBFILE_TYPE), 0)
+                                & TIFF_PREVIEW_OR_MASK)
+                            == 0)
                 .map(page -> page.getInteger(ExifDirectoryBase.TAG_IMAGE_WIDTH))
                 .filter(Objects::nonNull)
                 .toList();
-        yield widths.stream().skip(1).anyMatch(widths.get(0)::equals);
+        yield widths.stream().skip(1).anyMatch(width -> width >= widths.get(0));
       }
       default -> false;
     };

@@ -85,7 +85,7 @@ class ContainersTest {
       try (Video video = open(Arrays.copyOf(whole, whole.length - lost), options)) {
         expectAllFramesOf(name, video);
         assertThat(video.info().warnings())
-            .anyMatch(warning -> warning.contains("all of its frames are there"))
+            .anyMatch(warning -> warning.contains("no frame lies in that missing end"))
             .noneMatch(warning -> warning.contains("salvaged"));
       }
     }
@@ -101,6 +101,8 @@ class ContainersTest {
         "sound/h264.mp4",
         "special/index-first.mp4",
         "special/index-last.mp4",
+        "special/with-sound.avi",
+        "special/motion-photo.mp4",
         "sound/h264.flv",
         "sound/sorenson.flv",
         "sound/wmv2.wmv",
@@ -111,7 +113,7 @@ class ContainersTest {
     int refused = 0;
     for (int lost = 1; lost < whole.length * 2 / 3; lost += 1 + lost / 16) {
       try (Video video = open(Arrays.copyOf(whole, whole.length - lost), DecodeOptions.DEFAULTS)) {
-        expectAllFramesOf(name, video);
+        expectAllFramesOf(name.contains("motion-photo") ? "sound/h264.mp4" : name, video);
       } catch (VideoException e) {
         assertThat(e.reason())
             .as("without %d bytes", lost)
@@ -165,18 +167,57 @@ class ContainersTest {
         : avi;
   }
 
+  @Test
+  void anAviIsReadWholeHoweverLittleOfItsIndexIsLeft() throws Exception {
+    byte[] avi = bytes("special/with-sound.avi");
+    for (int end = find(avi, "idx1", 0); end < avi.length; end += 12) {
+      try (Video video = open(Arrays.copyOf(avi, end), DecodeOptions.DEFAULTS)) {
+        expectAllFramesOf("special/with-sound.avi", video);
+      }
+    }
+  }
+
   @ParameterizedTest
-  @ValueSource(ints = {0, 500})
-  void anAviWhoseHeaderMiscountsIsSound(int count) throws Exception {
+  @CsvSource({"sound/h264-fragmented.mp4, moof", "sound/animated.png, fcTL"})
+  void aLostHeaderOfFramesIsDamage(String name, String header) throws Exception {
+    byte[] bytes = bytes(name);
+    int at = find(bytes, header, bytes.length / 3);
+    Arrays.fill(bytes, at, at + 4, (byte) 0);
+    if (header.equals("moof")) {
+      Arrays.fill(bytes, at - 4, at + 400, (byte) 0);
+    }
+    assertThat(Fixtures.reasonOf(() -> open(bytes, DecodeOptions.DEFAULTS)))
+        .isEqualTo(Reason.DAMAGED);
+  }
+
+  @Test
+  void bytesLostInsideAnFlvAreNoLostTail() throws Exception {
+    byte[] flv = bytes("sound/h264.flv");
+    for (int at = 1000; at < flv.length - 1000; at += 500) {
+      byte[] spliced =
+          Arrays.copyOf(
+              ByteBuffer.wrap(flv.clone()).put(at, flv, at + 10, flv.length - at - 10).array(),
+              flv.length - 10);
+      assertThat(Fixtures.reasonOf(() -> open(spliced, DecodeOptions.DEFAULTS)))
+          .isEqualTo(Reason.TRUNCATED);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 20, 500})
+  void aHeaderThatMiscountsNeitherIsDamageNorHidesIt(int count) throws Exception {
     byte[] avi = bytes("sound/mpeg4.avi");
     ByteBuffer.wrap(avi).order(LITTLE_ENDIAN).putInt(find(avi, "vids", 0) + 32, count);
     try (Video video = open(avi, DecodeOptions.DEFAULTS)) {
       expectAllFramesOf("sound/mpeg4.avi", video);
     }
+    assertThat(Fixtures.reasonOf(() -> open(lose("zeroed", avi), DecodeOptions.DEFAULTS)))
+        .isEqualTo(Reason.DAMAGED);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"motion-photo.mp4", "motion-photo.mkv", "two-versions.mp4"})
+  @ValueSource(
+      strings = {"motion-photo.mp4", "motion-photo.mkv", "two-versions.mp4", "late-main-track.mkv"})
   void theMainTrackIsTheLargestThatMoves(String name) throws Exception {
     try (Video video = open(bytes("special/" + name), DecodeOptions.DEFAULTS)) {
       expectAllFramesOf("sound/h264.mp4", video);
