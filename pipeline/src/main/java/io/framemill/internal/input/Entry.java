@@ -49,10 +49,7 @@ public record Entry(
         List.of());
   }
 
-  /**
-   * Returns the one video that {@code probe} or {@code Clips} is given, under {@code --id} if that
-   * is.
-   */
+  /** Returns the one video at a path or URL, under the id that {@code --id} gives, if any. */
   public static Entry single(String typed, Flags flags) {
     Entry video = single(typed);
     return new Entry(

@@ -65,23 +65,17 @@ public final class Admission {
     reporter.count(Reporter.Count.ROWS_PLANNED, totals.rows());
     reporter.count(Reporter.Count.BYTES_PLANNED, totals.bytes());
     reporter.count(Reporter.Count.WORK_PLANNED, totals.cost());
-    Census census = totals.census();
-    Dataset dataset = job.dataset();
-    // Once a first try has been let in, the shards in the folder are its own.
-    boolean firstTry = job.dryRun() || totals(job).isEmpty();
-    if (firstTry && census.replaces() && !job.dryRun()) {
-      Overwrite.refuseIfDoomed(job, totals);
-    }
-    if (census.stoppedEarly() && job.dryRun()) {
-      throw Census.earlyStop();
-    }
     if (job.dryRun()) {
+      if (totals.census().stoppedEarly()) {
+        throw Census.earlyStop();
+      }
       return Optional.empty();
     }
-    if (firstTry) {
+    // Once a first try has been let in, the shards in the folder are its own.
+    if (totals(job).isEmpty()) {
       open(job, totals);
     }
-    Totals first = dataset.settle(totalsPath(job), totals, Totals.class);
+    Totals first = job.dataset().settle(totalsPath(job), totals, Totals.class);
     if (!first.census().equals(totals.census())) {
       throw new JobException(
           "the input changed while the job ran; run it again, and it will go on from what is"
@@ -93,6 +87,9 @@ public final class Admission {
   private static void open(JobSpec job, Totals totals) throws IOException {
     Dataset dataset = job.dataset();
     Long overwrite = totals.census().overwrite();
+    if (overwrite != null) {
+      Overwrite.refuseIfDoomed(job, totals);
+    }
     // This loads the native libraries, which may fail, and so comes before anything is removed.
     Descriptor descriptor =
         new Descriptor(

@@ -103,7 +103,6 @@ public final class ShardWriter {
   private boolean tryWrite(Draft draft) throws IOException {
     Measured file = new Measured(draft.stream());
     Holder rows = new Holder(job.format().writer(file));
-
     for (int piece = 0; piece < shard.assignments().size(); piece++) {
       Shard.Assignment assignment = shard.assignments().get(piece);
       Outcome before = outcomes.get(piece);

@@ -40,7 +40,6 @@ import java.util.jar.JarOutputStream;
 final class ChildProcess {
   private static final Duration START_TIME = Duration.ofMinutes(2);
   private static final Duration MAX_SILENCE = Duration.ofMinutes(1);
-
   private static final Queue<ChildProcess> IDLE = new ConcurrentLinkedQueue<>();
 
   private final Process process;

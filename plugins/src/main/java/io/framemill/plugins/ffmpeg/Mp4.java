@@ -43,7 +43,7 @@ final class Mp4 {
       if (box.type.equals("moov")) {
         List<Box> tables = boxes(file, box.content, Math.min(box.end, file.size()));
         needed =
-            box.end > file.size() && !lacksNoVideoTable(tables, demuxer)
+            box.end > file.size() && !hasAllVideoTables(tables, demuxer)
                 ? Math.max(needed, box.end)
                 : needed;
         fragmented |= tables.stream().anyMatch(table -> table.type.equals("mvex"));
@@ -59,7 +59,7 @@ final class Mp4 {
   }
 
   /** A video track without its last tables may still open, with other times, or lose to stills. */
-  private static boolean lacksNoVideoTable(List<Box> tables, Demuxer demuxer) {
+  private static boolean hasAllVideoTables(List<Box> tables, Demuxer demuxer) {
     int tracks = (int) tables.stream().filter(table -> table.type.equals("trak")).count();
     return tracks > demuxer.stream().index()
         && (!tables.get(tables.size() - 1).type.equals("trak") || demuxer.isAudio(tracks - 1));
