@@ -44,6 +44,7 @@ class HttpTest {
   private final String url = "http://127.0.0.1:" + server.getAddress().getPort();
   private final List<String> asked = new CopyOnWriteArrayList<>();
   private final byte[] file = new byte[500_000];
+  private final byte[] video = Files.readAllBytes(Run.VIDEOS.resolve("sound/h264.mp4"));
 
   HttpTest() throws IOException {
     new Random(1).nextBytes(file);
@@ -150,7 +151,6 @@ class HttpTest {
 
   @Test
   void aServerThatGivesRangesNowAndThenChangesNoFingerprint() throws IOException {
-    byte[] video = Files.readAllBytes(Run.VIDEOS.resolve("sound/h264.mp4"));
     serve(
         exchange -> {
           if (asked.size() % 3 == 0) {
@@ -167,7 +167,6 @@ class HttpTest {
 
   @Test
   void formatOnesFingerprintForAServerWithoutRangesStillCounts() throws Exception {
-    byte[] video = Files.readAllBytes(Run.VIDEOS.resolve("sound/h264.mp4"));
     serve(exchange -> whole(exchange, video));
     Settings settings = Settings.of(Flags.parse(List.of(Run.SMALL)));
     List<String> fingerprints = new ArrayList<>();
@@ -254,7 +253,6 @@ class HttpTest {
 
   @Test
   void theEnvironmentsProxyIsUsedWithItsPassword() throws Exception {
-    byte[] video = Files.readAllBytes(Run.VIDEOS.resolve("sound/h264.mp4"));
     serve(
         exchange -> {
           if ("Basic bWU6cHc="
@@ -273,7 +271,6 @@ class HttpTest {
 
   @Test
   void aHostMayHaveAnUnderscore() throws Exception {
-    byte[] video = Files.readAllBytes(Run.VIDEOS.resolve("sound/h264.mp4"));
     serve(exchange -> range(exchange, video, video.length));
     Path hosts = Files.writeString(folder.resolve("hosts"), "127.0.0.1 my_bucket.test\n");
     Run.process(

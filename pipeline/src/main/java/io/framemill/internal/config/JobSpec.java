@@ -107,6 +107,11 @@ public record JobSpec(
         runnerRetries);
   }
 
+  /** Returns whether so many failures are above {@code --maxFailedFraction}. */
+  public boolean failsWith(long failed, long videos) {
+    return (double) failed / videos > maxFailedFraction;
+  }
+
   /** Returns the settings that a dataset keeps for good. */
   public Map<String, String> describe() {
     Map<String, String> described = new LinkedHashMap<>(settings.describe());

@@ -1,5 +1,7 @@
 package io.framemill.internal.run;
 
+import static java.util.Objects.requireNonNull;
+
 import io.framemill.UsageException;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Version;
@@ -86,8 +88,8 @@ public final class Admission {
 
   private static void open(JobSpec job, Totals totals) throws IOException {
     Dataset dataset = job.dataset();
-    Long overwrite = totals.census().overwrite();
-    if (overwrite != null) {
+    Census census = totals.census();
+    if (census.replaces()) {
       Overwrite.refuseIfDoomed(job, totals);
     }
     // This loads the native libraries, which may fail, and so comes before anything is removed.
@@ -103,18 +105,18 @@ public final class Admission {
     requireRoom(
         dataset,
         totals.bytes() - totals.guessedBytes() + totals.guessedBytes() / GUESS_SLACK,
-        overwrite != null);
+        census.replaces());
     // Only the run that goes on with an interrupted overwrite keeps its mark.
-    if (overwrite != null || !job.overwrite()) {
+    if (census.replaces() || !job.overwrite()) {
       Overwrite.unmark(dataset);
     }
-    if (overwrite != null) {
+    if (census.replaces()) {
       Overwrite.removeEarlierRuns(job);
     }
     dataset.write(descriptor);
     DatasetCard.update(dataset, job.format());
-    if (overwrite != null) {
-      Overwrite.mark(job, overwrite);
+    if (census.replaces()) {
+      Overwrite.mark(job, requireNonNull(census.overwrite()));
     }
   }
 

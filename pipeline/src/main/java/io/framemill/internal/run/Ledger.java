@@ -121,7 +121,7 @@ public final class Ledger {
               + (job.overwrite() ? "run the same command once more" : "pass --overwrite")
               + " to make all rows anew");
     }
-    if ((double) run.failed() / run.videos() > job.maxFailedFraction()) {
+    if (job.failsWith(run.failed(), run.videos())) {
       throw new JobException(
           run.failed()
               + " of "

@@ -57,7 +57,7 @@ record Overwrite(String run, long job) {
   static void refuseIfDoomed(JobSpec job, Totals plan) throws IOException {
     if (plan.rows() == 0) {
       refuse(job, "the new input gives no row. One of its videos: " + plan.example());
-    } else if ((double) plan.failed() / plan.videos() > job.maxFailedFraction()) {
+    } else if (job.failsWith(plan.failed(), plan.videos())) {
       refuse(
           job,
           plan.failed()

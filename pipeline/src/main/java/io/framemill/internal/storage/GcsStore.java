@@ -114,7 +114,7 @@ final class GcsStore implements Store {
     } catch (NoSuchFileException e) {
       return Optional.empty();
     } catch (IOException e) {
-      throw new IOException(location + ": " + e.getMessage(), e);
+      throw failure(location, e);
     }
   }
 

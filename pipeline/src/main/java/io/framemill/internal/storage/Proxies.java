@@ -48,11 +48,11 @@ final class Proxies extends ProxySelector implements Authenticator {
 
   private Optional<HttpUrl> proxyFor(HttpUrl url) {
     String name = url.scheme() + "_proxy";
-    if (variable(name).isEmpty() || isExempt(url)) {
+    String address = variable(name);
+    if (address.isEmpty() || isExempt(url)) {
       return Optional.empty();
     }
-    HttpUrl proxy =
-        HttpUrl.parse(variable(name).contains("://") ? variable(name) : "http://" + variable(name));
+    HttpUrl proxy = HttpUrl.parse(address.contains("://") ? address : "http://" + address);
     if (proxy == null || proxy.isHttps()) {
       throw new JobException(
           name.toUpperCase(Locale.ROOT)

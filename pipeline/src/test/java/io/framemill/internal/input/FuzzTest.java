@@ -115,20 +115,10 @@ class FuzzTest {
           Files.write(
               folder.resolve("names.txt"),
               names.stream().map(name -> name.isEmpty() ? "" : name + label).toList());
-      assertThat(read(file, "", new ArrayList<>()))
+      assertThat(Listed.entries(file, new ArrayList<>()))
           .extracting(Entry::id)
           .isEqualTo(names.stream().filter(name -> !name.isEmpty()).toList());
     }
-  }
-
-  private static List<Entry> read(Path file, String columns, List<String> notes)
-      throws IOException {
-    List<Entry> rows = new ArrayList<>();
-    Inputs.read(
-        InputSpec.of(Flags.parse(List.of("--input=" + file, "--columns=" + columns))),
-        notes::add,
-        rows::add);
-    return rows;
   }
 
   /** Counts by other means the records of a text that has to have parsed; empty where it cannot. */
@@ -166,7 +156,7 @@ class FuzzTest {
     Path file = Files.write(folder.resolve("manifest." + extension), bytes);
     List<String> notes = new ArrayList<>();
     try {
-      List<Entry> rows = read(file, columns, notes);
+      List<Entry> rows = Listed.entries(file, notes, "--columns=" + columns);
       assertThat(rows).allSatisfy(row -> assertThat(row.annotations()).hasSize(1));
       long told =
           PASSED_OVER

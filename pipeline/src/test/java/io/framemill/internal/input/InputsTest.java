@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.framemill.UsageException;
-import io.framemill.internal.config.Flag;
-import io.framemill.internal.config.Flags;
 import io.framemill.internal.storage.LocalPaths;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,12 +25,7 @@ class InputsTest {
   private final List<String> notes = new ArrayList<>();
 
   private List<Entry> read(Object input, String... flags) throws IOException {
-    List<Entry> entries = new ArrayList<>();
-    Inputs.read(
-        InputSpec.of(Flags.parse(List.of(flags)).with(Flag.INPUT, input.toString())),
-        notes::add,
-        entries::add);
-    return entries;
+    return Listed.entries(input, notes, flags);
   }
 
   private Path file(String name, String text) throws IOException {

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.framemill.internal.config.Flag;
-import io.framemill.internal.config.Flags;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,13 +22,7 @@ class TextTest {
   private final List<String> notes = new ArrayList<>();
 
   private List<Entry> read(String name, byte[] bytes, String... flags) throws IOException {
-    Path file = Files.write(folder.resolve(name), bytes);
-    List<Entry> entries = new ArrayList<>();
-    Inputs.read(
-        InputSpec.of(Flags.parse(List.of(flags)).with(Flag.INPUT, file.toString())),
-        notes::add,
-        entries::add);
-    return entries;
+    return Listed.entries(Files.write(folder.resolve(name), bytes), notes, flags);
   }
 
   private List<String> ids(String lines) throws IOException {
