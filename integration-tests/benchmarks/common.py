@@ -1,5 +1,6 @@
 """What the benchmarks share: making videos, and measuring one whole process."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -58,3 +59,10 @@ def copies(videos: Sequence[Path], folder: Path, times: int) -> Path:
         for video in videos:
             shutil.copyfile(video, folder / f"{copy}-{video.name}")
     return folder
+
+
+def tiny_videos(work: Path, count: int) -> Path:
+    video = "synthetic:noise?frames=4&height=8&width=8"
+    with (work / "tiny.jsonl").open("w") as manifest:
+        manifest.writelines(json.dumps({"id": f"v{number}", "video": video}) + "\n" for number in range(count))
+    return work / "tiny.jsonl"

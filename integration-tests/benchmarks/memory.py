@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from common import ROOT, copies, framemill, generate, looped, measure
+from common import ROOT, copies, framemill, generate, looped, measure, tiny_videos
 
 
 def small_videos(work: Path, count: int) -> Path:
@@ -18,13 +18,6 @@ def small_videos(work: Path, count: int) -> Path:
     for number in range(count // 10):
         (folder / f"broken-{number}.mkv").write_bytes(broken[number % len(broken)])
     return folder
-
-
-def tiny_videos(work: Path, count: int) -> Path:
-    video = "synthetic:noise?frames=4&height=8&width=8"
-    with (work / "tiny.jsonl").open("w") as manifest:
-        manifest.writelines(json.dumps({"id": f"v{number}", "video": video}) + "\n" for number in range(count))
-    return work / "tiny.jsonl"
 
 
 def ten_seconds(work: Path) -> Path:

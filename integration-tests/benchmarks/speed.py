@@ -9,13 +9,19 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from common import ROOT, Words, copies, framemill, generate, looped, measure
+from common import ROOT, Words, copies, framemill, generate, looped, measure, tiny_videos
 
 PEER = [sys.executable, str(Path(__file__).with_name("peer.py"))]
 UNIFORM = ("--sampler=uniform frames=16", "--resize=fixed height=256 width=448 kernel=opencv-bicubic")
 RACES = {"uniform": (UNIFORM, 192), "vjepa2": (("--recipe=vjepa2",), 480), "long": (("--recipe=vjepa2-dense",), 1)}
 KERNELS = ["pillow-bilinear", "pillow-bicubic", "pillow-lanczos", "torch-bilinear", "torch-bicubic"]
 KERNELS += ["torch-bilinear-antialias", "torch-bicubic-antialias", "float16"]
+FRAMES = ["16", "400"]
+
+
+def class_path() -> str:
+    jars = ["framemill-pipeline.jar", *(ROOT / "target/lib/framemill-pipeline.classpath").read_text().split(":")]
+    return ":".join(str(ROOT / "target/lib" / Path(jar).name) for jar in jars)
 
 
 class Bench:
@@ -66,11 +72,32 @@ class Bench:
             lambda: framemill(many, self.output, "--recipe=vjepa2"),
         )
 
+    def tiny(self, count: int, fresh: bool = True) -> Words:
+        videos = tiny_videos(self.work, count)
+        words = framemill(videos, self.output if fresh else self.work / "none", "--sampler=uniform frames=2")
+        return [*words, f"--output={self.output}"]
+
+    def threads(self) -> None:
+        self.compare(
+            "1,800 tiny videos, and the same as if on 16 cores",
+            lambda: self.tiny(1800),
+            lambda: ["env", "FRAMEMILL_JAVA_OPTS=-XX:ActiveProcessorCount=16", *self.tiny(1800)],
+        )
+
+    def rerun(self) -> None:
+        self.compare("200,000 tiny videos, and a rerun", lambda: self.tiny(200_000), lambda: self.tiny(200_000, False))
+
+    def parquet(self) -> None:
+        classes = f"{class_path()}:{ROOT / 'pipeline/target/test-classes'}"
+        command = ["java", "-XX:+UseSerialGC", "-cp", classes, "io.framemill.internal.format.ParquetBenchmark", *FRAMES]
+        rounds = [subprocess.check_output(command, text=True).split() for _ in range(self.rounds)]
+        medians = [statistics.median(map(float, times)) for times in zip(*rounds, strict=True)]
+        for frames, ours, theirs in zip(FRAMES, medians[::2], medians[1::2], strict=True):
+            print(f"rows of {frames} frames: {ours:.0f} ms against {theirs:.0f} ms")
+
     def kernels(self) -> None:
-        jars = ["framemill-pipeline.jar", *(ROOT / "target/lib/framemill-pipeline.classpath").read_text().split(":")]
-        class_path = ":".join(str(ROOT / "target/lib" / Path(jar).name) for jar in jars)
         source = ROOT / "integration-tests/src/test/java/io/framemill/it/KernelBenchmark.java"
-        ours = subprocess.check_output(["java", "-cp", class_path, source, *KERNELS], text=True).split()
+        ours = subprocess.check_output(["java", "-cp", class_path(), source, *KERNELS], text=True).split()
         theirs = subprocess.check_output([*PEER, "kernels", *KERNELS], text=True).split()
         for kernel, one, other in zip(KERNELS, ours[1::2], theirs[1::2], strict=True):
             print(f"{kernel}: {float(one):.2f} ms against {float(other):.2f} ms")
@@ -78,7 +105,8 @@ class Bench:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workloads", nargs="+", choices=[*RACES, "start", "cores", "scale", "kernels"])
+    others = ["start", "cores", "scale", "threads", "rerun", "parquet", "kernels"]
+    parser.add_argument("workloads", nargs="+", choices=[*RACES, *others])
     parser.add_argument("--videos", type=Path, help="a folder of videos of 64 frames or more; else some are generated")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()

@@ -1,31 +1,43 @@
 package io.framemill;
 
-import io.framemill.internal.format.Header;
 import io.framemill.internal.format.Row;
+import io.framemill.internal.format.RowHeader;
+import io.framemill.internal.format.SequenceExamples;
 import io.framemill.spi.Tensor;
+import java.io.IOException;
 import java.util.List;
 
 /** One view of one clip, or one part of that: a row of a dataset, in memory. */
 public final class ClipTensor {
-  private final Row row;
+  final Row row;
 
   ClipTensor(Row row) {
     this.row = row;
   }
 
+  /** Returns the id of its row, which is its video's id and its three numbers. */
+  public String id() {
+    return row.header().id();
+  }
+
+  /** Returns its video's id. */
+  public String videoId() {
+    return row.header().video().videoId();
+  }
+
   /** Returns its clip's number in the video, from 0. */
   public int clipIndex() {
-    return row.header().place().clip();
+    return row.header().position().clip();
   }
 
   /** Returns its view's number in the clip, from 0. */
   public int viewIndex() {
-    return row.header().place().view();
+    return row.header().position().view();
   }
 
   /** Returns its part's number in the view; above 0 only for a clip over {@code --maxRecordMiB}. */
   public int partIndex() {
-    return row.header().place().part();
+    return row.header().position().part();
   }
 
   /** Returns the number of each stored frame in the video. */
@@ -50,7 +62,7 @@ public final class ClipTensor {
 
   /** Returns the frames, as a tensor named {@code pixels}. */
   public Tensor pixels() {
-    Header header = row.header();
+    RowHeader header = row.header();
     return new Tensor(
         "pixels",
         header.dtype().toString(),
@@ -62,5 +74,12 @@ public final class ClipTensor {
   /** Returns the recipe's extra tensors, such as {@code image} and {@code mask}. */
   public List<Tensor> extras() {
     return row.tensors();
+  }
+
+  /**
+   * Returns it as a serialized {@code tf.train.SequenceExample}: one record of a TFRecord dataset.
+   */
+  public byte[] toSequenceExample() throws IOException {
+    return SequenceExamples.encode(row).toByteArray();
   }
 }

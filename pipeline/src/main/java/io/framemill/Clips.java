@@ -1,12 +1,8 @@
 package io.framemill;
 
-import io.framemill.internal.config.Flag;
-import io.framemill.internal.config.Flags;
-import io.framemill.internal.config.Settings;
-import io.framemill.internal.input.Entry;
-import io.framemill.internal.work.Piece;
-import io.framemill.internal.work.RowTask;
-import io.framemill.internal.work.Supervisor;
+import io.framemill.internal.cli.Flags;
+import io.framemill.internal.cli.VideoFlags;
+import io.framemill.internal.clip.ClipReader;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -30,14 +26,10 @@ public final class Clips {
    */
   public static List<ClipTensor> read(String video, String... flags)
       throws VideoException, IOException {
-    Flags parsed = Flags.parse(List.of(flags), Flags.ID_KEY);
-    parsed.allowOnly(Settings.KEYS);
-    Settings settings = Settings.of(parsed);
+    VideoFlags parsed = Flags.parse(new VideoFlags(), List.of(flags));
     List<ClipTensor> clips = new ArrayList<>();
-    try (Supervisor supervisor = new Supervisor(parsed.isSet(Flag.ISOLATE))) {
-      supervisor.run(
-          new RowTask(Piece.whole(Entry.single(video, parsed)), settings),
-          row -> clips.add(new ClipTensor(row)));
+    try (ClipReader reader = new ClipReader(parsed.settings(), parsed.isolate())) {
+      reader.read(parsed.request(video), row -> clips.add(new ClipTensor(row)));
     }
     return clips;
   }

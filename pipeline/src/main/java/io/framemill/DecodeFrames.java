@@ -1,13 +1,14 @@
 package io.framemill;
 
-import io.framemill.internal.config.JobSpec;
-import io.framemill.internal.run.Staged;
+import io.framemill.internal.beam.ShardSteps;
+import io.framemill.internal.plan.JobSpec;
 import java.io.IOException;
 import org.apache.beam.sdk.coders.SerializableCoder;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.resourcehints.ResourceHints;
+import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.TupleTag;
@@ -16,7 +17,8 @@ import org.apache.beam.sdk.values.TupleTagList;
 /** Decodes the planned clips into full-size frames. */
 public final class DecodeFrames extends PTransform<PCollection<ShardPlan>, Parts<DecodedPart>> {
   private static final TupleTag<DecodedPart> PARTS = new TupleTag<>("parts");
-  private static final TupleTag<Staged.Delivery> NOTES = new TupleTag<>("notes");
+  private static final TupleTag<KV<String, ShardSteps.DecodedShard>> SHARDS =
+      new TupleTag<>("shards");
 
   private final Job job;
 
@@ -46,11 +48,12 @@ public final class DecodeFrames extends PTransform<PCollection<ShardPlan>, Parts
         shards.apply(
             "Decode",
             ParDo.of(new DecodeFn(spec))
-                .withOutputTags(PARTS, TupleTagList.of(NOTES))
+                .withOutputTags(PARTS, TupleTagList.of(SHARDS).and(Parts.FAILURES))
                 .setResourceHints(hints(spec)));
     return new Parts<>(
         decoded.get(PARTS).setCoder(SerializableCoder.of(DecodedPart.class)),
-        decoded.get(NOTES).setCoder(SerializableCoder.of(Staged.Delivery.class)));
+        decoded.get(SHARDS).setCoder(Parts.byShard(ShardSteps.DecodedShard.class)),
+        decoded.get(Parts.FAILURES).setCoder(Parts.byShard(ShardSteps.PieceFailure.class)));
   }
 
   private static final class DecodeFn extends DoFn<ShardPlan, DecodedPart> {
@@ -62,12 +65,16 @@ public final class DecodeFrames extends PTransform<PCollection<ShardPlan>, Parts
 
     @ProcessElement
     public void process(@Element ShardPlan plan, MultiOutputReceiver output) throws IOException {
-      output.get(NOTES).output(new Staged.Delivery(plan.shard(), null, null, null));
-      Staged.decode(
-          job,
-          plan.shard(),
-          (address, excerpt) -> output.get(PARTS).output(new DecodedPart(address, excerpt)),
-          result -> output.get(NOTES).output(new Staged.Delivery(null, result, null, null)));
+
+      ShardSteps.DecodedShard decoded =
+          ShardSteps.decode(
+              job,
+              plan.name,
+              plan.pieces,
+              (piece, frames) ->
+                  output.get(PARTS).output(new DecodedPart(plan.name, piece, frames)),
+              failure -> output.get(Parts.FAILURES).output(KV.of(plan.name, failure)));
+      output.get(SHARDS).output(KV.of(plan.name, decoded));
     }
   }
 }

@@ -2,12 +2,11 @@ package io.framemill;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.framemill.internal.config.Flag;
-import io.framemill.internal.config.Flags;
-import io.framemill.internal.config.JobSpec;
+import io.framemill.internal.cli.Flags;
+import io.framemill.internal.cli.RunFlags;
+import io.framemill.internal.plan.JobSpec;
 import java.io.Serializable;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.options.PipelineOptions;
 
@@ -35,9 +34,9 @@ public final class Job implements Serializable {
    * @throws UsageException if one is unknown or wrong
    */
   public static Job of(String... flags) {
-    Flags parsed = Flags.parse(List.of(flags));
-    parsed.allowOnly(Stream.concat(Flag.keys().stream(), Flags.STORAGE_KEYS.stream()).toList());
-    return new Job(JobSpec.of(parsed));
+    RunFlags parsed = Flags.parse(new RunFlags(), List.of(flags));
+    parsed.refuseBeamFlags();
+    return new Job(parsed.job());
   }
 
   static Job of(JobSpec spec) {
@@ -54,6 +53,6 @@ public final class Job implements Serializable {
     JsonNode values = new ObjectMapper().valueToTree(options).path("options");
     int workers = Math.max(values.path("maxNumWorkers").asInt(), values.path("numWorkers").asInt());
     int cores = Math.max(values.path("parallelism").asInt(), CORES_A_WORKER * workers);
-    return spec.on(cores > 0 ? cores : DEFAULT_CLUSTER_CORES, true);
+    return spec.onCluster(cores > 0 ? cores : DEFAULT_CLUSTER_CORES);
   }
 }

@@ -2,7 +2,8 @@ package io.framemill;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.framemill.internal.cli.CommandLine;
+import io.framemill.internal.Daemons;
+import io.framemill.internal.cli.Cli;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -24,19 +25,16 @@ public final class Main {
   /** A launcher that is killed outright cannot pass that on, and would leave the job running. */
   private static void endWith(long launcher) {
     LongSupplier parent = () -> ProcessHandle.current().parent().map(ProcessHandle::pid).orElse(0L);
-    Thread watcher =
-        new Thread(
-            () -> {
-              // The parent is not the launcher where "java" is itself a script.
-              for (long first = parent.getAsLong();
-                  parent.getAsLong() == first && ProcessHandle.of(launcher).isPresent(); ) {
-                LockSupport.parkNanos(LAUNCHER_POLL.toNanos());
-              }
-              Runtime.getRuntime().halt(1);
-            },
-            "framemill-launcher");
-    watcher.setDaemon(true);
-    watcher.start();
+    Daemons.start(
+        "launcher",
+        () -> {
+          // The parent is not the launcher where "java" is itself a script.
+          for (long first = parent.getAsLong();
+              parent.getAsLong() == first && ProcessHandle.of(launcher).isPresent(); ) {
+            LockSupport.parkNanos(LAUNCHER_POLL.toNanos());
+          }
+          Runtime.getRuntime().halt(1);
+        });
   }
 
   /** Runs a command, and exits with 0 if it is done, 1 if it failed, or 2 if it was wrong. */
@@ -50,7 +48,7 @@ public final class Main {
 
   /** Runs a command in this process, and returns its exit status. */
   public static int run(List<String> words, PrintStream out, PrintStream err) {
-    return new CommandLine(out, err, (pipeline, spec) -> pipeline.apply(Framemill.of(Job.of(spec))))
+    return new Cli(out, err, (pipeline, spec) -> pipeline.apply(Framemill.of(Job.of(spec))))
         .run(words);
   }
 }

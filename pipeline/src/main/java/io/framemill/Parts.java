@@ -1,10 +1,16 @@
 package io.framemill;
 
-import io.framemill.internal.run.Staged;
+import io.framemill.internal.beam.ShardSteps;
+import io.framemill.internal.beam.Steps;
+import java.io.Serializable;
 import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.SerializableCoder;
+import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PInput;
 import org.apache.beam.sdk.values.POutput;
@@ -18,15 +24,23 @@ import org.apache.beam.sdk.values.TupleTag;
  * @param <T> the kind of part
  */
 public final class Parts<T> implements PInput, POutput {
-  private static final TupleTag<?> PARTS = new TupleTag<>("parts");
-  private static final TupleTag<?> NOTES = new TupleTag<>("notes");
+  static final TupleTag<KV<String, ShardSteps.PieceFailure>> FAILURES = new TupleTag<>("failures");
 
   private final PCollection<T> parts;
-  private final PCollection<Staged.Delivery> notes;
+  final PCollection<KV<String, ShardSteps.DecodedShard>> shards;
+  final PCollection<KV<String, ShardSteps.PieceFailure>> failed;
 
-  Parts(PCollection<T> parts, PCollection<Staged.Delivery> notes) {
+  Parts(
+      PCollection<T> parts,
+      PCollection<KV<String, ShardSteps.DecodedShard>> shards,
+      PCollection<KV<String, ShardSteps.PieceFailure>> failed) {
     this.parts = parts;
-    this.notes = notes;
+    this.shards = shards;
+    this.failed = failed;
+  }
+
+  static <V extends Serializable> Coder<KV<String, V>> byShard(Class<V> type) {
+    return KvCoder.of(StringUtf8Coder.of(), SerializableCoder.of(type));
   }
 
   /** Returns the parts. */
@@ -36,30 +50,22 @@ public final class Parts<T> implements PInput, POutput {
 
   /** Returns this with the output of a step of your own, which must pass each part on once. */
   public Parts<T> withParts(PCollection<T> changed) {
-    return new Parts<>(changed.setCoder(parts.getCoder()), notes);
+    return new Parts<>(changed.setCoder(parts.getCoder()), shards, failed);
   }
 
   /** Returns the failures so far. Videos that could not be planned are only in the ledger. */
   public PCollection<VideoFailure> failures() {
     return Steps.map(
-        notes.getName() + ".Failures",
-        notes,
-        SerializableCoder.of(VideoFailure.class),
-        (note, out) -> {
-          Staged.Result result = note.result();
-          if (result != null && result.reason() != null) {
-            out.accept(new VideoFailure(result.videoId(), result.reason(), result.message()));
-          }
-        });
+        failed.getName() + ".Failures",
+        failed,
+        VideoFailure.coder(),
+        (failure, out) ->
+            out.accept(VideoFailure.of(failure.getValue().videoId(), failure.getValue().cause())));
   }
 
   /** Applies the next transform. */
   public <O extends POutput> O apply(PTransform<Parts<T>, O> transform) {
     return Pipeline.applyTransform(this, transform);
-  }
-
-  PCollection<Staged.Delivery> notes() {
-    return notes;
   }
 
   @Override
@@ -69,7 +75,8 @@ public final class Parts<T> implements PInput, POutput {
 
   @Override
   public Map<TupleTag<?>, PValue> expand() {
-    return Map.of(PARTS, parts, NOTES, notes);
+    return Map.of(
+        new TupleTag<>("parts"), parts, new TupleTag<>("shards"), shards, FAILURES, failed);
   }
 
   @Override

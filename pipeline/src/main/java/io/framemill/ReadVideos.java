@@ -1,17 +1,52 @@
 package io.framemill;
 
-import io.framemill.internal.config.JobSpec;
-import io.framemill.internal.run.Census;
-import io.framemill.internal.run.Listing;
+import io.framemill.internal.beam.BeamReporter;
+import io.framemill.internal.beam.Parcel;
+import io.framemill.internal.beam.ReadOutcomes;
+import io.framemill.internal.beam.Steps;
+import io.framemill.internal.dataset.Outcome;
+import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.plan.InputSummary;
+import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.plan.TrackedVideo;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.SerializableCoder;
+import org.apache.beam.sdk.coders.VarIntCoder;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.Flatten;
+import org.apache.beam.sdk.transforms.GroupByKey;
 import org.apache.beam.sdk.transforms.Impulse;
 import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.View;
+import org.apache.beam.sdk.transforms.join.CoGbkResult;
+import org.apache.beam.sdk.transforms.join.CoGroupByKey;
+import org.apache.beam.sdk.transforms.join.KeyedPCollectionTuple;
+import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PBegin;
 import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionList;
+import org.apache.beam.sdk.values.PCollectionTuple;
+import org.apache.beam.sdk.values.PCollectionView;
+import org.apache.beam.sdk.values.TupleTag;
+import org.apache.beam.sdk.values.TupleTagList;
 
-/** Lists a job's input, merges the rows of each video, and looks up what earlier runs wrote. */
+/**
+ * Lists a job's input, merges the rows of each video, looks up what earlier runs wrote, and brings
+ * the videos of each file together.
+ */
 public final class ReadVideos extends PTransform<PBegin, PCollection<VideoBatch>> {
+  private static final TupleTag<Parcel<VideoRequest>> ROWS = new TupleTag<>("rows");
+  private static final TupleTag<Parcel<Outcome>> HISTORY = new TupleTag<>("history");
+  private static final TupleTag<VideoBatch> READY = new TupleTag<>("ready");
+  private static final TupleTag<KV<Integer, Parcel<TrackedVideo>>> BY_FILE =
+      new TupleTag<>("byFile");
+
   private final Job job;
 
   private ReadVideos(Job job) {
@@ -26,41 +61,104 @@ public final class ReadVideos extends PTransform<PBegin, PCollection<VideoBatch>
   @Override
   public PCollection<VideoBatch> expand(PBegin begin) {
     JobSpec spec = job.on(begin.getPipeline());
-    PCollection<Census> census =
+    PCollection<InputSummary> checked =
         Steps.map(
             "CheckInput",
             begin.apply(Impulse.create()),
-            SerializableCoder.of(Census.class),
-            (start, out) -> out.accept(Census.take(spec, BeamReporter.of(spec))));
+            SerializableCoder.of(InputSummary.class),
+            (start, out) -> out.accept(InputSummary.of(spec, BeamReporter.of(spec))));
+    PCollectionView<Iterable<InputSummary>> summary = checked.apply(View.asIterable());
     var rows =
-        Steps.route(
+        Steps.map(
             "ListInput",
-            census,
-            Listing.Clue.class,
-            (counted, out) -> Listing.listInput(spec, counted, out));
-    var records =
-        Steps.route(
-            "ListHistory",
-            census,
-            Listing.Records.class,
-            (counted, out) -> Listing.listRecords(spec, counted, out));
-    var history =
-        Steps.route(
-            "ReadHistory",
-            Steps.group("SpreadHistory", records),
-            Listing.Clue.class,
-            (bundles, out) -> {
-              for (Listing.Records bundle : bundles.getValue()) {
-                Listing.readRecords(spec, bundle, out);
+            checked,
+            Parcel.keyed(VarIntCoder.of(), VideoRequest.class),
+            (input, out) -> {
+              try (var buckets =
+                  new Parcel.Sorter<Integer, VideoRequest>(VideoRequest.class, out)) {
+                input.listRequests(
+                    spec,
+                    row -> buckets.add(InputSummary.bucketOf(row.id(), input.buckets()), row));
               }
             });
-    return Steps.map(
-        "MergeRows",
-        Steps.group("GroupByVideo", List.of(rows, history)),
-        SerializableCoder.of(VideoBatch.class),
-        (bucket, out) ->
-            Listing.merge(spec, bucket.getKey(), bucket.getValue())
-                .map(VideoBatch::new)
-                .ifPresent(out));
+    var history =
+        checked.apply(
+            "ReadHistory",
+            new ReadOutcomes<>(
+                spec,
+                input -> KV.of(input.buckets(), input.listHistory(spec)),
+                InputSummary::bucketOf,
+                VarIntCoder.of()));
+    PCollectionTuple joined =
+        KeyedPCollectionTuple.of(ROWS, rows)
+            .and(HISTORY, history)
+            .apply("GroupByVideo", CoGroupByKey.create())
+            .apply(
+                "Join",
+                ParDo.of(new JoinFn(spec, summary))
+                    .withSideInputs(summary)
+                    .withOutputTags(READY, TupleTagList.of(BY_FILE)));
+    Coder<VideoBatch> coder = SerializableCoder.of(VideoBatch.class);
+    PCollection<VideoBatch> ready = joined.get(READY).setCoder(coder);
+    var files =
+        joined
+            .get(BY_FILE)
+            .setCoder(Parcel.keyed(VarIntCoder.of(), TrackedVideo.class))
+            .apply("GroupByFile", GroupByKey.create());
+    PCollection<VideoBatch> regrouped =
+        Steps.mapWith(
+            "BatchFiles",
+            files,
+            summary,
+            coder,
+            (bucket, input, out) ->
+                out.accept(
+                    new VideoBatch(input, bucket.getKey(), Parcel.openAll(bucket.getValue()))));
+    return PCollectionList.of(ready).and(regrouped).apply(Flatten.pCollections());
+  }
+
+  /**
+   * Videos that need no file opened are ready as they are. The others go on to their file's bucket.
+   */
+  private static final class JoinFn extends DoFn<KV<Integer, CoGbkResult>, VideoBatch> {
+    private final JobSpec job;
+    private final PCollectionView<Iterable<InputSummary>> summary;
+
+    JoinFn(JobSpec job, PCollectionView<Iterable<InputSummary>> summary) {
+      this.job = job;
+      this.summary = summary;
+    }
+
+    @ProcessElement
+    public void process(ProcessContext context) throws IOException {
+      InputSummary input = context.sideInput(summary).iterator().next();
+      int bucket = context.element().getKey();
+      CoGbkResult parcels = context.element().getValue();
+      List<TrackedVideo> ready = new ArrayList<>();
+      Map<String, List<TrackedVideo>> byFile = new HashMap<>();
+      for (TrackedVideo video :
+          TrackedVideo.join(
+              Parcel.openAll(parcels.getAll(ROWS)),
+              Parcel.openAll(parcels.getAll(HISTORY)),
+              job.input().input())) {
+        (video.needsItsFile()
+                ? byFile.computeIfAbsent(video.request().file(), file -> new ArrayList<>())
+                : ready)
+            .add(video);
+      }
+      if (!ready.isEmpty()) {
+        context.output(new VideoBatch(input, bucket, ready));
+      }
+      try (var buckets =
+          new Parcel.Sorter<Integer, TrackedVideo>(
+              TrackedVideo.class, parcel -> context.output(BY_FILE, parcel))) {
+        for (Map.Entry<String, List<TrackedVideo>> file : byFile.entrySet()) {
+          int target = input.bucketOfFile(file.getKey(), bucket, file.getValue().size());
+          for (TrackedVideo video : file.getValue()) {
+            buckets.add(target, video);
+          }
+        }
+      }
+    }
   }
 }

@@ -1,13 +1,14 @@
 package io.framemill;
 
-import io.framemill.internal.config.JobSpec;
-import io.framemill.internal.run.Staged;
+import io.framemill.internal.beam.ShardSteps;
+import io.framemill.internal.plan.JobSpec;
 import java.io.IOException;
 import org.apache.beam.sdk.coders.SerializableCoder;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.Flatten;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollectionList;
 import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.TupleTag;
@@ -16,7 +17,6 @@ import org.apache.beam.sdk.values.TupleTagList;
 /** Scales and crops decoded frames, and converts them to the job's tensor format. */
 public final class ResizeFrames extends PTransform<Parts<DecodedPart>, Parts<ResizedPart>> {
   private static final TupleTag<ResizedPart> PARTS = new TupleTag<>("parts");
-  private static final TupleTag<Staged.Delivery> FAILURES = new TupleTag<>("failures");
 
   private final Job job;
 
@@ -35,13 +35,15 @@ public final class ResizeFrames extends PTransform<Parts<DecodedPart>, Parts<Res
     PCollectionTuple resized =
         decoded
             .parts()
-            .apply("Resize", ParDo.of(resize).withOutputTags(PARTS, TupleTagList.of(FAILURES)));
-    var failures = resized.get(FAILURES).setCoder(decoded.notes().getCoder());
+            .apply(
+                "Resize", ParDo.of(resize).withOutputTags(PARTS, TupleTagList.of(Parts.FAILURES)));
+    var failures = resized.get(Parts.FAILURES).setCoder(decoded.failed.getCoder());
     return new Parts<>(
         resized.get(PARTS).setCoder(SerializableCoder.of(ResizedPart.class)),
-        PCollectionList.of(decoded.notes())
+        decoded.shards,
+        PCollectionList.of(decoded.failed)
             .and(failures)
-            .apply("JoinNotes", Flatten.pCollections()));
+            .apply("JoinFailures", Flatten.pCollections()));
   }
 
   private static final class ResizeFn extends DoFn<DecodedPart, ResizedPart> {
@@ -53,12 +55,14 @@ public final class ResizeFrames extends PTransform<Parts<DecodedPart>, Parts<Res
 
     @ProcessElement
     public void process(@Element DecodedPart part, MultiOutputReceiver output) throws IOException {
-      Staged.resize(
+
+      ShardSteps.resize(
           job,
-          part.address(),
-          part.excerpt(),
-          segment -> output.get(PARTS).output(new ResizedPart(part.address(), segment)),
-          failure -> output.get(FAILURES).output(new Staged.Delivery(null, failure, null, null)));
+          part.shard,
+          part.piece,
+          part.decoded,
+          resized -> output.get(PARTS).output(new ResizedPart(part.shard, part.piece, resized)),
+          failure -> output.get(Parts.FAILURES).output(KV.of(part.shard, failure)));
     }
   }
 }

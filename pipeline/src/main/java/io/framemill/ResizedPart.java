@@ -1,29 +1,26 @@
 package io.framemill;
 
-import static java.util.Objects.requireNonNull;
-
-import io.framemill.internal.run.Staged;
-import io.framemill.internal.work.Segment;
+import io.framemill.internal.clip.ResizedFrames;
 import java.io.Serializable;
 
 /**
  * A {@link DecodedPart} as tensor bytes, in one view. {@link WriteDataset} joins these into rows.
  */
 public final class ResizedPart implements Serializable {
-  private static final long serialVersionUID = 1;
+  private static final long serialVersionUID = 2;
 
-  private final Staged.Delivery delivery;
+  final String shard;
+  final int piece;
+  final ResizedFrames resized;
 
-  ResizedPart(Staged.Address address, Segment segment) {
-    this.delivery = new Staged.Delivery(null, null, address, segment);
-  }
-
-  Staged.Delivery delivery() {
-    return delivery;
+  ResizedPart(String shard, int piece, ResizedFrames resized) {
+    this.shard = shard;
+    this.piece = piece;
+    this.resized = resized;
   }
 
   /** Returns the id of the row that it goes into. */
   public String rowId() {
-    return requireNonNull(delivery.segment()).row().id();
+    return resized.row().id();
   }
 }

@@ -1,28 +1,45 @@
 package io.framemill;
 
-import static java.util.Objects.requireNonNull;
-
-import io.framemill.internal.config.JobSpec;
-import io.framemill.internal.run.Admission;
-import io.framemill.internal.run.Planner;
-import io.framemill.internal.run.Shard;
-import io.framemill.internal.run.Sharder;
-import io.framemill.internal.run.Totals;
+import io.framemill.internal.beam.BeamReporter;
+import io.framemill.internal.beam.Parcel;
+import io.framemill.internal.beam.Steps;
+import io.framemill.internal.clip.Piece;
+import io.framemill.internal.plan.InputSummary;
+import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.plan.PlanTotals;
+import io.framemill.internal.plan.Planner;
+import io.framemill.internal.plan.Preflight;
+import io.framemill.internal.plan.ShardPacker;
+import io.framemill.internal.plan.TrackedVideo;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.beam.sdk.coders.SerializableCoder;
+import org.apache.beam.sdk.coders.StringUtf8Coder;
+import org.apache.beam.sdk.coders.VarIntCoder;
 import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.GroupByKey;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.Redistribute;
+import org.apache.beam.sdk.transforms.View;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionTuple;
+import org.apache.beam.sdk.values.TupleTag;
+import org.apache.beam.sdk.values.TupleTagList;
 
 /**
  * Learns each video's true length, asks the sampler for its clips, and packs those into shards. It
- * decodes no clip. In a dry run it reports the plan and gives no shards.
+ * decodes no clip. In a dry run, or one that changes nothing, it reports the plan and gives no
+ * shards.
  */
 public final class SampleFrames
     extends PTransform<PCollection<VideoBatch>, PCollection<ShardPlan>> {
+  private static final TupleTag<KV<Integer, Parcel<TrackedVideo>>> BY_GROUP =
+      new TupleTag<>("byGroup");
+  private static final TupleTag<PlanTotals> TOTALS = new TupleTag<>("totals");
+
   private final Job job;
 
   private SampleFrames(Job job) {
@@ -37,38 +54,49 @@ public final class SampleFrames
   @Override
   public PCollection<ShardPlan> expand(PCollection<VideoBatch> videos) {
     JobSpec spec = job.on(videos.getPipeline());
-    var decided =
-        videos
-            .apply("Sample", ParDo.of(new SampleFn(spec)))
-            .setCoder(Steps.keyed(Sharder.Arrival.class));
-    var totals =
-        Steps.route(
-            "TakeTotals",
-            decided,
-            Totals.class,
-            (batch, out) -> out.send(0, requireNonNull(batch.getValue().decided()).totals()));
-    var admitted =
-        Steps.route(
-            "Admit",
-            Steps.group("AwaitPlans", totals),
-            Sharder.Arrival.class,
-            (all, out) ->
-                Admission.admit(spec, all.getValue(), BeamReporter.of(spec))
-                    .ifPresent(sum -> Sharder.release(sum, out)));
+    PCollectionTuple planned =
+        videos.apply(
+            "Sample",
+            ParDo.of(new SampleFn(spec)).withOutputTags(BY_GROUP, TupleTagList.of(TOTALS)));
+    PCollection<PlanTotals> totals =
+        planned.get(TOTALS).setCoder(SerializableCoder.of(PlanTotals.class));
+    var groups =
+        planned
+            .get(BY_GROUP)
+            .setCoder(Parcel.keyed(VarIntCoder.of(), TrackedVideo.class))
+            .apply("GroupPlans", GroupByKey.create());
+    PCollection<InputSummary> admitted =
+        Steps.map(
+            "Preflight",
+            Steps.sum("SumPlans", totals, PlanTotals::plus),
+            SerializableCoder.of(InputSummary.class),
+            (sum, out) -> {
+              if (Preflight.admit(spec, sum, BeamReporter.of(spec))) {
+                out.accept(sum.summary());
+              }
+            });
     var shards =
-        Steps.route(
+        Steps.mapWith(
             "PackShards",
-            Steps.group("GroupPlans", List.of(decided, admitted)),
-            Shard.class,
-            (group, out) -> Sharder.shard(spec, group.getKey(), group.getValue(), out));
+            groups,
+            admitted.apply(View.asIterable()),
+            Parcel.keyed(StringUtf8Coder.of(), Piece.class),
+            (group, input, out) -> {
+              for (var shard :
+                  ShardPacker.pack(
+                          spec, group.getKey(), input.groups(), Parcel.openAll(group.getValue()))
+                      .entrySet()) {
+                out.accept(KV.of(shard.getKey(), Parcel.of(Piece.class, shard.getValue())));
+              }
+            });
     return Steps.map(
         "TakeShards",
-        Steps.group("SpreadShards", shards),
+        shards.apply("SpreadShards", Redistribute.arbitrarily()),
         SerializableCoder.of(ShardPlan.class),
-        (key, out) -> key.getValue().forEach(shard -> out.accept(new ShardPlan(shard))));
+        (shard, out) -> out.accept(new ShardPlan(shard.getKey(), shard.getValue().open())));
   }
 
-  private static final class SampleFn extends DoFn<VideoBatch, KV<Integer, Sharder.Arrival>> {
+  private static final class SampleFn extends DoFn<VideoBatch, KV<Integer, Parcel<TrackedVideo>>> {
     private final JobSpec job;
 
     SampleFn(JobSpec job) {
@@ -76,11 +104,22 @@ public final class SampleFrames
     }
 
     @ProcessElement
-    public void process(
-        @Element VideoBatch videos, OutputReceiver<KV<Integer, Sharder.Arrival>> output)
-        throws IOException {
-      Planner.Decided decided = Planner.plan(job, videos.batch(), BeamReporter.of(job));
-      output.output(KV.of(decided.group(), new Sharder.Arrival(decided, null)));
+    public void process(@Element VideoBatch batch, MultiOutputReceiver output) throws IOException {
+      List<TrackedVideo> planned = new ArrayList<>();
+      output
+          .get(TOTALS)
+          .output(
+              Planner.plan(
+                  job,
+                  batch.summary,
+                  batch.bucket,
+                  batch.videos,
+                  BeamReporter.of(job),
+                  planned::add));
+      output
+          .get(BY_GROUP)
+          .output(
+              KV.of(batch.summary.groupOf(batch.bucket), Parcel.of(TrackedVideo.class, planned)));
     }
   }
 }

@@ -1,28 +1,23 @@
 package io.framemill;
 
-import io.framemill.internal.run.Shard;
+import io.framemill.internal.clip.Piece;
 import java.io.Serializable;
 import java.util.List;
 
 /** The clips that one file of the dataset is to hold. It has no pixels. */
 public final class ShardPlan implements Serializable {
-  private static final long serialVersionUID = 1;
+  private static final long serialVersionUID = 2;
 
-  private final Shard shard;
+  final String name;
+  final List<Piece> pieces;
 
-  ShardPlan(Shard shard) {
-    this.shard = shard;
-  }
-
-  Shard shard() {
-    return shard;
+  ShardPlan(String name, List<Piece> pieces) {
+    this.name = name;
+    this.pieces = pieces;
   }
 
   /** Returns the ids of the videos that have clips in it. */
   public List<String> videoIds() {
-    return shard.assignments().stream()
-        .map(assignment -> assignment.entry().id())
-        .distinct()
-        .toList();
+    return pieces.stream().map(piece -> piece.request().id()).distinct().toList();
   }
 }

@@ -1,6 +1,7 @@
 package io.framemill;
 
-import io.framemill.internal.run.Listing;
+import io.framemill.internal.plan.InputSummary;
+import io.framemill.internal.plan.TrackedVideo;
 import java.io.Serializable;
 import java.util.List;
 
@@ -8,20 +9,20 @@ import java.util.List;
  * Some of a job's videos, each with what earlier runs made of it. {@link SampleFrames} takes these.
  */
 public final class VideoBatch implements Serializable {
-  private static final long serialVersionUID = 1;
+  private static final long serialVersionUID = 2;
 
-  private final Listing.Batch batch;
+  final InputSummary summary;
+  final int bucket;
+  final List<TrackedVideo> videos;
 
-  VideoBatch(Listing.Batch batch) {
-    this.batch = batch;
-  }
-
-  Listing.Batch batch() {
-    return batch;
+  VideoBatch(InputSummary summary, int bucket, List<TrackedVideo> videos) {
+    this.summary = summary;
+    this.bucket = bucket;
+    this.videos = videos;
   }
 
   /** Returns the ids of its videos. */
   public List<String> videoIds() {
-    return batch.videos().stream().map(video -> video.entry().id()).toList();
+    return videos.stream().map(video -> video.request().id()).toList();
   }
 }

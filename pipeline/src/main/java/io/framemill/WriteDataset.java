@@ -1,28 +1,37 @@
 package io.framemill;
 
-import io.framemill.internal.config.JobSpec;
-import io.framemill.internal.run.Ledger;
-import io.framemill.internal.run.ShardWriter;
-import io.framemill.internal.run.Staged;
-import io.framemill.internal.run.Tally;
+import io.framemill.internal.beam.BeamReporter;
+import io.framemill.internal.beam.ShardSteps;
+import io.framemill.internal.beam.Steps;
+import io.framemill.internal.beam.WriteLedger;
+import io.framemill.internal.clip.ResizedFrames;
+import io.framemill.internal.plan.JobSpec;
 import java.io.IOException;
-import java.util.List;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.SerializableCoder;
 import org.apache.beam.sdk.coders.StringUtf8Coder;
-import org.apache.beam.sdk.coders.VoidCoder;
+import org.apache.beam.sdk.coders.VarIntCoder;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.join.CoGbkResult;
+import org.apache.beam.sdk.transforms.join.CoGroupByKey;
+import org.apache.beam.sdk.transforms.join.KeyedPCollectionTuple;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PDone;
+import org.apache.beam.sdk.values.TupleTag;
 
 /**
  * Commits the shards, then writes the ledger and {@code dataset.json}. Its last step fails if too
  * many videos did; the dataset is complete by then.
  */
 public final class WriteDataset extends PTransform<Parts<ResizedPart>, PDone> {
+  private static final TupleTag<ShardSteps.DecodedShard> SHARD = new TupleTag<>("shard");
+  private static final TupleTag<ShardSteps.PieceFailure> FAILURES = new TupleTag<>("failures");
+  private static final TupleTag<KV<Integer, ResizedFrames>> FRAMES = new TupleTag<>("frames");
+
   private final Job job;
 
   private WriteDataset(Job job) {
@@ -42,61 +51,36 @@ public final class WriteDataset extends PTransform<Parts<ResizedPart>, PDone> {
   @Override
   public PDone expand(Parts<ResizedPart> resized) {
     JobSpec spec = job.on(resized.getPipeline());
-    Coder<KV<String, Staged.Delivery>> coder =
-        KvCoder.of(StringUtf8Coder.of(), resized.notes().getCoder());
-    var parts =
+    Coder<KV<String, KV<Integer, ResizedFrames>>> coder =
+        KvCoder.of(
+            StringUtf8Coder.of(),
+            KvCoder.of(VarIntCoder.of(), SerializableCoder.of(ResizedFrames.class)));
+    var frames =
         Steps.map(
             "AddressParts",
             resized.parts(),
             coder,
-            (part, out) -> out.accept(KV.of(part.delivery().shardName(), part.delivery())));
-    var notes =
-        Steps.map(
-            "AddressNotes",
-            resized.notes(),
-            coder,
-            (note, out) -> out.accept(KV.of(note.shardName(), note)));
-    var committed =
-        Steps.route(
+            (part, out) -> out.accept(KV.of(part.shard, KV.of(part.piece, part.resized))));
+    var shards =
+        KeyedPCollectionTuple.of(SHARD, resized.shards)
+            .and(FAILURES, resized.failed)
+            .and(FRAMES, frames)
+            .apply("GroupByShard", CoGroupByKey.create());
+    return Steps.map(
             "WriteShards",
-            Steps.group("GroupByShard", List.of(parts, notes)),
-            String.class,
+            shards,
+            StringUtf8Coder.of(),
             (shard, out) -> {
-              Staged.write(spec, shard.getValue(), BeamReporter.of(spec));
-              out.send(0, shard.getKey());
-            });
-    return writeLedger(spec, committed);
-  }
-
-  private static PDone writeLedger(JobSpec spec, PCollection<KV<Integer, String>> committed) {
-    var records =
-        Steps.route(
-            "ListReceipts",
-            Steps.group("AwaitShards", committed),
-            Ledger.Records.class,
-            (all, out) -> Ledger.open(spec, out));
-    var postings =
-        Steps.route(
-            "ReadReceipts",
-            Steps.group("SpreadReceipts", records),
-            Ledger.Posting.class,
-            (bundles, out) -> {
-              for (Ledger.Records bundle : bundles.getValue()) {
-                Ledger.read(spec, bundle, out);
-              }
-            });
-    var tallies =
-        Steps.route(
-            "WriteLedger",
-            Steps.group("GroupByFile", postings),
-            Tally.class,
-            (file, out) -> out.send(0, Ledger.write(spec, file.getKey(), file.getValue())));
-    Steps.map(
-        "Finish",
-        Steps.group("AwaitLedger", tallies),
-        VoidCoder.of(),
-        (all, out) -> Ledger.close(spec, all.getValue()));
-    return PDone.in(committed.getPipeline());
+              CoGbkResult all = shard.getValue();
+              ShardSteps.write(
+                  spec,
+                  shard.getKey(),
+                  all.getOnly(SHARD),
+                  all.getAll(FAILURES),
+                  all.getAll(FRAMES));
+              out.accept(shard.getKey());
+            })
+        .apply(new WriteLedger(spec));
   }
 
   private static final class Fused extends PTransform<PCollection<ShardPlan>, PDone> {
@@ -111,12 +95,11 @@ public final class WriteDataset extends PTransform<Parts<ResizedPart>, PDone> {
     public PDone expand(PCollection<ShardPlan> shards) {
       JobSpec spec = job.on(shards.getPipeline());
       var step = ParDo.of(new FusedFn(spec)).setResourceHints(DecodeFrames.hints(spec));
-      return writeLedger(
-          spec, shards.apply("DecodeResizeWrite", step).setCoder(Steps.keyed(String.class)));
+      return shards.apply("DecodeResizeWrite", step).apply(new WriteLedger(spec));
     }
   }
 
-  private static final class FusedFn extends DoFn<ShardPlan, KV<Integer, String>> {
+  private static final class FusedFn extends DoFn<ShardPlan, String> {
     private final JobSpec job;
 
     FusedFn(JobSpec job) {
@@ -124,10 +107,10 @@ public final class WriteDataset extends PTransform<Parts<ResizedPart>, PDone> {
     }
 
     @ProcessElement
-    public void process(@Element ShardPlan plan, OutputReceiver<KV<Integer, String>> committed)
+    public void process(@Element ShardPlan plan, OutputReceiver<String> committed)
         throws IOException {
-      ShardWriter.fused(job, plan.shard(), BeamReporter.of(job));
-      committed.output(KV.of(0, plan.shard().name()));
+      ShardSteps.fused(job, plan.name, plan.pieces, BeamReporter.of(job));
+      committed.output(plan.name);
     }
   }
 }

@@ -2,13 +2,16 @@ package io.framemill.it;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.framemill.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,7 +63,10 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideOutsideOfPackages(
-            "io.framemill", "io.framemill.internal.cli", "io.framemill.templates")
+            "io.framemill",
+            "io.framemill.internal.beam",
+            "io.framemill.internal.cli",
+            "io.framemill.templates")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.apache.beam..")
@@ -71,6 +77,37 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.apache.beam..")
+        .check(PRODUCT);
+  }
+
+  /** Every package throws {@code UsageException}, which is public and itself needs only the JDK. */
+  @Test
+  void noPackagesDependOnEachOther() {
+    slices()
+        .matching("io.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(
+            DescribedPredicate.alwaysTrue(),
+            JavaClass.Predicates.equivalentTo(UsageException.class))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheCommandLineReadsFlagsAndOnlyTheClipReaderRunsTasks() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("io.framemill.internal.cli", "io.framemill.templates")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("picocli..")
+        .check(PRODUCT);
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("..clip", "..isolate")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..isolate")
         .check(PRODUCT);
   }
 

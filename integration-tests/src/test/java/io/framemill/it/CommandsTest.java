@@ -6,9 +6,11 @@ import io.framemill.scores.DatasetScores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The commands that show things. */
@@ -99,5 +101,35 @@ class CommandsTest {
     Run.of("--version").expect(0, "framemill " + System.getProperty("framemill.version"));
     Run.of("inspct").expect(2, "did you mean 'inspect'");
     Run.of("plugins", "uniform").expect(0, "frames=16", "an integer from 1", "framemill-plugins");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "run, --input=PATH",
+    "plugins, --plugins=JARS",
+    "probe, --id=ID",
+    "inspect, --html=FILE",
+    "verify, DATASET",
+    "scores, --reduce=NAME",
+    "doctor, --decoder=NAME"
+  })
+  void eachCommandHasItsOwnHelp(String command, String phrase) {
+    String help = Run.of(command, "--help").expect(0, "framemill " + command, phrase).out();
+    assertThat(Run.of("help", command).out()).isEqualTo(help).doesNotContain("Exit status");
+  }
+
+  @Test
+  void onlyACloseWordIsSuggested() {
+    Run.of("inspect", "out", "--htm=a").expect(2, "did you mean '--html'");
+    for (String words :
+        List.of(
+            "transcode",
+            "inspect out --colour=red",
+            "plugins banana",
+            "probe a.mp4 --recipe=resnet",
+            "run --input=. --dryRun --sampler=all --bananas=3")) {
+      assertThat(Run.of((Object[]) words.split(" ")).expect(2, "there is no").err())
+          .doesNotContain("did you mean");
+    }
   }
 }

@@ -5,24 +5,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.framemill.internal.JobException;
+import io.framemill.internal.Reporter;
 import io.framemill.internal.Sink;
-import io.framemill.internal.config.Flags;
-import io.framemill.internal.config.JobSpec;
+import io.framemill.internal.beam.ShardSteps;
+import io.framemill.internal.clip.ClipReader;
+import io.framemill.internal.clip.DecodeReport;
+import io.framemill.internal.clip.Piece;
 import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.dataset.Outcome;
+import io.framemill.internal.dataset.Receipt;
+import io.framemill.internal.dataset.ShardWriter;
 import io.framemill.internal.format.Row;
-import io.framemill.internal.run.Admission;
-import io.framemill.internal.run.Census;
-import io.framemill.internal.run.Ledger;
-import io.framemill.internal.run.Listing;
-import io.framemill.internal.run.Planner;
-import io.framemill.internal.run.Reporter;
-import io.framemill.internal.run.Shard;
-import io.framemill.internal.run.ShardWriter;
-import io.framemill.internal.run.Sharder;
-import io.framemill.internal.run.Totals;
-import io.framemill.internal.work.RowTask;
-import io.framemill.internal.work.Served;
-import io.framemill.internal.work.Supervisor;
+import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.plan.InputSummary;
+import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.plan.PlanTotals;
+import io.framemill.internal.plan.Planner;
+import io.framemill.internal.plan.Preflight;
+import io.framemill.internal.plan.ShardPacker;
+import io.framemill.internal.plan.TrackedVideo;
+import io.framemill.internal.storage.FileInfo;
+import io.framemill.internal.storage.Storage;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
@@ -31,8 +34,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,57 +57,59 @@ class CommitTest {
       };
 
   @TempDir Path folder;
-  private final List<Shard> shards = new ArrayList<>();
+  private final Map<String, List<Piece>> shards = new TreeMap<>();
   private JobSpec job;
   private Written written;
+  private String name;
+  private List<Piece> pieces;
 
   /** Plans a job by hand, as one shard, so that a test can write that as often as it likes. */
-  private Shard plan(String sampler, Object... videos) throws IOException {
+  private void plan(String sampler, Object... videos) throws IOException {
     job =
-        JobSpec.of(
-            Flags.parse(
-                Run.words(
-                    "--input=" + Written.manifest(folder, videos),
-                    "--output=" + folder.resolve("out"),
-                    "--sampler=" + sampler,
-                    "--maxRecordMiB=8",
-                    "--maxFailedFraction=1")));
+        Run.spec(
+            "--input=" + Written.manifest(folder, videos),
+            "--output=" + folder.resolve("out"),
+            "--sampler=" + sampler,
+            "--maxRecordMiB=8",
+            "--maxFailedFraction=1");
     written = new Written(job.dataset());
     replan();
-    String name = shards.get(0).name();
-    UnaryOperator<Shard.Assignment> moved =
-        piece ->
-            new Shard.Assignment(
-                piece.entry(),
-                piece.pending().in(name, piece.pending().clips(), piece.pending().estimate()));
-    return new Shard(
-        name, shards.stream().flatMap(shard -> shard.assignments().stream()).map(moved).toList());
+    name = shards.keySet().iterator().next();
+    pieces =
+        shards.values().stream()
+            .flatMap(List::stream)
+            .sorted(comparing(piece -> piece.request().line()))
+            .toList();
   }
 
   private void replan() throws IOException {
-    Census census = Census.take(job, QUIET);
-    List<Listing.Clue> clues = new ArrayList<>();
-    Listing.listInput(job, census, (bucket, clue) -> clues.add(clue));
-    Planner.Decided decided = Planner.plan(job, Listing.merge(job, 0, clues).orElseThrow(), QUIET);
-    Totals totals = Admission.admit(job, List.of(decided.totals()), QUIET).orElseThrow();
+    InputSummary input = InputSummary.of(job, QUIET);
+    List<VideoRequest> rows = new ArrayList<>();
+    input.listRequests(job, rows::add);
+    List<TrackedVideo> planned = new ArrayList<>();
+    PlanTotals totals =
+        Planner.plan(job, input, 0, TrackedVideo.join(rows, List.of(), ""), QUIET, planned::add);
+    assertThat(Preflight.admit(job, totals, QUIET)).isTrue();
     shards.clear();
-    Sharder.shard(
-        job, 0, List.of(new Sharder.Arrival(decided, totals)), (key, shard) -> shards.add(shard));
+    shards.putAll(ShardPacker.pack(job, 0, 1, planned));
   }
 
   private Written finish() throws IOException {
-    List<Ledger.Posting> postings = new ArrayList<>();
-    List<Ledger.Records> records = new ArrayList<>();
-    Ledger.open(job, (key, bundle) -> records.add(bundle));
-    Ledger.read(job, records.get(0), (file, posting) -> postings.add(posting));
-    Ledger.close(job, List.of(Ledger.write(job, 0, postings)));
+    List<Outcome> outcomes = new ArrayList<>();
+    for (FileInfo file : job.ledger().writeShardList()) {
+      outcomes.addAll(Storage.DEFAULT.read(file, Receipt.class).outcomes());
+    }
+    job.ledger().finish(job.ledger().writeFile(0, 1, outcomes), pieces.size());
     return written.verified();
   }
 
-  private Served decode(Shard shard, int piece, Sink<Row> rows) throws VideoException, IOException {
-    try (Supervisor supervisor = new Supervisor(false)) {
-      return supervisor.run(
-          new RowTask(shard.assignments().get(piece).piece(), job.settings()), rows);
+  private void write(ShardWriter.RowSource rows) {
+    job.shardWriter(name, pieces, QUIET).write(rows);
+  }
+
+  private DecodeReport decode(int piece, Sink<Row> rows) throws VideoException, IOException {
+    try (ClipReader reader = new ClipReader(job.settings(), false)) {
+      return reader.read(pieces.get(piece), rows);
     }
   }
 
@@ -112,18 +117,18 @@ class CommitTest {
   @ParameterizedTest
   @EnumSource(names = {"SCRATCH", "RECEIPTS", "DATA"})
   void aFailureAtAnyStepCommitsNothingAndARetryCommitsOnce(Dataset.Folder step) throws IOException {
-    Shard shard = plan("first-frame", "trap://none/0", "trap://none/1");
+    plan("first-frame", "trap://none/0", "trap://none/1");
     Path blocked = Path.of(job.dataset().path(step));
     Path aside = folder.resolve("aside");
-    ShardWriter.Pieces sabotaged =
+    ShardWriter.RowSource sabotaged =
         (piece, rows) -> {
           if (piece == 1) {
             Files.move(Files.createDirectories(blocked), aside);
             Files.createFile(blocked);
           }
-          return decode(shard, piece, rows);
+          return decode(piece, rows);
         };
-    assertThatThrownBy(() -> new ShardWriter(job, shard, sabotaged, QUIET).write())
+    assertThatThrownBy(() -> write(sabotaged))
         .isInstanceOf(JobException.class)
         .hasMessageContaining("run the same command again");
     Files.delete(blocked);
@@ -131,24 +136,26 @@ class CommitTest {
     assertThat(finish().statuses().values())
         .as("a receipt without its shard counts for nothing")
         .containsOnly("failed io");
-    ShardWriter.fused(job, shard, QUIET);
-    ShardWriter.fused(job, shard, QUIET);
+    ShardSteps.fused(job, name, pieces, QUIET);
+    ShardSteps.fused(job, name, pieces, QUIET);
     assertThat(finish().rows()).hasSize(2);
   }
 
   @Test
   void aFullDiskEndsTheJobAndLeavesWhatWasCommitted() throws IOException {
     plan("first-frame", "trap://none/0", "trap://none/1");
-    ShardWriter.fused(job, shards.get(0), QUIET);
-    ShardWriter.Pieces full =
+    List<String> names = List.copyOf(shards.keySet());
+    ShardSteps.fused(job, name, shards.get(name), QUIET);
+    name = names.get(1);
+    pieces = shards.get(name);
+    ShardWriter.RowSource full =
         (piece, rows) ->
             decode(
-                shards.get(1),
                 piece,
                 row -> {
                   throw new IOException("No space left on device");
                 });
-    assertThatThrownBy(() -> new ShardWriter(job, shards.get(1), full, QUIET).write())
+    assertThatThrownBy(() -> write(full))
         .hasMessageContainingAll("No space left on device", "What is in data/ is sound");
     assertThat(job.dataset().list(Dataset.Folder.SCRATCH)).isEmpty();
     assertThat(finish().rows()).hasSize(1);
@@ -158,23 +165,23 @@ class CommitTest {
   @ValueSource(booleans = {true, false})
   void ofTwoAttemptsAtOnceTheFirstToPublishCountsWithItsOwnReceipt(boolean winnerLosesAVideo)
       throws IOException {
-    Shard shard = plan("first-frame", "trap://none/0", "trap://none/1");
-    Function<Boolean, ShardWriter.Pieces> attempt =
+    plan("first-frame", "trap://none/0", "trap://none/1");
+    Function<Boolean, ShardWriter.RowSource> attempt =
         lossy ->
             (piece, rows) -> {
               if (lossy && piece == 1) {
                 throw new VideoException(Reason.TIMEOUT, "too slow");
               }
-              return decode(shard, piece, rows);
+              return decode(piece, rows);
             };
-    ShardWriter.Pieces overtaken =
+    ShardWriter.RowSource overtaken =
         (piece, rows) -> {
           if (piece == 1) {
-            new ShardWriter(job, shard, attempt.apply(winnerLosesAVideo), QUIET).write();
+            write(attempt.apply(winnerLosesAVideo));
           }
           return attempt.apply(!winnerLosesAVideo).produce(piece, rows);
         };
-    new ShardWriter(job, shard, overtaken, QUIET).write();
+    write(overtaken);
     assertThat(job.dataset().list(Dataset.Folder.RECEIPTS)).hasSize(2);
     assertThat(finish().statuses().values())
         .containsExactlyInAnyOrder("ok", winnerLosesAVideo ? "failed timeout" : "ok");
@@ -182,8 +189,8 @@ class CommitTest {
 
   @Test
   void aPieceThatFailsAfterWritingRowsIsTakenOutAgain() throws IOException {
-    Shard shard = plan("all", "trap://damage/120", "synthetic:black?frames=2");
-    ShardWriter.fused(job, shard, QUIET);
+    plan("all", "trap://damage/120", "synthetic:black?frames=2");
+    ShardSteps.fused(job, name, pieces, QUIET);
     assertThat(finish().statuses())
         .isEqualTo(Map.of("trap://damage/120", "failed damaged", "synthetic:black?frames=2", "ok"));
     assertThat(written.rows()).hasSize(1);
@@ -191,21 +198,15 @@ class CommitTest {
 
   @Test
   void aDoomedDraftIsGivenUpAtOnce() throws IOException {
-    Shard planned = plan("all", "trap://damage/120", "synthetic:black?frames=2");
-    Shard shard =
-        new Shard(
-            planned.name(),
-            planned.assignments().stream()
-                .sorted(comparing(piece -> piece.entry().line()))
-                .toList());
+    plan("all", "trap://damage/120", "synthetic:black?frames=2");
     List<Integer> produced = new ArrayList<>();
-    ShardWriter.Pieces counted =
+    ShardWriter.RowSource counted =
         (piece, rows) -> {
           produced.add(piece);
-          return decode(shard, piece, rows);
+          return decode(piece, rows);
         };
 
-    new ShardWriter(job, shard, counted, QUIET).write();
+    write(counted);
     assertThat(produced).containsExactly(0, 1);
     assertThat(finish().rows()).hasSize(1);
   }
@@ -214,7 +215,7 @@ class CommitTest {
   void aRunnerThatPlansAgainGetsTheFirstPlan() throws IOException {
     Path armed = Files.createFile(folder.resolve("armed"));
     plan("first-frame", "trap://none/0", "trap://none/1", "trap://io/-1" + armed);
-    List<Shard> first = List.copyOf(shards);
+    Map<String, List<Piece>> first = Map.copyOf(shards);
     Files.delete(armed);
     replan();
     assertThat(shards).hasSize(2).isEqualTo(first);

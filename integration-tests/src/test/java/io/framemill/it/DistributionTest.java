@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.framemill.Main;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.LocalPaths;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -135,7 +135,7 @@ class DistributionTest {
     Run.await(
         "the JVM to follow its launcher",
         () -> jvms.stream().noneMatch(jvm -> jvm.info().command().isPresent()));
-    List<Item> kept = written.shards();
+    List<FileInfo> kept = written.shards();
     Files.delete(armed);
     Run.process(launch(words)).expect(0, "21 videos: 21 ok");
     assertThat(written.verified().rows()).hasSize(21);
@@ -188,5 +188,35 @@ class DistributionTest {
                 Run.words("bash", "-c", "ulimit -f $0 && exec \"$@\"", kibibytes, java.toArray())));
     run.expect(1, "make room", full.toString(), "-D" + property);
     assertThat(run.out() + run.err()).doesNotContain("UnsatisfiedLinkError");
+  }
+
+  /** The launcher's class path lacks the gRPC and telemetry jars that Google's client names. */
+  @Test
+  void cloudStorageWorksWithTheJarsOfALocalRun() throws Exception {
+    assertThat(home.resolve("lib/framemill-pipeline.classpath"))
+        .content()
+        .doesNotContain("conscrypt", "grpc-netty", "opentelemetry-sdk");
+    try (FakeStorage storage = new FakeStorage()) {
+      byte[] video = Files.readAllBytes(home.resolve("samples/zoom.mp4"));
+      for (String name : List.of("sound", "flaky", "forbidden")) {
+        storage.put("in/" + name + ".mp4", video);
+      }
+      storage.putZipped("in/zipped.mp4", video);
+      storage.fail("in/flaky.mp4", 503, FakeStorage.CUT, 500);
+      storage.fail("in/forbidden.mp4", 403, 403);
+      for (String flag : List.of("--seed=0", "--overwrite")) {
+        Run.process(
+                launch(
+                    "run",
+                    "--input=gs://bkt/in",
+                    "--output=gs://bkt/out",
+                    "--recipe=sam3 size=160",
+                    "--maxFailedFraction=1",
+                    storage.flag(),
+                    flag))
+            .expect(0, "3 ok, 1 failed", "Cloud Storage answered 403");
+      }
+      Run.process(launch("verify", "gs://bkt/out", storage.flag())).expect(0, "is sound");
+    }
   }
 }

@@ -3,7 +3,7 @@ package io.framemill.it;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.framemill.internal.config.Flag;
+import io.framemill.internal.cli.RunFlags;
 import io.framemill.internal.plugin.Catalog;
 import io.framemill.spi.Parameter;
 import io.framemill.spi.Plugin;
@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -109,15 +110,16 @@ class DocsTest {
     checkBlocks(
         "commands.md",
         name ->
-            Arrays.stream(Flag.values())
+            RunFlags.documented().stream()
                 .map(
                     flag ->
                         "| `"
-                            + flag.usage()
+                            + flag.longestName()
+                            + (flag.typeInfo().isBoolean() ? "" : "=" + flag.paramLabel())
                             + "` | "
-                            + flag.defaultText().orElse("")
+                            + Objects.toString(flag.initialValue(), "")
                             + " | "
-                            + flag.help().replaceAll("'([^' ][^']*=[^']*)'", "`$1`")
+                            + flag.description()[0].replaceAll("'([^' ][^']*=[^']*)'", "`$1`")
                             + " |\n")
                 .collect(joining("", "| Flag | Default | Meaning |\n|---|---|---|\n", "")));
   }
@@ -131,7 +133,8 @@ class DocsTest {
   @Test
   void theLibraryPageQuotesTestedCode() throws IOException {
     String tested =
-        Files.readString(Path.of("src/test/java/io/framemill/it/LibraryTest.java"))
+        (Files.readString(Path.of("src/test/java/io/framemill/it/LibraryTest.java"))
+                + Files.readString(Path.of("src/test/java/io/framemill/it/ExtractClipsTest.java")))
             .replaceAll("\\s+", "");
     Matcher quoted =
         Pattern.compile("(?s)<!-- tested -->\n```java\n(.*?)```")

@@ -86,8 +86,8 @@ class FlexTemplateTest {
         .contains(
             "ReadVideos/ListInput",
             "SampleFrames/Sample",
-            "WriteDataset/WriteLedger",
-            "WriteDataset/Finish");
+            "WriteLedger/WriteFiles",
+            "WriteLedger/Finish");
     hintsByStep.values().removeIf(String::isEmpty);
     assertThat(hintsByStep.keySet()).singleElement().asString().contains("DecodeResizeWrite");
     assertThat(hintsByStep.values())

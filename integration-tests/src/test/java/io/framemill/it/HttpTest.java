@@ -8,14 +8,12 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import io.framemill.Main;
-import io.framemill.internal.config.Flags;
-import io.framemill.internal.config.Settings;
-import io.framemill.internal.format.Format;
-import io.framemill.internal.input.Entry;
+import io.framemill.internal.cli.Flags;
+import io.framemill.internal.cli.VideoFlags;
+import io.framemill.internal.clip.ClipReader;
+import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.storage.Storage;
 import io.framemill.internal.storage.Traffic;
-import io.framemill.internal.work.PlanTask;
-import io.framemill.internal.work.Supervisor;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -29,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -168,15 +167,27 @@ class HttpTest {
   @Test
   void formatOnesFingerprintForAServerWithoutRangesStillCounts() throws Exception {
     serve(exchange -> whole(exchange, video));
-    Settings settings = Settings.of(Flags.parse(List.of(Run.SMALL)));
-    List<String> fingerprints = new ArrayList<>();
-    try (Supervisor supervisor = new Supervisor(false)) {
-      supervisor.run(
-          new PlanTask(
-              Entry.single(url + "/a.mp4"), settings, Format.PARQUET, "67cdedec4aa046db", true),
-          fingerprints::add);
+    try (ClipReader reader =
+        new ClipReader(Flags.parse(new VideoFlags(), List.of(Run.SMALL)).settings(), false)) {
+      assertThat(
+              reader.fingerprint(
+                  VideoRequest.single(url + "/a.mp4", null), "67cdedec4aa046db", false))
+          .isEqualTo("67cdedec4aa046db");
     }
-    assertThat(fingerprints).containsExactly("67cdedec4aa046db");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--fuse=true", "--fuse=false", "--isolate"})
+  void aServerWithoutRangesIsAskedOnceToPlanAFilesRowsAndOnceToDecodeThem(String flag)
+      throws IOException {
+    serve(exchange -> whole(exchange, video));
+    Object[] rows =
+        IntStream.range(0, 20)
+            .mapToObj(n -> "{'video':'%s/%s.mp4','start':0.%s}".formatted(url, n % 2, n / 2))
+            .toArray();
+    Run.job(Written.manifest(folder, rows), folder.resolve("out"), Run.SMALL, flag)
+        .expect(0, "20 ok");
+    assertThat(asked).containsExactlyInAnyOrder("/0.mp4", "/0.mp4", "/1.mp4", "/1.mp4");
   }
 
   @ParameterizedTest

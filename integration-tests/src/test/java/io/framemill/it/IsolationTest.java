@@ -3,16 +3,13 @@ package io.framemill.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.framemill.internal.config.Flags;
-import io.framemill.internal.config.JobSpec;
-import io.framemill.internal.input.Entry;
-import io.framemill.internal.run.Attempt;
-import io.framemill.internal.run.Staged;
-import io.framemill.internal.work.DecodeTask;
-import io.framemill.internal.work.Excerpt;
-import io.framemill.internal.work.Piece;
-import io.framemill.internal.work.RowTask;
-import io.framemill.internal.work.Supervisor;
+import io.framemill.internal.beam.ShardSteps;
+import io.framemill.internal.clip.ClipReader;
+import io.framemill.internal.clip.ClipSet;
+import io.framemill.internal.clip.DecodedFrames;
+import io.framemill.internal.clip.Piece;
+import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.plan.JobSpec;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,19 +26,15 @@ class IsolationTest {
 
   @BeforeEach
   void setUp() {
-    job =
-        JobSpec.of(
-                Flags.parse(Run.words("--input=.", "--output=" + folder, "--sampler=first-frame")))
-            .on(2, true);
+    job = Run.spec("--input=.", "--output=" + folder, "--sampler=first-frame").onCluster(2);
   }
 
   private void die(String unit) {
     assertThatThrownBy(
             () ->
-                Attempt.run(
-                    job,
+                job.withReader(
                     unit,
-                    supervisor -> {
+                    reader -> {
                       throw new IOException("preempted");
                     }))
         .hasMessage("preempted");
@@ -50,13 +43,11 @@ class IsolationTest {
   /** Reads a video that throws its process's id and heap, or does worse; returns the failure. */
   private String read(String unit, String video) throws IOException {
     StringBuilder failure = new StringBuilder();
-    Attempt.run(
-        job,
+    job.withReader(
         unit,
-        supervisor -> {
+        reader -> {
           try {
-            supervisor.run(
-                new RowTask(Piece.whole(Entry.single(video)), job.settings()), row -> {});
+            reader.read(VideoRequest.single(video, null), row -> {});
           } catch (VideoException e) {
             failure.append(e.reason()).append(' ').append(e.getMessage());
           }
@@ -95,41 +86,52 @@ class IsolationTest {
   @Test
   void aResizeThatDiedIsIsolatedToo() throws Exception {
     job =
-        JobSpec.of(
-                Flags.parse(
-                    Run.words(
-                        "--input=.",
-                        "--output=" + folder,
-                        "--sampler=first-frame",
-                        "--resize=telltale")))
-            .on(2, true);
-    List<Excerpt> excerpts = new ArrayList<>();
-    try (Supervisor supervisor = new Supervisor(false)) {
-      supervisor.run(
-          new DecodeTask(Piece.whole(Entry.single("trap://none/0")), job.settings()),
-          excerpts::add);
+        Run.spec("--input=.", "--output=" + folder, "--sampler=first-frame", "--resize=telltale")
+            .onCluster(2);
+    List<DecodedFrames> decoded = new ArrayList<>();
+    try (ClipReader reader = new ClipReader(job.settings(), false)) {
+      VideoRequest video = VideoRequest.single("trap://none/0", null);
+      reader.decode(new Piece(video, "", null, ClipSet.NONE), decoded::add);
     }
-    Staged.Address address = new Staged.Address("shard", 0);
     String here = "process " + ProcessHandle.current().pid() + " ";
     assertThatThrownBy(
             () ->
-                Staged.resize(
+                ShardSteps.resize(
                     job,
-                    address,
-                    excerpts.get(0),
-                    segment -> {},
+                    "shard",
+                    0,
+                    decoded.get(0),
+                    resized -> {},
                     failure -> {
-                      throw new IllegalStateException(failure.message());
+                      throw new IllegalStateException(failure.cause().getMessage());
                     }))
         .hasMessageContaining(here);
 
-    List<Staged.Result> failures = new ArrayList<>();
-    Staged.resize(job, address, excerpts.get(0), segment -> {}, failures::add);
+    List<ShardSteps.PieceFailure> failures = new ArrayList<>();
+    ShardSteps.resize(job, "shard", 0, decoded.get(0), resized -> {}, failures::add);
     assertThat(failures)
         .singleElement()
-        .extracting(Staged.Result::message)
+        .extracting(failure -> failure.cause().getMessage())
         .asString()
         .contains("process ")
         .doesNotContain(here);
+  }
+
+  @Test
+  void aVideoGetsOneSecondChanceInAFreshChildAndTheReaderGoesOn() throws Exception {
+    try (ClipReader reader = new ClipReader(job.settings(), true)) {
+      VideoRequest sound = VideoRequest.single("trap://none/0", null);
+      reader.read(sound, row -> {});
+      ProcessHandle.current()
+          .children()
+          .filter(child -> child.info().commandLine().orElse("").contains("ChildMain"))
+          .forEach(ProcessHandle::destroyForcibly);
+      assertThat(reader.estimate(sound, job.format()).rows()).isOne();
+      assertThat(reader.sawCrash()).isFalse();
+      assertThatThrownBy(
+              () -> reader.estimate(VideoRequest.single("trap://halt/-1", null), job.format()))
+          .hasMessageContaining("killed the process");
+      assertThat(reader.read(sound, row -> {}).rows()).isOne();
+    }
   }
 }

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.framemill.internal.dataset.LedgerLine;
-import io.framemill.internal.format.Header;
+import io.framemill.internal.format.Images;
 import io.framemill.internal.format.Row;
-import io.framemill.internal.tensor.Images;
+import io.framemill.internal.format.RowHeader;
 import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Tensor;
 import java.io.IOException;
@@ -41,12 +41,12 @@ class JobTest {
     Path out = folder.resolve("out");
     Run.of("run", "--input", Run.SAMPLES, "--output", out, "--recipe", "vjepa2")
         .expect(0, "Plan: 3 videos, 3 clips, 3 rows, 6.9 MiB", "3 videos: 3 ok");
-    Header zoom = Written.at(out).verified().rows().get(2).header();
+    RowHeader zoom = Written.at(out).verified().rows().get(2).header();
     assertThat(zoom.id()).isEqualTo("zoom.mp4#c0v0p0");
     assertThat(zoom.shape()).containsExactly(16, 224, 224, 3);
     assertThat(zoom.frameIndices()).startsWith(0, 4, 8).endsWith(63);
     assertThat(zoom.timestamps()[15]).isCloseTo(2.1, within(1e-9));
-    assertThat(zoom.origin().frames()).isEqualTo(150);
+    assertThat(zoom.video().frames()).isEqualTo(150);
     assertThat(Written.at(out).ledger().get("zoom.mp4").maxGap()).isEqualTo(86);
   }
 
@@ -210,14 +210,22 @@ class JobTest {
   }
 
   @Test
-  void withoutAGpuAutoFallsBackVisiblyAndNvdecAloneStops() throws IOException {
+  void withoutAGpuOnlyTheLedgerSaysSoAndNvdecAloneStops() throws IOException {
     assumeTrue(
         Run.of("doctor")
             .expect(0, "decoder   ffmpeg: ready", "av1")
             .out()
             .contains("nvdec: cannot run"),
         "this machine has a GPU");
-    assertThat(run("auto", Run.SAMPLES, Run.SMALL).ledger().get("zoom.mp4").fallback())
+    assertThat(Run.job(Run.SAMPLES, folder.resolve("auto"), Run.SMALL).expect(0).err())
+        .doesNotContainIgnoringCase("nvidia")
+        .doesNotContain("nvdec");
+    assertThat(
+            Run.job(Run.SAMPLES, folder.resolve("two"), Run.SMALL, "--decoder=nvdec,quitter,ffmpeg")
+                .expect(0, "not by quitter (3)")
+                .err())
+        .doesNotContain("nvdec");
+    assertThat(Written.at(folder.resolve("auto")).ledger().get("zoom.mp4").fallback())
         .startsWith("nvdec: ");
     Run.job(Run.SAMPLES, folder.resolve("gpu"), Run.SMALL, "--decoder=nvdec")
         .expect(1, "nvdec cannot run here");

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.framemill.Clips;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.FileInfo;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,7 +61,8 @@ class ManifestRowsTest {
 
     Matcher planned = Pattern.compile("Plan: .* ([\\d.]+) MiB").matcher(run.err());
     assertThat(planned.find()).isTrue();
-    long written = Written.at(folder.resolve("out")).shards().stream().mapToLong(Item::size).sum();
+    long written =
+        Written.at(folder.resolve("out")).shards().stream().mapToLong(FileInfo::size).sum();
     assertThat(Double.parseDouble(planned.group(1)) * (1 << 20) / written).isBetween(0.95, 1.05);
   }
 

@@ -3,7 +3,7 @@ package io.framemill.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.framemill.Main;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.FileInfo;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +54,7 @@ class OverwriteTest {
     Object[] others = IntStream.range(0, 6).mapToObj(n -> "trap://none/" + n).toArray();
     Path videos = Written.manifest(folder, "trap://hang/0" + armed, others);
     String plugins = "--plugins=" + Traps.jar(folder.resolve("traps.jar"));
-    List<Item> old = written.shards();
+    List<FileInfo> old = written.shards();
     Process first =
         Run.java(
                 Main.class.getName(),
@@ -70,7 +70,7 @@ class OverwriteTest {
         "new shards", () -> written.shards().stream().anyMatch(shard -> !old.contains(shard)));
     first.destroyForcibly().waitFor();
     Files.delete(armed);
-    List<Item> kept = written.shards();
+    List<FileInfo> kept = written.shards();
 
     if (next.equals("a run between")) {
       Run.job(Run.SAMPLES, out, Run.SMALL).expect(0);
@@ -90,7 +90,7 @@ class OverwriteTest {
     assertThat(kept)
         .allMatch(shard -> Files.exists(Path.of(shard.location())) == next.equals("the same"));
 
-    List<Item> finished = written.shards();
+    List<FileInfo> finished = written.shards();
     Run.job(videos, out, Run.SMALL, "--overwrite", plugins).expect(0);
     assertThat(written.shards()).doesNotContainAnyElementsOf(finished);
   }

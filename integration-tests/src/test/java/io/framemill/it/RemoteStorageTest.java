@@ -5,12 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.framemill.internal.config.Flags;
-import io.framemill.internal.config.Settings;
+import io.framemill.internal.cli.Flags;
+import io.framemill.internal.cli.VideoFlags;
+import io.framemill.internal.clip.ClipSettings;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.format.Row;
 import io.framemill.internal.storage.Draft;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -141,7 +142,7 @@ class RemoteStorageTest {
   void aReadIsPinnedToTheVersionThatWasLookedAt(String scheme) throws IOException {
     Storage client = storage.dataset("").dataset().storage();
     storage.put("a.mp4", video);
-    Item seen = client.find(address(scheme, "a.mp4"));
+    FileInfo seen = client.find(address(scheme, "a.mp4"));
     storage.put("a.mp4", video);
     assertThatThrownBy(() -> client.read(seen).read())
         .isInstanceOf(IOException.class)
@@ -163,12 +164,14 @@ class RemoteStorageTest {
   @Test
   void aRemotePluginIsFetchedAndLoadedOnceForEachVersion() throws IOException {
     byte[] jar = Files.readAllBytes(Traps.jar(folder.resolve("traps.jar")));
-    Flags flags = Flags.parse(List.of(Run.SMALL, "--plugins=gs://bkt/traps.jar", storage.flag()));
+    VideoFlags flags =
+        Flags.parse(
+            new VideoFlags(), List.of(Run.SMALL, "--plugins=gs://bkt/traps.jar", storage.flag()));
     storage.put("traps.jar", jar);
-    Settings first = Settings.of(flags);
-    assertThat(Settings.of(flags).catalog()).isSameAs(first.catalog());
+    ClipSettings first = flags.settings();
+    assertThat(flags.settings().catalog()).isSameAs(first.catalog());
     assertThat(storage.bytesServed).hasValue(jar.length);
     storage.put("traps.jar", jar);
-    assertThat(Settings.of(flags).catalog()).isNotSameAs(first.catalog());
+    assertThat(flags.settings().catalog()).isNotSameAs(first.catalog());
   }
 }

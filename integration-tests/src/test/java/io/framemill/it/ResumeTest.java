@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.DatasetLock;
+import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.LedgerLine;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.FileInfo;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -50,7 +51,7 @@ class ResumeTest {
   @Test
   void addsOnlyWhatIsMissingAndKeepsWhatIsNoLongerListed() throws IOException {
     run(List.of("a.mp4", "c.mp4")).expect(0);
-    List<Item> first = written.shards();
+    List<FileInfo> first = written.shards();
     Files.copy(folder.resolve("b.mp4"), folder.resolve("c.mp4"));
     run(List.of("b.mp4", "c.mp4"), "--shardMiB=1").expect(0);
     run(List.of("a.mp4", "b.mp4")).expect(0, "Plan: 0 videos", "2 videos already written");
@@ -90,7 +91,7 @@ class ResumeTest {
         .isEqualTo(trap.equals("io") ? "ok" : "partial damaged");
     run(videos, "--retryFailed").expect(0);
     assertThat(written.verified().rows())
-        .extracting(row -> row.header().place().clip())
+        .extracting(row -> row.header().position().clip())
         .containsExactly(0, 1, 2, 3, 4, 5, 6, 7);
   }
 
@@ -186,5 +187,36 @@ class ResumeTest {
           .expect(0, "1 video already written");
       assertThat(Written.at(copy).verified().digest()).hasSize(2).containsAll(rows);
     }
+  }
+
+  @Test
+  void aRunThatLearnsNothingLeavesThePlansAndTheLedgerAndStillJudges() throws IOException {
+    List<String> videos =
+        List.of("a.mp4", "b.mp4", "gone.mp4", "trap://damage/69", "synthetic:black?frames=0");
+    run(videos).expect(0);
+    Files.setLastModifiedTime(folder.resolve("b.mp4"), FileTime.fromMillis(0));
+    run(videos).expect(1, "1 video changed");
+    Descriptor before = written.dataset().descriptor().orElseThrow();
+    List<FileInfo> plans = written.dataset().list(Dataset.Folder.PLANS);
+    List<FileInfo> ledger = written.dataset().list(Dataset.Folder.VIDEOS);
+    run(videos).expect(1, "1 video changed", "1 ok");
+    assertThat(written.verified().dataset().list(Dataset.Folder.PLANS)).isEqualTo(plans);
+    assertThat(written.dataset().list(Dataset.Folder.VIDEOS)).isEqualTo(ledger);
+    assertThat(written.dataset().descriptor().orElseThrow())
+        .usingRecursiveComparison()
+        .ignoringFields("lastRun.name")
+        .isEqualTo(before);
+    run(List.of("a.mp4", "gone.mp4"), "--maxFailedFraction=0.1").expect(1, "1 of 2 videos failed");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"videos/videos-00000-of-00001.jsonl", "shards.jsonl", "data"})
+  void aRunWithNothingToDecodeStillMendsTheLedger(String lost) throws IOException {
+    run(List.of("a.mp4")).expect(0);
+    Path ofUnlistedVideo = Path.of(written.shards().get(0).location());
+    run(List.of("b.mp4")).expect(0);
+    Files.delete(lost.equals("data") ? ofUnlistedVideo : out.resolve(lost));
+    run(List.of("b.mp4")).expect(0, "Plan: 0 videos");
+    assertThat(written.verified().ledger()).hasSize(2);
   }
 }

@@ -5,6 +5,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.framemill.Main;
+import io.framemill.internal.cli.Flags;
+import io.framemill.internal.cli.RunFlags;
+import io.framemill.internal.plan.JobSpec;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -33,6 +36,10 @@ record Run(int status, String out, String err) {
             word ->
                 word instanceof Object[] many ? words(many).stream() : Stream.of(word.toString()))
         .toList();
+  }
+
+  static JobSpec spec(Object... flags) {
+    return Flags.parse(new RunFlags(), words(flags)).job();
   }
 
   static Run of(Object... words) {

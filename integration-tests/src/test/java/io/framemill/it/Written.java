@@ -9,7 +9,7 @@ import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.LedgerLine;
 import io.framemill.internal.format.Row;
 import io.framemill.internal.report.Verifier;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,7 +39,7 @@ record Written(Dataset dataset) {
 
   List<Row> rows() throws IOException {
     List<Row> rows = new ArrayList<>();
-    for (Item shard : shards()) {
+    for (FileInfo shard : shards()) {
       dataset.read(shard, true, rows::add);
     }
     rows.sort(comparing(row -> row.header().id()));
@@ -58,7 +58,7 @@ record Written(Dataset dataset) {
         .toList();
   }
 
-  List<Item> shards() throws IOException {
+  List<FileInfo> shards() throws IOException {
     return dataset.list(Dataset.Folder.DATA);
   }
 

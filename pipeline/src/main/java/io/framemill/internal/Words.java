@@ -8,12 +8,15 @@ import java.math.BigDecimal;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Locale;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Numbers, names and errors as people read them. */
 public final class Words {
+  private static final int MAX_LISTED = 16;
+
   private Words() {}
 
   /** Returns, say, "1 video" or "1,200 videos". */
@@ -70,34 +73,39 @@ public final class Words {
         + ", or name another temporary folder, as in FRAMEMILL_JAVA_OPTS=-Djava.io.tmpdir=FOLDER";
   }
 
-  /** Returns the end of a message about a wrong name: the nearest right one, and a few others. */
+  /** Returns the end of a message about a wrong name: a right one that is close, and all if few. */
   public static String suggest(String wrong, Collection<String> valid) {
     if (valid.isEmpty()) {
       return "there are none";
     }
-    String typed = wrong.substring(0, Math.min(100, wrong.length())).toLowerCase(Locale.ROOT);
-    String nearest =
-        Collections.min(
-            valid, comparingInt(name -> distance(typed, name.toLowerCase(Locale.ROOT))));
-    return "did you mean '"
-        + nearest
-        + "'?"
-        + (valid.size() > 1 && valid.size() <= 16
-            ? " (all: " + String.join(", ", valid) + ")"
-            : "");
+    String all = valid.size() <= MAX_LISTED ? String.join(", ", valid) : "";
+    return closest(wrong, valid)
+        .map(
+            name ->
+                "did you mean '"
+                    + name
+                    + "'?"
+                    + (all.isEmpty() || valid.size() == 1 ? "" : " (all: " + all + ")"))
+        .orElse(
+            all.isEmpty()
+                ? "none of the " + valid.size() + " that exist is like it"
+                : "choose from: " + all);
   }
 
-  /** Levenshtein's, except that a name which merely goes on counts as close. */
-  private static int distance(String typed, String name) {
-    int[] row = IntStream.rangeClosed(0, name.length()).toArray();
-    for (int i = 1; i <= typed.length(); i++) {
-      int diagonal = row[0]++;
-      for (int j = 1; j <= name.length(); j++) {
-        int replaced = diagonal + (typed.charAt(i - 1) == name.charAt(j - 1) ? 0 : 1);
-        diagonal = row[j];
-        row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
-      }
-    }
-    return Math.min(row[name.length()], name.startsWith(typed) ? 2 : Integer.MAX_VALUE);
+  /** Returns the name that a word is a slip of the keys away from, or is the start of. */
+  public static Optional<String> closest(String wrong, Collection<String> valid) {
+    String typed = wrong.toLowerCase(Locale.ROOT);
+    int letters = typed.replaceFirst("^-+", "").length();
+    int limit = Math.max(letters > 3 ? 2 : 1, letters / 4);
+    LevenshteinDistance edits = new LevenshteinDistance(limit);
+    ToIntFunction<String> distance =
+        name -> {
+          String lower = name.toLowerCase(Locale.ROOT);
+          int found = edits.apply(typed, lower);
+          return found >= 0 ? found : letters > 2 && lower.startsWith(typed) ? limit : -1;
+        };
+    return valid.stream()
+        .filter(name -> distance.applyAsInt(name) >= 0)
+        .min(comparingInt(distance));
   }
 }

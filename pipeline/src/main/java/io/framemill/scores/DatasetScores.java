@@ -3,6 +3,7 @@ package io.framemill.scores;
 import static java.util.stream.Collectors.toMap;
 
 import io.framemill.UsageException;
+import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.report.ScoreTable;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
@@ -34,17 +35,20 @@ public final class DatasetScores {
    */
   public static DatasetScores read(String dataset, String modelOutput) throws IOException {
     return new DatasetScores(
-        ScoreTable.read(Storage.DEFAULT, dataset, modelOutput, null, LOG::info));
+        ScoreTable.read(Dataset.existing(Storage.DEFAULT, dataset), modelOutput, null, LOG::info));
   }
 
   /** Returns, by video id, the mean softmax of its rows' {@code logits}. */
   public SortedMap<String, double[]> probabilities() {
-    return all(table::probabilities);
+    return all(video -> Scores.aggregate(table.logits(video)));
   }
 
   /** Returns, by video id, each frame's share of its rows' {@code score}. */
   public SortedMap<String, double[]> frameScores(Reduce reduce) {
-    return all(video -> table.frameScores(video, reduce));
+    return all(
+        video ->
+            Scores.frameScores(
+                table.frameCount(video), table.frames(video), table.scores(video), reduce));
   }
 
   private SortedMap<String, double[]> all(Function<String, double[]> result) {

@@ -1,8 +1,6 @@
 package io.framemill.scores;
 
-import static java.util.Comparator.comparingInt;
-
-import java.util.ArrayList;
+import io.framemill.internal.clip.ClipCoverage;
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;
 import java.util.List;
@@ -32,21 +30,9 @@ public final class Scores {
 
   /** Returns how much of a video some clips cover, each given as its frame numbers. */
   public static Coverage coverage(int frameCount, List<int[]> clips) {
-    List<Span> spans = new ArrayList<>(spans(frameCount, clips));
-    spans.sort(comparingInt(Span::first));
-    spans.add(new Span(clips.size(), frameCount, frameCount));
-    IntSummaryStatistics gaps = new IntSummaryStatistics();
-    int next = 0;
-    for (Span span : spans) {
-      if (span.first > next) {
-        gaps.accept(span.first - next);
-      }
-      next = Math.max(next, span.last + 1);
-    }
-    return new Coverage(
-        (double) (frameCount - gaps.getSum()) / frameCount,
-        Math.max(0, gaps.getMax()),
-        (int) gaps.getCount());
+    checkClips(frameCount, clips);
+    ClipCoverage coverage = ClipCoverage.of(frameCount, clips);
+    return new Coverage(coverage.coveredFraction(), coverage.maxGap(), coverage.numGaps());
   }
 
   /**
@@ -61,9 +47,11 @@ public final class Scores {
     }
     double[] frames = new double[frameCount];
     int[] covers = new int[frameCount];
-    for (Span span : spans(frameCount, clips)) {
-      double score = scores[span.clip];
-      for (int frame = span.first; frame <= span.last; frame++) {
+    checkClips(frameCount, clips);
+    for (int clip = 0; clip < scores.length; clip++) {
+      double score = scores[clip];
+      IntSummaryStatistics span = Arrays.stream(clips.get(clip)).summaryStatistics();
+      for (int frame = span.getMin(); frame <= span.getMax(); frame++) {
         frames[frame] =
             covers[frame]++ == 0
                 ? score
@@ -88,21 +76,17 @@ public final class Scores {
     return frames;
   }
 
-  private record Span(int clip, int first, int last) {}
-
-  private static List<Span> spans(int frameCount, List<int[]> clips) {
+  private static void checkClips(int frameCount, List<int[]> clips) {
     if (clips.isEmpty()) {
       throw new IllegalArgumentException("there are no clips");
     }
-    List<Span> spans = new ArrayList<>();
-    for (int[] clip : clips) {
-      IntSummaryStatistics frames = Arrays.stream(clip).summaryStatistics();
-      if (clip.length == 0 || frames.getMin() < 0 || frames.getMax() >= frameCount) {
+    for (int clip = 0; clip < clips.size(); clip++) {
+      int[] frames = clips.get(clip);
+      if (frames.length == 0
+          || Arrays.stream(frames).anyMatch(frame -> frame < 0 || frame >= frameCount)) {
         throw new IllegalArgumentException(
-            "clip " + spans.size() + " is empty, or lies outside the " + frameCount + " frames");
+            "clip " + clip + " is empty, or lies outside the " + frameCount + " frames");
       }
-      spans.add(new Span(spans.size(), frames.getMin(), frames.getMax()));
     }
-    return spans;
   }
 }

@@ -2,9 +2,9 @@ package io.framemill.templates;
 
 import io.framemill.Framemill;
 import io.framemill.Job;
+import io.framemill.internal.cli.Flags;
+import io.framemill.internal.cli.RunFlags;
 import io.framemill.internal.cli.RunnerOptions;
-import io.framemill.internal.config.Flags;
-import io.framemill.internal.config.PluginJars;
 import java.util.List;
 import org.apache.beam.sdk.Pipeline;
 
@@ -16,9 +16,9 @@ public final class FlexTemplate {
 
   /** Takes the flags of {@code framemill run}, and those that Dataflow's launcher adds. */
   public static void main(String[] words) {
-    Flags flags = Flags.parse(List.of(words));
-    Job job = Job.of(flags.own().toArray(String[]::new));
-    Pipeline pipeline = Pipeline.create(RunnerOptions.of(flags, PluginJars.of(flags)));
+    RunFlags flags = Flags.parse(new RunFlags(), List.of(words));
+    Job job = Job.of(flags.ownWords().toArray(String[]::new));
+    Pipeline pipeline = Pipeline.create(RunnerOptions.of(flags));
     pipeline.apply(Framemill.of(job));
     pipeline.run();
   }

@@ -3,10 +3,11 @@ package io.framemill.templates;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Json;
-import io.framemill.internal.Words;
-import io.framemill.internal.config.Flag;
+import io.framemill.internal.cli.RunFlags;
 import java.io.IOException;
-import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.Model.OptionSpec;
 
 /** Prints the template's {@code metadata.json}, from the flags. */
 public final class Metadata {
@@ -25,16 +26,21 @@ public final class Metadata {
                 "description",
                 "Turns videos into the tensors that video models expect, as Parquet or TFRecord.");
     ArrayNode parameters = metadata.putArray("parameters");
-    for (Flag flag : EnumSet.complementOf(EnumSet.of(Flag.VERBOSE))) {
-      String label = flag.name().charAt(0) + Words.of(flag).substring(1).replace('-', ' ');
-      parameters
-          .addObject()
-          .put("name", flag.key())
-          .put("label", label)
-          .put(
-              "helpText",
-              flag.help() + flag.defaultText().map(text -> " Default: " + text + ".").orElse(""))
-          .put("isOptional", flag != Flag.INPUT && flag != Flag.OUTPUT);
+    for (OptionSpec flag : RunFlags.documented()) {
+      String name = flag.longestName().substring(2);
+      String words =
+          name.replace("MiB", " size").replaceAll("[A-Z]", " $0").toLowerCase(Locale.ROOT);
+      Object fallback = flag.initialValue();
+      if (!name.equals("verbose")) {
+        parameters
+            .addObject()
+            .put("name", name)
+            .put("label", Character.toUpperCase(words.charAt(0)) + words.substring(1))
+            .put(
+                "helpText",
+                flag.description()[0] + (fallback == null ? "" : " Default: " + fallback + "."))
+            .put("isOptional", !List.of("input", "output").contains(name));
+      }
     }
     parameters
         .addObject()

@@ -1,22 +1,19 @@
 package io.framemill.internal.cli;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.framemill.internal.Version;
 import io.framemill.internal.Words;
-import io.framemill.internal.config.Flag;
-import io.framemill.internal.config.Flags;
-import io.framemill.internal.config.PluginJars;
-import io.framemill.internal.config.Settings;
-import io.framemill.internal.input.Entry;
-import io.framemill.internal.input.InputSpec;
+import io.framemill.internal.clip.ClipReader;
+import io.framemill.internal.clip.ClipSettings;
+import io.framemill.internal.clip.DecodeReport;
 import io.framemill.internal.input.Inputs;
+import io.framemill.internal.input.LabelMap;
+import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.plugin.Catalog;
 import io.framemill.internal.plugin.DecoderChain;
-import io.framemill.internal.work.Piece;
-import io.framemill.internal.work.RowTask;
-import io.framemill.internal.work.Served;
-import io.framemill.internal.work.Supervisor;
+import io.framemill.internal.plugin.PluginJars;
 import io.framemill.spi.Decoder;
 import io.framemill.spi.DecoderFactory;
 import io.framemill.spi.Parameter;
@@ -33,9 +30,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
-/** {@code framemill doctor}: what this machine can do, and whether its GPU agrees with its CPU. */
-final class DoctorCommand {
+@Command(
+    name = "doctor",
+    customSynopsis = "framemill doctor [VIDEO...] [FLAGS]",
+    description = "Checks Java, codecs and plugins, and that a GPU agrees with the CPU.")
+final class DoctorCommand implements Cli.Action {
   private static final String CPU = "ffmpeg";
   private static final String GPU = "nvdec";
 
@@ -46,10 +50,20 @@ final class DoctorCommand {
     }
   }
 
-  private DoctorCommand() {}
+  @Option(
+      names = "--decoder",
+      paramLabel = "NAME",
+      description = "The decoder to compare with the CPU; else nvdec.")
+  @Nullable String decoder;
 
-  static int run(Flags flags, PrintStream out) throws IOException {
-    flags.allowOnly(Flags.withCommon(Flag.PLUGINS.key(), Flag.DECODER.key()));
+  @Option(names = "--plugins", paramLabel = "JARS", description = ClipFlags.PLUGINS_HELP)
+  @Nullable String plugins;
+
+  @Mixin CommonFlags common = new CommonFlags();
+
+  @Override
+  public int run(PrintStream out, PrintStream err) throws IOException {
+    List<String> inputs = common.operands();
     Runtime runtime = Runtime.getRuntime();
     out.printf("framemill %s%n", Version.CURRENT);
     out.printf(
@@ -61,7 +75,7 @@ final class DoctorCommand {
     out.printf(
         "machine   %s, heap up to %s%n",
         Words.count(runtime.availableProcessors(), "core"), Words.bytes(runtime.maxMemory()));
-    Catalog catalog = Catalog.with(PluginJars.of(flags));
+    Catalog catalog = Catalog.with(PluginJars.of(common.storage(), plugins));
     out.printf(
         "plugins   %s%n",
         Catalog.KINDS.stream()
@@ -76,32 +90,32 @@ final class DoctorCommand {
           usable.add(factory.name());
         }
       } catch (LinkageError e) {
-        out.printf("decoder   %s: cannot run: %s%n", factory.name(), Failure.of(e).message());
+        out.printf("decoder   %s: cannot run: %s%n", factory.name(), ErrorMessage.of(e).message());
         linked = false;
       }
     }
     if (!linked) {
-      return CommandLine.FAILED;
+      return Cli.FAILED;
     }
-    String other = flags.find(Flag.DECODER.key()).orElse(GPU);
+    String other = requireNonNullElse(decoder, GPU);
     if (!usable.contains(other)) {
       out.println("There is no " + other + " to compare with the CPU.");
-      return usable.contains(CPU) && flags.find(Flag.DECODER.key()).isEmpty()
-          ? CommandLine.DONE
-          : CommandLine.FAILED;
+      return usable.contains(CPU) && decoder == null ? Cli.DONE : Cli.FAILED;
     }
     boolean same = true;
     for (String input :
-        flags.operands().isEmpty()
+        inputs.isEmpty()
             ? List.of(System.getProperty("framemill.home", ".") + "/samples")
-            : flags.operands()) {
-      List<Entry> videos = new ArrayList<>();
-      Inputs.read(InputSpec.of(flags.withDefault(Flag.INPUT, input)), note -> {}, videos::add);
-      for (Entry video : videos) {
-        same &= compare(flags, video, other, out);
+            : inputs) {
+      List<VideoRequest> videos = new ArrayList<>();
+      InputFlags flags = new InputFlags();
+      flags.input = input;
+      Inputs.read(flags.spec(common.storage()), LabelMap.NONE, note -> {}, videos::add);
+      for (VideoRequest video : videos) {
+        same &= compare(video, other, out);
       }
     }
-    return same ? CommandLine.DONE : CommandLine.FAILED;
+    return same ? Cli.DONE : Cli.FAILED;
   }
 
   private static boolean describe(Catalog catalog, String name, PrintStream out) {
@@ -116,13 +130,12 @@ final class DoctorCommand {
   }
 
   /** Returns false only if both decoders read the video, and gave other bytes. */
-  private static boolean compare(Flags flags, Entry video, String other, PrintStream out)
-      throws IOException {
+  private boolean compare(VideoRequest video, String other, PrintStream out) throws IOException {
     try {
       // Once before the clock runs, so that neither side pays for the index or for loading code.
-      read(flags, video, other);
-      Reading cpu = read(flags, video, CPU);
-      Reading gpu = read(flags, video, other);
+      read(video, other);
+      Reading cpu = read(video, CPU);
+      Reading gpu = read(video, other);
       boolean same = cpu.checksum == gpu.checksum && cpu.frames == gpu.frames;
       out.printf(
           "%s: bytes %s; %s %s, %s %s%n",
@@ -134,17 +147,18 @@ final class DoctorCommand {
     }
   }
 
-  private static Reading read(Flags flags, Entry video, String decoder)
-      throws VideoException, IOException {
-    Settings settings = Settings.of(flags.with(Flag.DECODER, decoder).with(Flag.SAMPLER, "all"));
+  private Reading read(VideoRequest video, String name) throws VideoException, IOException {
+    ClipFlags flags = new ClipFlags();
+    flags.sampler = Spec.parse("all");
+    flags.decoder = name;
+    flags.plugins = plugins;
+    ClipSettings settings = flags.settings(common.storage());
     CRC32C checksum = new CRC32C();
     long start = System.nanoTime();
-    try (Supervisor supervisor = new Supervisor(false)) {
-      Served served =
-          supervisor.run(
-              new RowTask(Piece.whole(video), settings), row -> checksum.update(row.pixels()));
+    try (ClipReader reader = new ClipReader(settings, false)) {
+      DecodeReport report = reader.read(video, row -> checksum.update(row.pixels()));
       return new Reading(
-          checksum.getValue(), served.framesDecoded(), (System.nanoTime() - start) / 1e9);
+          checksum.getValue(), report.framesDecoded(), (System.nanoTime() - start) / 1e9);
     }
   }
 }

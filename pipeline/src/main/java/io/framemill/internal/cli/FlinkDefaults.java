@@ -3,7 +3,6 @@ package io.framemill.internal.cli;
 import io.framemill.UsageException;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
-import io.framemill.internal.config.Flags;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -45,13 +44,13 @@ final class FlinkDefaults {
 
   private FlinkDefaults() {}
 
-  static Map<String, Object> of(Flags flags, String master) {
+  static Map<String, Object> of(RunFlags flags, String master) {
     // Beam hands its retry flags to Flink only by the DataStream API.
     Map<String, Object> defaults = new HashMap<>(Map.of("useDataStreamForBatch", true));
-    if (flags.find(RETRIES).isPresent()) {
+    if (flags.beamFlag(RETRIES).isPresent()) {
       defaults.put(RETRY_DELAY, RESTART_DELAY_MILLIS);
     }
-    if (flags.find("parallelism").isEmpty()) {
+    if (flags.beamFlag("parallelism").isEmpty()) {
       int slots = slots(master);
       if (slots == 0) {
         throw new UsageException(
@@ -69,10 +68,10 @@ final class FlinkDefaults {
    * Returns a copy of the user's Flink configuration, if any, that restarts the job and keeps its
    * parallelism. Flink would size each step by the bytes that enter it, and a shard's plan is tiny.
    */
-  static String configuration(Flags flags) {
+  static String configuration(RunFlags flags) {
     Optional<Path> own =
         flags
-            .find(CONFIGURATION)
+            .beamFlag(CONFIGURATION)
             .or(() -> Optional.ofNullable(System.getenv("FLINK_CONF_DIR")))
             .stream()
             .flatMap(
@@ -91,7 +90,7 @@ final class FlinkDefaults {
           text
               + "\n"
               + (sets(text, AUTO_PARALLELISM) ? "" : AUTO_PARALLELISM + ": false\n")
-              + (sets(text, RESTART_STRATEGY) || flags.find(RETRIES).isPresent()
+              + (sets(text, RESTART_STRATEGY) || flags.beamFlag(RETRIES).isPresent()
                   ? ""
                   : restarts(flags)));
       return folder.toString();
@@ -104,11 +103,11 @@ final class FlinkDefaults {
     return configuration.lines().anyMatch(line -> line.startsWith(key));
   }
 
-  private static String restarts(Flags flags) {
+  private static String restarts(RunFlags flags) {
     // Beam refuses a delay that is no number.
     long millis =
         flags
-            .find(RETRY_DELAY)
+            .beamFlag(RETRY_DELAY)
             .filter(text -> text.matches("\\d{1,9}"))
             .map(Long::parseLong)
             .orElse(RESTART_DELAY_MILLIS);

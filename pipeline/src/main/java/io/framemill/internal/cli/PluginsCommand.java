@@ -4,30 +4,39 @@ import static java.util.stream.Collectors.joining;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
-import io.framemill.internal.config.Flag;
-import io.framemill.internal.config.Flags;
-import io.framemill.internal.config.PluginJars;
 import io.framemill.internal.plugin.Catalog;
+import io.framemill.internal.plugin.PluginJars;
 import io.framemill.internal.storage.Locations;
 import io.framemill.spi.Parameter;
 import io.framemill.spi.Plugin;
 import java.io.PrintStream;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
-/** {@code framemill plugins [NAME]}. */
-final class PluginsCommand {
-  private PluginsCommand() {}
+@Command(
+    name = "plugins",
+    customSynopsis = "framemill plugins [NAME...] [FLAGS]",
+    description = "Lists recipes, samplers, resizes and decoders, or explains some.")
+final class PluginsCommand implements Cli.Action {
+  @Option(names = "--plugins", paramLabel = "JARS", description = ClipFlags.PLUGINS_HELP)
+  @Nullable String plugins;
 
-  static int run(Flags flags, PrintStream out) {
-    flags.allowOnly(Flags.withCommon(Flag.PLUGINS.key()));
-    Catalog catalog = Catalog.with(PluginJars.of(flags));
+  @Mixin CommonFlags common = new CommonFlags();
+
+  @Override
+  public int run(PrintStream out, PrintStream err) {
+    List<String> wanted = common.operands();
+    Catalog catalog = Catalog.with(PluginJars.of(common.storage(), plugins));
     List<String> names =
         Catalog.KINDS.stream()
             .flatMap(kind -> catalog.all(kind).stream())
             .map(Plugin::name)
             .distinct()
             .toList();
-    for (String name : flags.operands()) {
+    for (String name : wanted) {
       if (!names.contains(name)) {
         throw new UsageException(
             "there is no plugin " + Words.quoted(name) + "; " + Words.suggest(name, names));
@@ -35,14 +44,14 @@ final class PluginsCommand {
     }
     for (Class<? extends Plugin> kind : Catalog.KINDS) {
       for (Plugin plugin : catalog.all(kind)) {
-        if (flags.operands().isEmpty()) {
+        if (wanted.isEmpty()) {
           list(Catalog.word(kind), plugin, out);
-        } else if (flags.operands().contains(plugin.name())) {
+        } else if (wanted.contains(plugin.name())) {
           explain(Catalog.word(kind), plugin, out);
         }
       }
     }
-    return CommandLine.DONE;
+    return Cli.DONE;
   }
 
   private static void list(String kind, Plugin plugin, PrintStream out) {

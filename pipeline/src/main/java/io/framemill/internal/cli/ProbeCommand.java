@@ -3,15 +3,12 @@ package io.framemill.internal.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.framemill.internal.Words;
-import io.framemill.internal.config.Flag;
-import io.framemill.internal.config.Flags;
-import io.framemill.internal.config.Settings;
-import io.framemill.internal.format.Header;
-import io.framemill.internal.format.Place;
-import io.framemill.internal.input.Entry;
-import io.framemill.internal.report.Survey;
-import io.framemill.internal.work.ProbeTask;
-import io.framemill.internal.work.Supervisor;
+import io.framemill.internal.clip.ClipReader;
+import io.framemill.internal.clip.ClipSettings;
+import io.framemill.internal.format.RowHeader;
+import io.framemill.internal.format.RowPosition;
+import io.framemill.internal.input.VideoRequest;
+import io.framemill.spi.Spec;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.io.IOException;
@@ -19,44 +16,44 @@ import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
-/** {@code framemill probe VIDEO}. */
-final class ProbeCommand {
+@Command(
+    name = "probe",
+    customSynopsis = "framemill probe VIDEO [FLAGS]",
+    description = "Shows a video's true length, and what a recipe takes of it.")
+final class ProbeCommand implements Cli.Action {
   private static final int MAX_CLIPS = 20;
   private static final int MAX_FRAMES = 200;
 
-  private ProbeCommand() {}
+  @Mixin VideoFlags flags = new VideoFlags();
 
-  static int run(Flags flags, PrintStream out) throws IOException, VideoException {
-    flags.allowOnly(Settings.KEYS);
-    Entry video = Entry.single(flags.operand("a video"), flags);
-    boolean withRows =
-        flags
-            .find(Flag.RECIPE)
-            .or(() -> flags.find(Flag.SAMPLER))
-            .or(() -> flags.find(Flag.RESIZE))
-            .isPresent();
-    Settings settings =
-        Settings.of(
-            flags.find(Flag.RECIPE).isPresent() ? flags : flags.withDefault(Flag.SAMPLER, "all"));
-    List<Header> clips;
-    try (Supervisor supervisor = new Supervisor(flags.isSet(Flag.ISOLATE))) {
-      clips =
-          supervisor.run(
-              new ProbeTask(video, settings, withRows), facts -> describe(video, facts, out));
-    } catch (VideoException e) {
-      throw new VideoException(
-          e.reason(), video.order().media().brief() + ": " + e.getMessage(), e);
+  @Override
+  public int run(PrintStream out, PrintStream err) throws IOException, VideoException {
+    VideoRequest video = flags.request(flags.common.operand("a video"));
+    ClipFlags given = flags.clips;
+    boolean withClips = given.recipe != null || given.sampler != null || given.resize != null;
+    if (given.recipe == null && given.sampler == null) {
+      given.sampler = Spec.parse("all");
     }
-    for (Header clip : clips.subList(0, Math.min(MAX_CLIPS, clips.size()))) {
-      Place place = clip.place();
+    List<RowHeader> clips;
+    ClipSettings settings = flags.settings();
+    try (ClipReader reader = new ClipReader(settings, flags.isolate())) {
+      describe(video, reader.describe(video), out);
+      clips = withClips ? reader.clips(video) : List.of();
+    } catch (VideoException e) {
+      throw new VideoException(e.reason(), video.location().brief() + ": " + e.getMessage(), e);
+    }
+    for (RowHeader clip : clips.subList(0, Math.min(MAX_CLIPS, clips.size()))) {
+      RowPosition position = clip.position();
       out.printf(
           "clip %d of %d: %s, %s, %s each%n",
-          place.clip(),
-          place.clips(),
-          Survey.shapeOf(clip),
-          Words.count(place.views(), "view"),
-          Words.count(place.parts(), "part"));
+          position.clip(),
+          position.clips(),
+          clip.describeShape(),
+          Words.count(position.views(), "view"),
+          Words.count(clip.parts((long) settings.maxRecordMiB() << 20).size(), "part"));
       int[] frames = clip.frameIndices();
       out.println(
           "  frames "
@@ -69,12 +66,12 @@ final class ProbeCommand {
     if (clips.size() > MAX_CLIPS) {
       out.println("and " + (clips.size() - MAX_CLIPS) + " more");
     }
-    return CommandLine.DONE;
+    return Cli.DONE;
   }
 
-  private static void describe(Entry video, ProbeTask.Facts facts, PrintStream out) {
+  private static void describe(VideoRequest video, ClipReader.Description facts, PrintStream out) {
     VideoInfo info = facts.info();
-    out.println(video.order().media().brief());
+    out.println(video.location().brief());
     out.println(
         "  id         "
             + video.id()

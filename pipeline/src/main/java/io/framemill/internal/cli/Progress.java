@@ -1,7 +1,8 @@
 package io.framemill.internal.cli;
 
+import io.framemill.internal.Daemons;
+import io.framemill.internal.Reporter;
 import io.framemill.internal.Words;
-import io.framemill.internal.run.Reporter;
 import io.framemill.spi.Reason;
 import java.io.PrintStream;
 import java.util.EnumMap;
@@ -9,7 +10,10 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.TimerTask;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /**
@@ -26,7 +30,8 @@ final class Progress implements Reporter, AutoCloseable {
   private final LongSupplier nanos;
   private final Map<Count, Long> counts = new EnumMap<>(Count.class);
   private final Set<String> notes = new HashSet<>();
-  private final java.util.Timer timer = new java.util.Timer("framemill-progress", true);
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(Daemons.named("progress"));
   private long failures;
   private long decodingSince;
   private boolean closed;
@@ -44,14 +49,7 @@ final class Progress implements Reporter, AutoCloseable {
   }
 
   private void every(long millis, Runnable action) {
-    TimerTask task =
-        new TimerTask() {
-          @Override
-          public void run() {
-            action.run();
-          }
-        };
-    timer.schedule(task, millis, millis);
+    Future<?> unused = timer.scheduleWithFixedDelay(action, millis, millis, TimeUnit.MILLISECONDS);
   }
 
   @Override
@@ -120,7 +118,7 @@ final class Progress implements Reporter, AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    timer.cancel();
+    timer.shutdown();
     err.print(live ? CLEAR_LINE : "");
   }
 }

@@ -3,16 +3,17 @@ package io.framemill.internal.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.framemill.UsageException;
+import io.framemill.internal.Daemons;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Words;
-import io.framemill.internal.config.Flag;
-import io.framemill.internal.config.Flags;
-import io.framemill.internal.config.JobSpec;
+import io.framemill.internal.beam.BeamReporter;
 import io.framemill.internal.dataset.DatasetLock;
 import io.framemill.internal.dataset.Descriptor;
+import io.framemill.internal.format.MeasuredStream;
+import io.framemill.internal.input.LabelMap;
+import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.plan.Preflight;
 import io.framemill.internal.report.Summary;
-import io.framemill.internal.run.Admission;
-import io.framemill.internal.run.Listeners;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -22,14 +23,29 @@ import java.util.stream.StreamSupport;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.metrics.MetricResult;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
-/** {@code framemill run}. */
-record RunCommand(PrintStream err, CommandLine.Graph graph) {
+@Command(
+    name = "run",
+    headerHeading =
+        "Example:%n  framemill run --input=videos/ --output=out --recipe='vjepa2 clips=3'%n%n",
+    customSynopsis = "framemill run --input=PATH --output=FOLDER [FLAGS]",
+    description = "Makes a dataset, or adds what it lacks.",
+    footer = "%nAny other flag goes to Beam, such as --runner=FlinkRunner.")
+final class RunCommand implements Cli.Action {
+  @Mixin RunFlags flags = new RunFlags();
 
-  int run(Flags flags) throws IOException {
+  private final Cli.Graph graph;
+
+  RunCommand(Cli.Graph graph) {
+    this.graph = graph;
+  }
+
+  @Override
+  public int run(PrintStream out, PrintStream err) throws IOException {
     long start = System.nanoTime();
-    Logs.configure(flags.isSet(Flag.VERBOSE));
-    JobSpec job = JobSpec.of(flags);
+    JobSpec job = flags.job();
     if (RunnerOptions.isInProcess(flags)) {
       warmUp(job);
     }
@@ -38,8 +54,7 @@ record RunCommand(PrintStream err, CommandLine.Graph graph) {
     try (Closeable lock = lock(job)) {
       try (Progress progress =
           new Progress(err, Boolean.getBoolean("framemill.terminal"), System::nanoTime)) {
-        Admission.checkSettings(job);
-        execute(flags, job, progress);
+        execute(job, progress);
       } finally {
         finished = job.dryRun() ? finished : finishedBy(job);
         finished
@@ -57,23 +72,21 @@ record RunCommand(PrintStream err, CommandLine.Graph graph) {
         job.dryRun()
             ? "This was a dry run: nothing was written."
             : "Done in " + Words.duration((System.nanoTime() - start) / 1e9) + ".");
-    return CommandLine.DONE;
+    return Cli.DONE;
   }
 
   /** Loads the native libraries and the shard format's classes while Beam starts. */
   private static void warmUp(JobSpec job) {
-    Runnable load =
+    Daemons.start(
+        "warm-up",
         () -> {
           try {
             job.settings().decoderChain().versions();
-            job.format().writer(OutputStream.nullOutputStream()).finish();
+            job.format().writer(new MeasuredStream(OutputStream.nullOutputStream())).finish();
           } catch (IOException | RuntimeException | LinkageError e) {
             // Whatever is wrong here goes wrong again in the job, which reports it.
           }
-        };
-    Thread thread = new Thread(load, "framemill-warm-up");
-    thread.setDaemon(true);
-    thread.start();
+        });
   }
 
   private static Closeable lock(JobSpec job) {
@@ -97,12 +110,15 @@ record RunCommand(PrintStream err, CommandLine.Graph graph) {
     }
   }
 
-  private void execute(Flags flags, JobSpec job, Progress progress) throws IOException {
-    Pipeline pipeline = Pipeline.create(RunnerOptions.of(flags, job.settings().pluginJars()));
+  private void execute(JobSpec job, Progress progress) throws IOException {
+    Pipeline pipeline = Pipeline.create(RunnerOptions.of(flags));
     graph.addTo(pipeline, job);
 
-    try (Closeable listening = Listeners.listen(job.run(), progress)) {
+    try (Closeable listening = BeamReporter.listen(job, progress)) {
       if (!RunnerOptions.isInProcess(flags)) {
+        // A cluster would repeat the step that refuses other settings, for minutes, before it said
+        // so.
+        Preflight.checkSettings(job, LabelMap.read(job.input(), progress::note));
         progress.note(
             "Submitting the job to "
                 + RunnerOptions.runner(flags)
@@ -127,7 +143,7 @@ record RunCommand(PrintStream err, CommandLine.Graph graph) {
   private static void showPlan(JobSpec job, Progress progress) {
     try {
       if (!progress.hasPlan() && !job.dryRun()) {
-        Admission.totals(job).ifPresent(totals -> progress.note(totals.describe()));
+        Preflight.totals(job).ifPresent(totals -> progress.note(totals.describe()));
       }
     } catch (IOException e) {
       // The job itself reports a folder that cannot be read.

@@ -5,8 +5,7 @@ import static java.util.stream.Collectors.toCollection;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
-import io.framemill.internal.config.Flag;
-import io.framemill.internal.config.Flags;
+import io.framemill.internal.plugin.PluginJars;
 import io.framemill.internal.storage.Locations;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -14,6 +13,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -35,8 +35,8 @@ public final class RunnerOptions {
   private RunnerOptions() {}
 
   /** Returns the runner's name in full. */
-  static String runner(Flags flags) {
-    String typed = flags.find("runner").orElse(RUNNERS.get(0));
+  static String runner(RunFlags flags) {
+    String typed = flags.beamFlag("runner").orElse(RUNNERS.get(0));
     return RUNNERS.stream()
         .filter(
             name ->
@@ -48,32 +48,32 @@ public final class RunnerOptions {
   }
 
   /** Returns whether the job's steps run in this process. */
-  static boolean isInProcess(Flags flags) {
+  static boolean isInProcess(RunFlags flags) {
     return switch (runner(flags)) {
       case "DirectRunner" -> true;
-      case "FlinkRunner" -> flags.find("flinkMaster").orElse("[local]").startsWith("[");
-      default -> flags.find("defaultEnvironmentType").orElse("").equals("LOOPBACK");
+      case "FlinkRunner" -> flags.beamFlag("flinkMaster").orElse("[local]").startsWith("[");
+      default -> flags.beamFlag("defaultEnvironmentType").orElse("").equals("LOOPBACK");
     };
   }
 
-  public static PipelineOptions of(Flags flags, List<String> pluginJars) {
+  public static PipelineOptions of(RunFlags flags) {
     Map<String, Object> defaults = defaults(flags);
+    List<String> words = new ArrayList<>(spelled(flags));
     // Without Google's extension, Beam does not know the flags that Framemill's own client reads.
-    boolean knowsGoogle =
-        RunnerOptions.class.getResource("/" + NO_CREDENTIALS.replace('.', '/') + ".class") != null;
-    if (knowsGoogle && !runner(flags).equals("DataflowRunner")) {
-      defaults.put("credentialFactoryClass", NO_CREDENTIALS);
+    if (RunnerOptions.class.getResource("/" + NO_CREDENTIALS.replace('.', '/') + ".class")
+        != null) {
+      Optional.ofNullable(flags.common.gcsEndpoint)
+          .ifPresent(url -> defaults.put("gcsEndpoint", url));
+      Optional.ofNullable(flags.common.credentialFactoryClass)
+          .or(
+              () ->
+                  runner(flags).equals("DataflowRunner")
+                      ? Optional.empty()
+                      : Optional.of(NO_CREDENTIALS))
+          .ifPresent(name -> defaults.put("credentialFactoryClass", name));
     }
-    List<String> words = new ArrayList<>(flags.foreign());
-    words.removeIf(
-        word ->
-            !knowsGoogle
-                && Flags.STORAGE_KEYS.stream().anyMatch(key -> word.startsWith("--" + key + "=")));
-    defaults.forEach(
-        (key, value) ->
-            flags
-                .find(key)
-                .ifPresentOrElse(given -> {}, () -> words.add("--" + key + "=" + value)));
+    flags.beamFlags().forEach(given -> defaults.remove(given.getKey()));
+    defaults.forEach((key, value) -> words.add("--" + key + "=" + value));
     if (runner(flags).equals("FlinkRunner") && !isInProcess(flags)) {
       words.removeIf(word -> word.startsWith("--" + FlinkDefaults.CONFIGURATION + "="));
       words.add("--" + FlinkDefaults.CONFIGURATION + "=" + FlinkDefaults.configuration(flags));
@@ -86,7 +86,9 @@ public final class RunnerOptions {
         ExperimentalOptions.addExperiment(options.as(ExperimentalOptions.class), "use_runner_v2");
       }
       if (!runner(flags).equals("DirectRunner")) {
-        stage(options.as(FileStagingOptions.class), pluginJars);
+        stage(
+            options.as(FileStagingOptions.class),
+            PluginJars.of(flags.common.storage(), flags.clips.plugins));
       }
       return options;
     } catch (IllegalArgumentException e) {
@@ -94,7 +96,13 @@ public final class RunnerOptions {
     }
   }
 
-  private static Map<String, Object> defaults(Flags flags) {
+  private static List<String> spelled(RunFlags flags) {
+    return flags.beamFlags().stream()
+        .map(flag -> "--" + flag.getKey() + "=" + flag.getValue())
+        .toList();
+  }
+
+  private static Map<String, Object> defaults(RunFlags flags) {
     int cores = Runtime.getRuntime().availableProcessors();
     Map<String, Object> defaults = new LinkedHashMap<>();
     switch (runner(flags)) {
@@ -114,16 +122,16 @@ public final class RunnerOptions {
         if (isInProcess(flags)) {
           defaults.put("parallelism", cores);
         } else {
-          defaults.putAll(FlinkDefaults.of(flags, flags.find("flinkMaster").orElseThrow()));
+          defaults.putAll(FlinkDefaults.of(flags, flags.beamFlag("flinkMaster").orElseThrow()));
         }
       }
       case "DataflowRunner" -> {
-        if (flags.find(Flag.GPU).isPresent()
-            && flags.find("dataflowServiceOptions").orElse("").contains("worker_accelerator")) {
+        if (flags.gpu != null
+            && flags.beamFlag("dataflowServiceOptions").orElse("").contains("worker_accelerator")) {
           throw new UsageException(
               "give --gpu or --dataflowServiceOptions=worker_accelerator=..., not both");
         }
-        if (flags.find(Flag.OUTPUT).filter(output -> !Locations.isRemote(output)).isPresent()) {
+        if (flags.output != null && !Locations.isRemote(flags.output)) {
           throw new UsageException(
               "--output must be a gs:// folder on Dataflow, whose workers share no disk");
         }
@@ -148,7 +156,7 @@ public final class RunnerOptions {
             .collect(toCollection(ArrayList::new)));
   }
 
-  private static UsageException explain(Flags flags, String message) {
+  private static UsageException explain(RunFlags flags, String message) {
     Matcher unknown = UNKNOWN_OPTION.matcher(message);
     if (unknown.find()) {
       Stream<String> beams =
@@ -156,9 +164,10 @@ public final class RunnerOptions {
               .flatMap(type -> Arrays.stream(type.getMethods()))
               .map(Method::getName)
               .filter(name -> name.matches("set[A-Z].*"))
-              .map(name -> Character.toLowerCase(name.charAt(3)) + name.substring(4))
+              .map(name -> "--" + Character.toLowerCase(name.charAt(3)) + name.substring(4))
               .sorted();
-      return Flags.unknown(unknown.group(1), Stream.concat(Flag.keys().stream(), beams).toList());
+      return Flags.unknown(
+          "--" + unknown.group(1), Stream.concat(flags.common.names().stream(), beams).toList());
     }
     if (message.startsWith("Unknown 'runner'")) {
       return new UsageException(
@@ -171,7 +180,7 @@ public final class RunnerOptions {
         "a flag for Beam is wrong: "
             + message.lines().findFirst().orElse("")
             + " (of "
-            + String.join(" ", flags.foreign())
+            + String.join(" ", spelled(flags))
             + ")");
   }
 }

@@ -1,4 +1,4 @@
-/** The commands of {@code framemill}. */
+/** The commands of {@code framemill}, and all reading of flags. */
 @NullMarked
 package io.framemill.internal.cli;
 

@@ -1,16 +1,18 @@
 package io.framemill.internal.dataset;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import io.framemill.UsageException;
 import io.framemill.internal.Json;
 import io.framemill.internal.Sink;
-import io.framemill.internal.format.Format;
-import io.framemill.internal.format.Header;
 import io.framemill.internal.format.Row;
+import io.framemill.internal.format.RowHeader;
+import io.framemill.internal.format.ShardFormat;
 import io.framemill.internal.storage.Draft;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
@@ -29,7 +31,8 @@ import java.util.zip.CheckedInputStream;
 public record Dataset(Storage storage, String root) implements Serializable {
   static final String STATE = "_framemill";
   private static final Pattern SHARD_NAME =
-      Pattern.compile("[0-9a-f]{21}-\\d+-\\d+\\.(parquet|tfrecord)");
+      Pattern.compile(
+          "[0-9a-f]{21}-\\d+-\\d+\\.(" + String.join("|", ShardFormat.BY_NAME.keySet()) + ")");
   private static final Pattern LEDGER_NAME = Pattern.compile("videos-\\d+-of-\\d+\\.jsonl");
 
   /** The folders of a dataset. Those under {@code _framemill} serve only to resume. */
@@ -74,8 +77,8 @@ public record Dataset(Storage storage, String root) implements Serializable {
     return Locations.child(root, "shards.jsonl");
   }
 
-  public static String shardName(String run, int group, int number, Format format) {
-    return String.format(Locale.ROOT, "%s-%05d-%05d.%s", run, group, number, format);
+  public static String shardName(String run, int group, int number, ShardFormat format) {
+    return String.format(Locale.ROOT, "%s-%05d-%05d.%s", run, group, number, format.name());
   }
 
   public static String ledgerName(int file, int files) {
@@ -83,7 +86,7 @@ public record Dataset(Storage storage, String root) implements Serializable {
   }
 
   /** Returns Framemill's own files in a folder; a user's may lie beside them. */
-  public List<Item> list(Folder folder) throws IOException {
+  public List<FileInfo> list(Folder folder) throws IOException {
     Predicate<String> own =
         folder == Folder.DATA
             ? SHARD_NAME.asMatchPredicate()
@@ -93,7 +96,7 @@ public record Dataset(Storage storage, String root) implements Serializable {
 
   /** Removes those of Framemill's own files in a folder whose names match. */
   public void remove(Folder folder, Predicate<String> names) throws IOException {
-    for (Item file : list(folder)) {
+    for (FileInfo file : list(folder)) {
       if (names.test(file.name())) {
         storage.delete(file.location());
       }
@@ -121,7 +124,7 @@ public record Dataset(Storage storage, String root) implements Serializable {
 
   /** Reads {@code dataset.json}, if there is one. */
   public Optional<Descriptor> descriptor() throws IOException {
-    Optional<Item> file = storage.stat(descriptorPath());
+    Optional<FileInfo> file = storage.stat(descriptorPath());
     if (file.isEmpty()) {
       return Optional.empty();
     }
@@ -151,7 +154,7 @@ public record Dataset(Storage storage, String root) implements Serializable {
   }
 
   /** Streams the lines of a JSONL file. */
-  public <T> void readLines(Item file, Class<T> type, Sink<T> lines) throws IOException {
+  public <T> void readLines(FileInfo file, Class<T> type, Sink<T> lines) throws IOException {
     try (MappingIterator<T> values = Json.MAPPER.readerFor(type).readValues(storage.read(file))) {
       while (values.hasNextValue()) {
         lines.accept(values.nextValue());
@@ -162,25 +165,25 @@ public record Dataset(Storage storage, String root) implements Serializable {
   }
 
   public void readLedger(Sink<LedgerLine> lines) throws IOException {
-    for (Item file : list(Folder.VIDEOS)) {
+    for (FileInfo file : list(Folder.VIDEOS)) {
       readLines(file, LedgerLine.class, lines);
     }
   }
 
   /** Streams the rows of every shard, without their pixels. */
-  public void readHeaders(Sink<Header> headers) throws IOException {
-    for (Item shard : list(Folder.DATA)) {
+  public void readHeaders(Sink<RowHeader> headers) throws IOException {
+    for (FileInfo shard : list(Folder.DATA)) {
       read(shard, false, row -> headers.accept(row.header()));
     }
   }
 
-  public void read(Item shard, boolean pixels, Sink<Row> rows) throws IOException {
-    Format.valueOf(Locations.extension(shard.location()).toUpperCase(Locale.ROOT))
+  public void read(FileInfo shard, boolean pixels, Sink<Row> rows) throws IOException {
+    requireNonNull(ShardFormat.BY_NAME.get(Locations.extension(shard.location())))
         .read(storage, shard, pixels, rows);
   }
 
   /** Returns a file's CRC-32C, as {@code shards.jsonl} spells it. */
-  public String checksum(Item file) throws IOException {
+  public String checksum(FileInfo file) throws IOException {
     try (CheckedInputStream in = new CheckedInputStream(storage.read(file), new CRC32C())) {
       in.transferTo(OutputStream.nullOutputStream());
       return ShardLine.spell(in.getChecksum().getValue());

@@ -2,9 +2,10 @@ package io.framemill.internal.dataset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.framemill.internal.format.Format;
+import io.framemill.internal.format.ParquetFormat;
+import io.framemill.internal.format.ShardFormat;
 import io.framemill.internal.storage.Draft;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,17 +36,19 @@ public final class DatasetCard {
   private DatasetCard() {}
 
   /** Writes the card of a Parquet dataset if it has no README, and takes it from any other. */
-  public static void update(Dataset dataset, Format format) throws IOException {
+  public static void update(Dataset dataset, ShardFormat format) throws IOException {
     String location = Locations.child(dataset.root(), "README.md");
-    Optional<Item> present = dataset.storage().stat(location);
-    if (format == Format.PARQUET && present.isEmpty()) {
+    Optional<FileInfo> present = dataset.storage().stat(location);
+    if (format instanceof ParquetFormat && present.isEmpty()) {
       dataset.put(location, CONTENT, Draft.Mode.KEEP_EXISTING);
-    } else if (format != Format.PARQUET && present.isPresent() && isOwn(dataset, present.get())) {
+    } else if (!(format instanceof ParquetFormat)
+        && present.isPresent()
+        && isOwn(dataset, present.get())) {
       dataset.storage().delete(location);
     }
   }
 
-  private static boolean isOwn(Dataset dataset, Item readme) throws IOException {
+  private static boolean isOwn(Dataset dataset, FileInfo readme) throws IOException {
     try (InputStream in = dataset.storage().read(readme)) {
       return Arrays.equals(in.readNBytes(CONTENT.length + 1), CONTENT);
     }

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.framemill.internal.work.ClipSet;
-import io.framemill.internal.work.Served;
-import io.framemill.scores.Coverage;
+import io.framemill.internal.clip.ClipCoverage;
+import io.framemill.internal.clip.ClipSet;
+import io.framemill.internal.clip.DecodeReport;
 import io.framemill.spi.Reason;
 import java.util.List;
 import java.util.Objects;
@@ -61,8 +61,8 @@ public final class History {
 
   public boolean isComplete() {
     return firstWritten()
-        .map(Outcome::served)
-        .filter(served -> done.size() >= served.clipCount())
+        .map(Outcome::report)
+        .filter(report -> done.size() >= report.clipCount())
         .isPresent();
   }
 
@@ -101,6 +101,15 @@ public final class History {
                             .size()
                         > 0)
         .toList();
+  }
+
+  /** Returns whether a new outcome would leave the video's line of the ledger as it is. */
+  public boolean isRepeatedBy(Outcome outcome) {
+    return outcome.kind() == Outcome.Kind.STALE
+        ? isStale()
+        : !outcome.mayPass()
+            && standingFailures().stream()
+                .anyMatch(failure -> failure.carriedTo(outcome.run()).equals(outcome));
   }
 
   /** Returns whether each clip is either written or among these failures. */
@@ -157,17 +166,21 @@ public final class History {
 
   private LedgerLine withRows(
       LedgerLine.Status status, @Nullable Reason reason, @Nullable String message) {
-    List<Served> pieces =
-        written.stream().map(outcome -> requireNonNull(outcome.served())).toList();
-    Coverage coverage = pieces.get(0).coverage();
+    List<DecodeReport> pieces =
+        written.stream().map(outcome -> requireNonNull(outcome.report())).toList();
+    ClipCoverage coverage = pieces.get(0).coverage();
     return new LedgerLine(
         written.get(0).videoId(),
         written.get(0).source(),
         status,
         reason,
         message,
-        pieces.stream().map(Served::decoder).distinct().sorted().collect(joining(",")),
-        pieces.stream().map(Served::fallback).filter(Objects::nonNull).findFirst().orElse(null),
+        pieces.stream().map(DecodeReport::decoder).distinct().sorted().collect(joining(",")),
+        pieces.stream()
+            .map(DecodeReport::fallback)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null),
         done.size(),
         written.stream().map(outcome -> requireNonNull(outcome.shard())).distinct().toList(),
         pieces.stream().flatMap(piece -> piece.warnings().stream()).distinct().toList(),

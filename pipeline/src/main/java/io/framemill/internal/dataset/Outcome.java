@@ -1,12 +1,17 @@
 package io.framemill.internal.dataset;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.framemill.internal.input.Entry;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.framemill.internal.clip.ClipSet;
+import io.framemill.internal.clip.DecodeReport;
+import io.framemill.internal.clip.Estimate;
+import io.framemill.internal.clip.Piece;
+import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.storage.Locations;
-import io.framemill.internal.work.ClipSet;
-import io.framemill.internal.work.Estimate;
-import io.framemill.internal.work.Served;
 import io.framemill.spi.Reason;
+import io.framemill.spi.VideoException;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +33,7 @@ public record Outcome(
     @Nullable Estimate estimate,
     @Nullable Reason reason,
     @Nullable String message,
-    @Nullable Served served)
+    @JsonProperty("served") @Nullable DecodeReport report)
     implements Serializable {
 
   /** What was learnt. */
@@ -43,12 +48,13 @@ public record Outcome(
     FRESH
   }
 
-  public static Outcome of(Kind kind, String run, Entry entry, String fingerprint) {
+  /** Returns an outcome about a whole video. */
+  public static Outcome of(Kind kind, String run, VideoRequest video, String fingerprint) {
     return new Outcome(
         kind,
         run,
-        entry.id(),
-        entry.order().media().describe(),
+        video.id(),
+        video.location().describe(),
         fingerprint,
         null,
         null,
@@ -58,29 +64,48 @@ public record Outcome(
         null);
   }
 
-  /** Returns this outcome as one about some clips in a shard. */
-  public Outcome in(String shardName, ClipSet pieceClips, Estimate plan) {
+  /**
+   * Returns the outcome that says a piece is to be written, and into which shard if that is known.
+   */
+  public static Outcome pending(String run, Piece piece, @Nullable String shard) {
+    VideoRequest video = piece.request();
     return new Outcome(
-        kind,
+        Kind.PENDING,
+        run,
+        video.id(),
+        video.location().describe(),
+        piece.fingerprint(),
+        shard,
+        piece.clips(),
+        piece.plan(),
+        null,
+        null,
+        null);
+  }
+
+  /** Returns the piece that a pending outcome is about. */
+  public Piece piece(VideoRequest video) {
+    return new Piece(video, fingerprint, estimate, requireNonNull(clips));
+  }
+
+  public Outcome failed(VideoRequest video, VideoException cause) {
+    String text =
+        video.location().brief() + ": " + Locations.scrub(String.valueOf(cause.getMessage()));
+    return new Outcome(
+        Kind.FAILED,
         run,
         videoId,
         source,
         fingerprint,
-        shardName,
-        pieceClips,
-        plan,
-        reason,
-        message,
-        served);
+        shard,
+        clips,
+        estimate,
+        cause.reason(),
+        text,
+        null);
   }
 
-  public Outcome failed(Entry entry, Reason why, String cause) {
-    String text = entry.order().media().brief() + ": " + Locations.scrub(cause);
-    return new Outcome(
-        Kind.FAILED, run, videoId, source, fingerprint, shard, clips, estimate, why, text, null);
-  }
-
-  public Outcome written(Served how) {
+  public Outcome written(DecodeReport how) {
     return new Outcome(
         Kind.WRITTEN,
         run,

@@ -1,4 +1,6 @@
-/** The files of a dataset, and the records that say what is committed. */
+/**
+ * The files of a dataset: how a shard is committed, what is known of each video, and the ledger.
+ */
 @NullMarked
 package io.framemill.internal.dataset;
 

@@ -1,7 +1,8 @@
 package io.framemill.internal.format;
 
+import static java.util.Objects.requireNonNull;
+
 import io.framemill.internal.tensor.Dtype;
-import io.framemill.internal.tensor.Encoding;
 import io.framemill.internal.tensor.Layout;
 import io.framemill.spi.Size;
 import io.framemill.spi.Tensor;
@@ -14,37 +15,39 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that both formats store, other than pixels, images and extra tensors. */
-enum Column {
+/** The columns that all formats store, other than pixels, images and extra tensors. */
+public enum Column {
   ID(Kind.TEXT, row -> row.header().id()),
-  VIDEO_ID(Kind.TEXT, row -> origin(row).videoId()),
-  SOURCE(Kind.TEXT, row -> origin(row).source()),
-  CLIP_INDEX(Kind.INT, row -> row.header().place().clip()),
-  CLIP_COUNT(Kind.INT, row -> row.header().place().clips()),
-  VIEW_INDEX(Kind.INT, row -> row.header().place().view()),
-  VIEW_COUNT(Kind.INT, row -> row.header().place().views()),
-  PART_INDEX(Kind.INT, row -> row.header().place().part()),
-  PART_COUNT(Kind.INT, row -> row.header().place().parts()),
-  FRAME_INDICES(Kind.LONGS, row -> Arrays.stream(row.header().frameIndices()).boxed().toList()),
+  VIDEO_ID(Kind.TEXT, row -> video(row).videoId()),
+  SOURCE(Kind.TEXT, row -> video(row).source()),
+  CLIP_INDEX(Kind.INT, row -> row.header().position().clip()),
+  CLIP_COUNT(Kind.INT, row -> row.header().position().clips()),
+  VIEW_INDEX(Kind.INT, row -> row.header().position().view()),
+  VIEW_COUNT(Kind.INT, row -> row.header().position().views()),
+  PART_INDEX(Kind.INT, row -> row.header().position().part()),
+  PART_COUNT(Kind.INT, row -> row.header().position().parts()),
+  FRAME_INDICES(
+      Kind.LONGS,
+      row -> Arrays.stream(row.header().frameIndices()).asLongStream().boxed().toList()),
   TIMESTAMPS(Kind.DOUBLES, row -> Arrays.stream(row.header().timestamps()).boxed().toList()),
   MODEL_TIMESTAMPS(
       Kind.DOUBLES, row -> Arrays.stream(row.header().modelTimestamps()).boxed().toList()),
   SAMPLE_FPS(Kind.DOUBLE, row -> row.header().sampleFps()),
   SHAPE(Kind.INTS, row -> row.header().shape()),
-  LAYOUT(Kind.TEXT, row -> row.header().layout()),
-  DTYPE(Kind.TEXT, row -> row.header().dtype()),
-  ENCODING(Kind.TEXT, Row::encoding),
-  SOURCE_FRAMES(Kind.LONG, row -> origin(row).frames()),
-  SOURCE_FPS(Kind.DOUBLE, row -> origin(row).fps()),
-  SOURCE_HEIGHT(Kind.INT, row -> origin(row).size().height()),
-  SOURCE_WIDTH(Kind.INT, row -> origin(row).size().width()),
-  LABEL(Kind.TEXT, row -> origin(row).label()),
-  CAPTION(Kind.TEXT, row -> origin(row).caption()),
-  LABEL_INDEX(Kind.LONG, row -> origin(row).labelIndex()),
-  ANNOTATIONS(Kind.TEXTS, row -> origin(row).annotations());
+  LAYOUT(Kind.TEXT, row -> row.header().layout().toString()),
+  DTYPE(Kind.TEXT, row -> row.header().dtype().toString()),
+  ENCODING(Kind.TEXT, row -> row.encoding().name()),
+  SOURCE_FRAMES(Kind.LONG, row -> video(row).frames()),
+  SOURCE_FPS(Kind.DOUBLE, row -> video(row).fps()),
+  SOURCE_HEIGHT(Kind.INT, row -> video(row).size().height()),
+  SOURCE_WIDTH(Kind.INT, row -> video(row).size().width()),
+  LABEL(Kind.TEXT, row -> video(row).label()),
+  CAPTION(Kind.TEXT, row -> video(row).caption()),
+  LABEL_INDEX(Kind.LONG, row -> video(row).labelIndex()),
+  ANNOTATIONS(Kind.TEXTS, row -> video(row).annotations());
 
   /** A column's type; the plural ones are lists. */
-  enum Kind {
+  public enum Kind {
     TEXT,
     TEXTS,
     INT,
@@ -54,7 +57,7 @@ enum Column {
     DOUBLE,
     DOUBLES;
 
-    boolean isList() {
+    public boolean isList() {
       return name().endsWith("S");
     }
   }
@@ -74,26 +77,26 @@ enum Column {
     this.getter = getter;
   }
 
-  private static Origin origin(Row row) {
-    return row.header().origin();
+  private static VideoMetadata video(Row row) {
+    return row.header().video();
   }
 
-  String key() {
+  public String key() {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  Kind kind() {
+  public Kind kind() {
     return kind;
   }
 
   /** Returns a row's value as a list: of one for a scalar, and empty for null. */
-  List<?> values(Row row) {
+  public List<?> values(Row row) {
     Object value = getter.of(row);
     return value instanceof List<?> list ? list : Stream.ofNullable(value).toList();
   }
 
   /** Builds a row from its columns, each given as {@link #values} gives it. */
-  static Row toRow(
+  public static Row toRow(
       Function<Column, List<?>> values, byte[] pixels, List<byte[]> images, List<Tensor> tensors) {
     Function<Column, Optional<String>> text =
         column -> values.apply(column).stream().findFirst().map(String::valueOf);
@@ -105,8 +108,8 @@ enum Column {
     ToIntFunction<Column> integer = column -> (int) numbers.apply(column)[0];
     Function<Column, String> name =
         column -> text.apply(column).orElseThrow().toUpperCase(Locale.ROOT);
-    Origin origin =
-        new Origin(
+    VideoMetadata video =
+        new VideoMetadata(
             text.apply(VIDEO_ID).orElseThrow(),
             text.apply(SOURCE).orElseThrow(),
             integer.applyAsInt(SOURCE_FRAMES),
@@ -122,10 +125,10 @@ enum Column {
             .toArray();
     Layout layout = Layout.valueOf(name.apply(LAYOUT));
     double[] shape = numbers.apply(SHAPE);
-    Header header =
-        new Header(
-            origin,
-            new Place(at[0], at[1], at[2], at[3], at[4], at[5]),
+    RowHeader header =
+        new RowHeader(
+            video,
+            new RowPosition(at[0], at[1], at[2], at[3], at[4], at[5]),
             Arrays.stream(numbers.apply(FRAME_INDICES)).mapToInt(frame -> (int) frame).toArray(),
             numbers.apply(TIMESTAMPS),
             numbers.apply(MODEL_TIMESTAMPS),
@@ -134,6 +137,11 @@ enum Column {
                 (int) shape[layout.name().indexOf('H')], (int) shape[layout.name().indexOf('W')]),
             layout,
             Dtype.valueOf(name.apply(DTYPE)));
-    return new Row(header, Encoding.valueOf(name.apply(ENCODING)), pixels, images, tensors);
+    return new Row(
+        header,
+        requireNonNull(FrameEncoding.BY_NAME.get(text.apply(ENCODING).orElseThrow())),
+        pixels,
+        images,
+        tensors);
   }
 }

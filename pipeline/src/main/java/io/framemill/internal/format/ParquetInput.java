@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Sink;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -47,7 +47,7 @@ public final class ParquetInput {
 
   /** Streams the records, with the top-level columns that are wanted. */
   public static void read(
-      Storage storage, Item item, Predicate<String> wanted, Sink<ObjectNode> records)
+      Storage storage, FileInfo item, Predicate<String> wanted, Sink<ObjectNode> records)
       throws IOException {
     ParquetReadOptions options =
         ParquetReadOptions.builder(new PlainParquetConfiguration())

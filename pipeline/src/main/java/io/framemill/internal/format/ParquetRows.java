@@ -7,9 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Json;
 import io.framemill.internal.Sink;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Storage;
-import io.framemill.internal.tensor.Encoding;
 import io.framemill.spi.Tensor;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -87,7 +86,7 @@ final class ParquetRows {
       }
       index++;
     }
-    if (row.encoding() != Encoding.RAW) {
+    if (!row.isRaw()) {
       list(
           IMAGES,
           index,
@@ -136,7 +135,8 @@ final class ParquetRows {
     out.endGroup();
   }
 
-  static void read(Storage storage, Item shard, boolean pixels, Sink<Row> rows) throws IOException {
+  static void read(Storage storage, FileInfo shard, boolean pixels, Sink<Row> rows)
+      throws IOException {
     Predicate<String> wanted =
         column -> pixels || !Set.of(PIXELS, IMAGES, TENSORS).contains(column);
     ParquetInput.read(storage, shard, wanted, record -> rows.accept(toRow(record)));

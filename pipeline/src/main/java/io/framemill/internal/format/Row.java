@@ -1,11 +1,7 @@
 package io.framemill.internal.format;
 
-import io.framemill.internal.tensor.Encoding;
-import io.framemill.internal.tensor.Images;
-import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Tensor;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -15,24 +11,19 @@ import java.util.List;
  * @param images one for each frame unless the encoding is raw, else none
  */
 public record Row(
-    Header header, Encoding encoding, byte[] pixels, List<byte[]> images, List<Tensor> tensors)
+    RowHeader header,
+    FrameEncoding encoding,
+    byte[] pixels,
+    List<byte[]> images,
+    List<Tensor> tensors)
     implements Serializable {
 
-  public static Row raw(Header header, byte[] pixels, List<Tensor> tensors) {
-    return new Row(header, Encoding.RAW, pixels, List.of(), tensors);
+  public static Row raw(RowHeader header, byte[] pixels, List<Tensor> tensors) {
+    return new Row(header, new RawEncoding(), pixels, List.of(), tensors);
   }
 
-  /** Returns this raw row in an encoding. */
-  public Row encoded(Encoding wanted, int quality) {
-    if (wanted == Encoding.RAW) {
-      return this;
-    }
-    TensorFormat format = new TensorFormat(header.dtype(), header.layout(), List.of(), List.of());
-    List<byte[]> frames = new ArrayList<>();
-    for (int frame = 0; frame < header.frames(); frame++) {
-      frames.add(Images.encode(format.picture(pixels, frame, header.size()), wanted, quality));
-    }
-    return new Row(header, wanted, new byte[0], frames, tensors);
+  public boolean isRaw() {
+    return encoding instanceof RawEncoding;
   }
 
   /** Returns about how much room it takes. */
@@ -40,7 +31,7 @@ public record Row(
     return pixels.length
         + images.stream().mapToLong(image -> image.length).sum()
         + tensors.stream().mapToLong(tensor -> tensor.data().length).sum()
-        + header.origin().manifestBytes()
+        + header.video().manifestBytes()
         + 24L * header.frames()
         + 512;
   }

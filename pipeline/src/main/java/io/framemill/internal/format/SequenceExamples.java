@@ -1,24 +1,33 @@
 package io.framemill.internal.format;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static com.google.protobuf.UnsafeByteOperations.unsafeWrap;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
-import io.framemill.internal.tensor.Encoding;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.UnknownFieldSet;
+import com.google.protobuf.WireFormat;
+import io.framemill.internal.Sink;
 import io.framemill.spi.Tensor;
-import java.nio.ByteBuffer;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** A row as a {@code tf.train.SequenceExample}, under the keys that DMVR and MediaSequence read. */
-final class SequenceExamples {
+/**
+ * A row as a {@code tf.train.SequenceExample}, under the keys that DMVR and MediaSequence read. A
+ * message here is a chain of views on the row's arrays, so no frame is copied.
+ */
+public final class SequenceExamples {
   private static final String OWN = "framemill/";
   private static final String TENSOR = OWN + "tensors/";
   private static final String FRAMES = "image/encoded";
@@ -29,161 +38,185 @@ final class SequenceExamples {
   private static final int BYTES = 1;
   private static final int FLOATS = 2;
   private static final int INTEGERS = 3;
+  private static final int ELEMENT = 1;
+  private static final int MAP_KEY = 1;
+  private static final int MAP_VALUE = 2;
 
   private SequenceExamples() {}
 
-  static Proto encode(Row row) {
-    Header header = row.header();
-    Origin origin = header.origin();
-    long[] micros =
-        Arrays.stream(header.timestamps()).mapToLong(time -> Math.round(time * 1e6)).toArray();
-    Map<String, Proto> context = new LinkedHashMap<>();
-    context.put("example/id", texts(List.of(header.id())));
-    context.put("clip/data_path", texts(List.of(origin.source())));
-    context.put("clip/start/timestamp", integers(Arrays.stream(micros).min().orElseThrow()));
-    context.put("clip/end/timestamp", integers(Arrays.stream(micros).max().orElseThrow()));
-    Optional.ofNullable(origin.labelIndex())
-        .ifPresent(index -> context.put("clip/label/index", integers(index)));
-    Optional.ofNullable(origin.label())
-        .ifPresent(label -> context.put("clip/label/string", texts(List.of(label))));
-    Optional.ofNullable(origin.label())
-        .ifPresent(label -> context.put("clip/label/text", texts(List.of(label))));
-    Optional.ofNullable(origin.caption())
-        .ifPresent(caption -> context.put("caption/string", texts(List.of(caption))));
-    context.put("image/format", texts(List.of(row.encoding().name())));
-    context.put("image/height", integers(header.size().height()));
-    context.put("image/width", integers(header.size().width()));
-    context.put("image/channels", integers(3));
-    context.put("image/frame_rate", floats(List.of(header.sampleFps())));
+  public static ByteString encode(Row row) throws IOException {
+    RowHeader header = row.header();
+    VideoMetadata video = header.video();
+    List<Long> micros =
+        Arrays.stream(header.timestamps()).mapToObj(time -> Math.round(time * 1e6)).toList();
+    Map<String, @Nullable Object> known = new LinkedHashMap<>();
+    known.put("example/id", header.id());
+    known.put("clip/data_path", video.source());
+    known.put("clip/start/timestamp", Collections.min(micros));
+    known.put("clip/end/timestamp", Collections.max(micros));
+    known.put("clip/label/index", video.labelIndex());
+    known.put("clip/label/string", video.label());
+    known.put("clip/label/text", video.label());
+    known.put("caption/string", video.caption());
+    known.put("image/format", row.encoding().name().toUpperCase(Locale.ROOT));
+    known.put("image/height", header.size().height());
+    known.put("image/width", header.size().width());
+    known.put("image/channels", 3);
+    known.put("image/frame_rate", header.sampleFps());
+    Map<String, ByteString> context = new LinkedHashMap<>();
+    for (Map.Entry<String, @Nullable Object> entry : known.entrySet()) {
+      Object value = entry.getValue();
+      if (value != null) {
+        Column.Kind kind =
+            value instanceof String
+                ? Column.Kind.TEXT
+                : value instanceof Double ? Column.Kind.DOUBLE : Column.Kind.LONG;
+        context.put(entry.getKey(), feature(kind, List.of(value)));
+      }
+    }
     for (Column column : Column.values()) {
       context.put(OWN + column.key(), feature(column.kind(), column.values(row)));
     }
-    context.put(TENSOR + "names", texts(row.tensors().stream().map(Tensor::name).toList()));
+    context.put(
+        TENSOR + "names",
+        feature(Column.Kind.TEXTS, row.tensors().stream().map(Tensor::name).toList()));
     for (Tensor tensor : row.tensors()) {
       String key = TENSOR + tensor.name();
-      context.put(key + "/dtype", texts(List.of(tensor.dtype())));
-      context.put(key + "/layout", texts(List.of(tensor.layout())));
+      context.put(key + "/dtype", feature(Column.Kind.TEXT, List.of(tensor.dtype())));
+      context.put(key + "/layout", feature(Column.Kind.TEXT, List.of(tensor.layout())));
       context.put(key + "/shape", feature(Column.Kind.INTS, tensor.shape()));
-      context.put(key + "/data", bytes(ByteBuffer.wrap(tensor.data())));
+      context.put(key + "/data", field(BYTES, field(ELEMENT, unsafeWrap(tensor.data()))));
     }
-    Proto frames = new Proto();
-    Proto times = new Proto();
-    for (int frame = 0; frame < header.frames(); frame++) {
-      frames.add(
-          1,
-          bytes(
-              row.encoding() == Encoding.RAW
-                  ? ByteBuffer.wrap(row.pixels(), frame * header.frameBytes(), header.frameBytes())
-                  : ByteBuffer.wrap(row.images().get(frame))));
-      times.add(1, integers(micros[frame]));
+    ByteString frames = ByteString.EMPTY;
+    ByteString times = ByteString.EMPTY;
+    for (int slot = 0; slot < header.frames(); slot++) {
+      ByteString frame =
+          row.isRaw()
+              ? unsafeWrap(row.pixels(), slot * header.frameBytes(), header.frameBytes())
+              : unsafeWrap(row.images().get(slot));
+      frames = frames.concat(field(ELEMENT, field(BYTES, field(ELEMENT, frame))));
+      times = times.concat(field(ELEMENT, feature(Column.Kind.LONG, List.of(micros.get(slot)))));
     }
-    return new Proto()
-        .add(CONTEXT, map(context))
-        .add(FEATURE_LISTS, map(new TreeMap<>(Map.of(FRAMES, frames, "image/timestamp", times))));
+    return field(CONTEXT, map(context))
+        .concat(
+            field(
+                FEATURE_LISTS,
+                map(new TreeMap<>(Map.of(FRAMES, frames, "image/timestamp", times)))));
   }
 
-  private static Proto feature(Column.Kind kind, List<?> values) {
-    return switch (kind) {
-      case TEXT, TEXTS -> texts(values);
-      case INT, INTS, LONG, LONGS ->
-          integers(values.stream().mapToLong(value -> ((Number) value).longValue()).toArray());
-      case DOUBLE, DOUBLES -> floats(values);
-    };
+  private static ByteString feature(Column.Kind kind, List<?> values) throws IOException {
+    int list =
+        switch (kind) {
+          case TEXT, TEXTS -> BYTES;
+          case INT, INTS, LONG, LONGS -> INTEGERS;
+          case DOUBLE, DOUBLES -> FLOATS;
+        };
+    ByteString content =
+        written(
+            out -> {
+              for (Object value : values) {
+                switch (list) {
+                  case BYTES -> out.writeString(ELEMENT, value.toString());
+                  case INTEGERS -> out.writeInt64NoTag(((Number) value).longValue());
+                  default -> out.writeFloatNoTag(((Number) value).floatValue());
+                }
+              }
+            });
+    // Numbers are packed into one element.
+    return field(list, list == BYTES || values.isEmpty() ? content : field(ELEMENT, content));
   }
 
-  private static Proto map(Map<String, Proto> entries) {
-    Proto map = new Proto();
-    entries.forEach((key, value) -> map.add(1, new Proto().add(1, key).add(2, value)));
+  private static ByteString map(Map<String, ByteString> entries) throws IOException {
+    ByteString map = ByteString.EMPTY;
+    for (Map.Entry<String, ByteString> entry : entries.entrySet()) {
+      ByteString key = field(MAP_KEY, ByteString.copyFromUtf8(entry.getKey()));
+      map = map.concat(field(ELEMENT, key.concat(field(MAP_VALUE, entry.getValue()))));
+    }
     return map;
   }
 
-  private static Proto bytes(ByteBuffer value) {
-    return new Proto().add(BYTES, new Proto().add(1, value));
+  private static ByteString field(int number, ByteString value) throws IOException {
+    return written(
+            out -> {
+              out.writeTag(number, WireFormat.WIRETYPE_LENGTH_DELIMITED);
+              out.writeUInt32NoTag(value.size());
+            })
+        .concat(value);
   }
 
-  private static Proto texts(List<?> values) {
-    Proto list = new Proto();
-    values.forEach(value -> list.add(1, value.toString()));
-    return new Proto().add(BYTES, list);
+  private static ByteString written(Sink<CodedOutputStream> content) throws IOException {
+    ByteString.Output bytes = ByteString.newOutput();
+    CodedOutputStream out = CodedOutputStream.newInstance(bytes, 128);
+    content.accept(out);
+    out.flush();
+    return bytes.toByteString();
   }
 
-  private static Proto integers(long... values) {
-    return new Proto()
-        .add(
-            INTEGERS, values.length == 0 ? new Proto() : new Proto().add(1, Proto.varints(values)));
-  }
-
-  private static Proto floats(List<?> values) {
-    ByteBuffer packed = ByteBuffer.allocate(Float.BYTES * values.size()).order(LITTLE_ENDIAN);
-    values.forEach(value -> packed.putFloat(((Number) value).floatValue()));
-    return new Proto().add(FLOATS, new Proto().add(1, packed.flip()));
-  }
-
-  static Row decode(ByteBuffer example) {
-    Map<String, ByteBuffer> context = entries(example, CONTEXT);
-    Function<String, List<?>> values = key -> values(requireNonNull(context.get(key), key));
+  static Row decode(ByteString example) throws IOException {
+    Map<String, List<?>> context = new HashMap<>();
+    for (Map.Entry<String, ByteString> feature : entries(example, CONTEXT).entrySet()) {
+      context.put(feature.getKey(), values(feature.getValue()));
+    }
+    Function<String, List<?>> values = key -> requireNonNull(context.get(key), key);
+    Function<String, List<?>> plain =
+        key ->
+            values.apply(key).stream()
+                .map(value -> value instanceof ByteString text ? text.toStringUtf8() : value)
+                .toList();
     List<Tensor> tensors = new ArrayList<>();
-    for (Object name : values.apply(TENSOR + "names")) {
+    for (Object name : plain.apply(TENSOR + "names")) {
       String key = TENSOR + name;
       tensors.add(
           new Tensor(
               name.toString(),
-              values.apply(key + "/dtype").get(0).toString(),
-              values.apply(key + "/layout").get(0).toString(),
+              plain.apply(key + "/dtype").get(0).toString(),
+              plain.apply(key + "/layout").get(0).toString(),
               values.apply(key + "/shape").stream()
                   .map(side -> ((Number) side).intValue())
                   .toList(),
-              byteValues(requireNonNull(context.get(key + "/data"))).get(0)));
+              ((ByteString) values.apply(key + "/data").get(0)).toByteArray()));
     }
-    List<byte[]> frames =
-        Proto.fields(requireNonNull(entries(example, FEATURE_LISTS).get(FRAMES)), 1).stream()
-            .map(frame -> byteValues(frame).get(0))
-            .toList();
-    Function<Column, List<?>> columns = column -> values.apply(OWN + column.key());
-    if (!columns.apply(Column.ENCODING).contains(Encoding.RAW.toString())) {
-      return Column.toRow(columns, new byte[0], frames, tensors);
+    List<ByteString> frames =
+        fields(
+            requireNonNull(entries(example, FEATURE_LISTS).get(FRAMES)), ELEMENT, BYTES, ELEMENT);
+    Function<Column, List<?>> columns = column -> plain.apply(OWN + column.key());
+    return columns.apply(Column.ENCODING).contains(new RawEncoding().name())
+        ? Column.toRow(columns, ByteString.copyFrom(frames).toByteArray(), List.of(), tensors)
+        : Column.toRow(
+            columns, new byte[0], frames.stream().map(ByteString::toByteArray).toList(), tensors);
+  }
+
+  private static Map<String, ByteString> entries(ByteString example, int map) throws IOException {
+    Map<String, ByteString> entries = new HashMap<>();
+    for (ByteString entry : fields(example, map, ELEMENT)) {
+      entries.put(fields(entry, MAP_KEY).get(0).toStringUtf8(), fields(entry, MAP_VALUE).get(0));
     }
-    ByteBuffer pixels = ByteBuffer.allocate(frames.stream().mapToInt(frame -> frame.length).sum());
-    frames.forEach(pixels::put);
-    return Column.toRow(columns, pixels.array(), List.of(), tensors);
+    return entries;
   }
 
-  private static Map<String, ByteBuffer> entries(ByteBuffer example, int field) {
-    return inner(example, field).stream()
-        .collect(
-            toMap(
-                entry -> UTF_8.decode(Proto.fields(entry, 1).get(0)).toString(),
-                entry -> Proto.fields(entry, 2).get(0)));
-  }
-
-  /** Returns the values of the list that is in a field. */
-  private static List<ByteBuffer> inner(ByteBuffer message, int field) {
-    return Proto.fields(message, field).stream()
-        .flatMap(list -> Proto.fields(list, 1).stream())
-        .toList();
-  }
-
-  private static List<byte[]> byteValues(ByteBuffer feature) {
-    List<byte[]> values = new ArrayList<>();
-    for (ByteBuffer value : inner(feature, BYTES)) {
-      values.add(new byte[value.remaining()]);
-      value.get(values.get(values.size() - 1));
+  private static List<?> values(ByteString feature) throws IOException {
+    List<Object> values = new ArrayList<>(fields(feature, BYTES, ELEMENT));
+    for (int list : List.of(FLOATS, INTEGERS)) {
+      CodedInputStream packed = ByteString.copyFrom(fields(feature, list, ELEMENT)).newCodedInput();
+      while (!packed.isAtEnd()) {
+        values.add(
+            list == FLOATS ? Float.valueOf(packed.readFloat()) : (Object) packed.readInt64());
+      }
     }
     return values;
   }
 
-  private static List<?> values(ByteBuffer feature) {
-    List<Object> values = new ArrayList<>();
-    byteValues(feature).forEach(text -> values.add(new String(text, UTF_8)));
-    for (ByteBuffer packed : inner(feature, FLOATS)) {
-      while (packed.hasRemaining()) {
-        values.add(packed.order(LITTLE_ENDIAN).getFloat());
-      }
+  /** Returns the values at the end of a path of field numbers. */
+  private static List<ByteString> fields(ByteString message, int... path) throws IOException {
+    if (path.length == 0) {
+      return List.of(message);
     }
-    for (ByteBuffer packed : inner(feature, INTEGERS)) {
-      while (packed.hasRemaining()) {
-        values.add(Proto.readVarint(packed));
-      }
+    CodedInputStream in = message.newCodedInput();
+    in.enableAliasing(true);
+    List<ByteString> values = new ArrayList<>();
+    for (ByteString inner :
+        UnknownFieldSet.parseFrom(in).getField(path[0]).getLengthDelimitedList()) {
+      values.addAll(fields(inner, Arrays.copyOfRange(path, 1, path.length)));
     }
     return values;
   }

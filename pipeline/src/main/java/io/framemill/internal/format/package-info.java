@@ -1,4 +1,4 @@
-/** Rows, and the Parquet and TFRecord files that hold them. */
+/** Rows, the encodings of their frames, and the shard files that hold them. */
 @NullMarked
 package io.framemill.internal.format;
 

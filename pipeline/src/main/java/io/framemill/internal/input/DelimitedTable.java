@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
 import io.framemill.internal.Json;
-import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -27,7 +26,7 @@ final class DelimitedTable {
 
   private DelimitedTable() {}
 
-  static void read(TextFile file, Tables.Headers headers, Sink<Fields> rows) throws IOException {
+  static void read(TextFile file, Tables.Headers headers, Tables.Rows rows) throws IOException {
     boolean numbered =
         headers.mayHave(IntStream.range(1, 100).mapToObj(String::valueOf).collect(toSet()));
     Shape best = null;
@@ -67,7 +66,8 @@ final class DelimitedTable {
       if (record.cells().stream()
           .anyMatch(
               cell ->
-                  Media.isVideoName(cell) || (Media.looksLikeOne(cell) && !cell.contains(" ")))) {
+                  VideoLocation.isVideoName(cell)
+                      || (VideoLocation.looksLikeOne(cell) && !cell.contains(" ")))) {
         break;
       }
       int width = record.filled().size();
@@ -77,7 +77,7 @@ final class DelimitedTable {
                   && !endsInLabel(record));
       if (fits
           && (best == null || width > best.width)
-          && headers.mayHave(record.cells().stream().map(Role::normalise).collect(toSet()))
+          && headers.mayHave(record.cells().stream().map(ColumnRole::normalise).collect(toSet()))
           && hasOnlyTitlesAbove(sample, at, separator, headers)) {
         best = new Shape(dialect, record, width);
       }
@@ -97,7 +97,8 @@ final class DelimitedTable {
     List<Dialect.Cells> above = sample.subList(0, at);
     boolean isWider = above.stream().allMatch(title -> title.filled().size() < width);
     boolean leadsPaths =
-        at + 1 < sample.size() && sample.get(at + 1).cells().stream().anyMatch(Media::looksLikeOne);
+        at + 1 < sample.size()
+            && sample.get(at + 1).cells().stream().anyMatch(VideoLocation::looksLikeOne);
     return (isWider || leadsPaths)
         && above.stream()
             .map(title -> endsInLabel(title) ? title.filled().subList(0, 1) : title.filled())
@@ -119,7 +120,7 @@ final class DelimitedTable {
     }
   }
 
-  private static void readRows(TextFile file, Shape shape, Sink<Fields> rows) throws IOException {
+  private static void readRows(TextFile file, Shape shape, Tables.Rows rows) throws IOException {
     List<String> names = shape.header.cells();
     Set<String> seen = new HashSet<>();
     for (String name : names) {
@@ -136,7 +137,7 @@ final class DelimitedTable {
           if (record.line() < shape.header.line()) {
             titles.add(record.line(), String.join(" ", record.filled()));
           } else if (!record.filled().equals(shape.header.filled())) {
-            rows.accept(new Fields(record.line(), row(file, names, checked(file, shape, record))));
+            rows.accept(record.line(), row(file, names, checked(file, shape, record)));
           } else if (record.line() > shape.header.line()) {
             // Files that were joined repeat their header.
             repeats.add(record.line(), String.join(" ", record.filled()));

@@ -6,7 +6,6 @@ import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -15,18 +14,18 @@ import java.util.function.Predicate;
 final class Folders {
   private final Storage storage;
   private final String root;
-  private final Sink<Entry> entries;
+  private final Sink<VideoRequest> requests;
   private final Set<String> unreadable = new TreeSet<>();
   private long found;
 
-  Folders(Storage storage, String root, Sink<Entry> entries) {
+  Folders(Storage storage, String root, Sink<VideoRequest> requests) {
     this.storage = storage;
     this.root = root;
-    this.entries = entries;
+    this.requests = requests;
   }
 
   void listAll() throws IOException {
-    listFiles(Storage.ANY_DEPTH, Media::isVideoName);
+    listFiles(Storage.ANY_DEPTH, VideoLocation::isVideoName);
     if (found == 0) {
       listImageFolders(Storage.ANY_DEPTH, path -> true);
     }
@@ -36,12 +35,12 @@ final class Folders {
   /** Lists what matches: videos if any do, else folders of images, else images, else any file. */
   void list(Glob glob) throws IOException {
     Predicate<String> matches = glob.rest().asMatchPredicate();
-    listFiles(glob.depth(), matches.and(Media::isVideoName));
+    listFiles(glob.depth(), matches.and(VideoLocation::isVideoName));
     if (found == 0) {
       listImageFolders(glob.depth() + 1, matches);
     }
     if (found == 0) {
-      listFiles(glob.depth(), matches.and(Media::isImageName));
+      listFiles(glob.depth(), matches.and(VideoLocation::isImageName));
     }
     if (found == 0) {
       listFiles(glob.depth(), matches.and(path -> !Tables.isManifestName(path)));
@@ -54,7 +53,7 @@ final class Folders {
     for (String location : unreadable) {
       String path = Locations.relative(root, location);
       if (wanted.test(path)) {
-        add(path + Entry.UNLISTED, location);
+        add(path + VideoRequest.UNLISTED, location);
       }
     }
   }
@@ -83,7 +82,7 @@ final class Folders {
           String folder = path.substring(0, path.lastIndexOf('/') + 1);
           open.removeIf(earlier -> !folder.startsWith(earlier));
           String id = folder.isEmpty() ? "" : folder.substring(0, folder.length() - 1);
-          if (Media.isImageName(path) && !open.contains(folder) && wanted.test(id)) {
+          if (VideoLocation.isImageName(path) && !open.contains(folder) && wanted.test(id)) {
             open.add(folder);
             add(id.isEmpty() ? Locations.name(root) : id, Locations.parent(file.location()));
           }
@@ -93,6 +92,6 @@ final class Folders {
 
   private void add(String id, String location) throws IOException {
     found++;
-    entries.accept(new Entry(id, found, found, Order.whole(location), null, null, null, List.of()));
+    requests.accept(VideoRequest.whole(id, found, location));
   }
 }

@@ -1,12 +1,9 @@
 package io.framemill.internal.input;
 
 import io.framemill.UsageException;
-import io.framemill.internal.config.Flag;
-import io.framemill.internal.config.Flags;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
-import io.framemill.spi.Spec;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Map;
@@ -25,24 +22,9 @@ public record InputSpec(
     long limit,
     Storage storage)
     implements Serializable {
-
-  public static InputSpec of(Flags flags) {
-    String input = flags.get(Flag.INPUT);
-    InputSpec spec =
-        new InputSpec(
-            Locations.absolute(Media.withoutAlias(input)),
-            flags.location(Flag.VIDEO_ROOT).orElse(null),
-            flags.parsed(Flag.COLUMNS, Spec::parseWords).orElse(Map.of()),
-            flags.location(Flag.LABEL_MAP).orElse(null),
-            flags.location(Flag.CAPTIONS).orElse(null),
-            flags.location(Flag.IMAGES).orElse(null),
-            flags.charset().orElse(null),
-            flags.find(Flag.LIMIT).isPresent()
-                ? flags.integer(Flag.LIMIT, 1, Long.MAX_VALUE)
-                : Long.MAX_VALUE,
-            flags.storage());
-    Role.templates(spec.columns);
-    return spec;
+  /** Checks the words of {@code --columns}. */
+  public InputSpec {
+    ColumnRole.templates(columns);
   }
 
   public InputSpec limitedTo(long videos) {
@@ -59,11 +41,11 @@ public record InputSpec(
   }
 
   /** Opens a text file that a flag names. */
-  TextFile text(Flag flag, String location, Consumer<String> notes) throws IOException {
-    Item file =
+  TextFile text(String flag, String location, Consumer<String> notes) throws IOException {
+    FileInfo file =
         storage
             .stat(location)
-            .filter(item -> !item.folder())
+            .filter(found -> !found.folder())
             .orElseThrow(
                 () -> new UsageException(flag + ": there is no file " + Locations.scrub(location)));
     return new TextFile(storage, file, charset, notes);

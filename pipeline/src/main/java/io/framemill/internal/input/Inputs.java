@@ -7,8 +7,7 @@ import io.framemill.UsageException;
 import io.framemill.internal.Hashes;
 import io.framemill.internal.Json;
 import io.framemill.internal.Sink;
-import io.framemill.internal.config.Flag;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.LocalPaths;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
@@ -34,7 +33,8 @@ public final class Inputs {
    * @param notes takes what the user should be told, such as the mapping of columns
    * @throws UsageException if the input is wrong, or has no video
    */
-  public static void read(InputSpec input, Consumer<String> notes, Sink<Entry> entries)
+  public static void read(
+      InputSpec input, LabelMap labels, Consumer<String> notes, Sink<VideoRequest> requests)
       throws IOException {
     String root =
         requireNonNullElse(
@@ -44,20 +44,22 @@ public final class Inputs {
     try (SideFile captions =
             input.captions() == null
                 ? null
-                : new SideFile(input, Flag.CAPTIONS, input.captions(), notes);
+                : new SideFile(input, "--captions", input.captions(), notes);
         SideFile images =
             input.images() == null
                 ? null
-                : new SideFile(input, Flag.IMAGES, input.images(), notes)) {
+                : new SideFile(input, "--images", input.images(), notes)) {
       list(
           input,
+          labels,
           notes,
           listed -> {
-            Entry entry = captions == null ? listed : withCaption(listed, captions.next(listed));
-            entry = images == null ? entry : withImage(entry, root, images.next(listed));
+            VideoRequest request =
+                captions == null ? listed : withCaption(listed, captions.next(listed));
+            request = images == null ? request : withImage(request, root, images.next(listed));
             rows.incrementAndGet();
-            if (input.limit() == Long.MAX_VALUE || isAmongFirst(input.limit(), entry, admitted)) {
-              entries.accept(entry);
+            if (input.limit() == Long.MAX_VALUE || isAmongFirst(input.limit(), request, admitted)) {
+              requests.accept(request);
             }
           });
       if (rows.get() == 0) {
@@ -69,25 +71,26 @@ public final class Inputs {
     }
   }
 
-  private static boolean isAmongFirst(long limit, Entry entry, Set<Long> admitted) {
-    long id = Hashes.of(entry.id());
+  private static boolean isAmongFirst(long limit, VideoRequest request, Set<Long> admitted) {
+    long id = Hashes.of(request.id());
     if (admitted.size() < limit) {
       admitted.add(id);
     }
     return admitted.contains(id);
   }
 
-  private static void list(InputSpec input, Consumer<String> notes, Sink<Entry> entries)
+  private static void list(
+      InputSpec input, LabelMap labels, Consumer<String> notes, Sink<VideoRequest> requests)
       throws IOException {
     String location = input.input();
     Storage storage = input.storage();
-    LabelMap labels = LabelMap.read(input, notes);
-    Optional<Item> item =
+
+    Optional<FileInfo> item =
         Locations.isNamed(location)
-            ? Optional.of(new Item(location, 0, "", false))
+            ? Optional.of(new FileInfo(location, 0, "", false))
             : storage.stat(location);
     if (item.isPresent() && !item.get().folder() && Tables.isManifestName(location)) {
-      new Manifest(input, labels, notes).read(item.get(), entries);
+      new Manifest(input, labels, notes).read(item.get(), requests);
     } else if (!input.columns().isEmpty() && item.isPresent()) {
       throw new UsageException(
           "--columns needs a manifest (.txt, .csv, .tsv, .jsonl, .json or .parquet) as --input");
@@ -100,52 +103,32 @@ public final class Inputs {
                   () ->
                       new UsageException(
                           "--input: there is no file or folder " + Locations.scrub(location)));
-      new Folders(storage, glob.folder(), entries).list(glob);
+      new Folders(storage, glob.folder(), requests).list(glob);
     } else if (item.get().folder()) {
-      new Folders(storage, location, entries).listAll();
+      new Folders(storage, location, requests).listAll();
     } else {
-      entries.accept(Entry.single(location));
+      requests.accept(VideoRequest.single(location, null));
     }
   }
 
-  private static Entry withCaption(Entry entry, String caption) throws IOException {
-    return new Entry(
-        entry.id(),
-        entry.line(),
-        entry.rank(),
-        entry.order(),
-        entry.label(),
-        entry.labelIndex(),
-        caption,
-        annotated(entry, Role.CAPTION, caption));
+  private static VideoRequest withCaption(VideoRequest request, String caption) throws IOException {
+    return request.with(request.image(), caption, annotated(request, ColumnRole.CAPTION, caption));
   }
 
-  private static Entry withImage(Entry entry, String root, String image) throws IOException {
-    Order order = entry.order();
-    Order changed =
-        new Order(
-            order.media(),
-            order.start(),
-            order.end(),
-            order.params(),
-            Locations.resolve(root, image),
-            order.mask());
-    return new Entry(
-        entry.id(),
-        entry.line(),
-        entry.rank(),
-        changed,
-        entry.label(),
-        entry.labelIndex(),
-        entry.caption(),
-        annotated(entry, Role.IMAGE, Locations.scrub(image)));
+  private static VideoRequest withImage(VideoRequest request, String root, String image)
+      throws IOException {
+    return request.with(
+        Locations.resolve(root, image),
+        request.caption(),
+        annotated(request, ColumnRole.IMAGE, Locations.scrub(image)));
   }
 
-  private static List<String> annotated(Entry entry, Role role, String value) throws IOException {
+  private static List<String> annotated(VideoRequest request, ColumnRole role, String value)
+      throws IOException {
     ObjectNode row =
-        entry.annotations().isEmpty()
+        request.annotations().isEmpty()
             ? Json.object()
-            : (ObjectNode) Json.MAPPER.readTree(entry.annotations().get(0));
+            : (ObjectNode) Json.MAPPER.readTree(request.annotations().get(0));
     return List.of(Json.text(row.put(role.key(), value)));
   }
 }

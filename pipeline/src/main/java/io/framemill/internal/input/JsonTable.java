@@ -1,10 +1,8 @@
 package io.framemill.internal.input;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -14,20 +12,14 @@ import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Json;
-import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
 import java.io.IOException;
 
 /** JSON and JSONL: one array of rows, or rows one after another, whatever the extension says. */
 final class JsonTable {
   // Python writes NaN for a missing number. Decimals are kept as they are spelled.
-  // BoundedReader limits the length of a row, and so of its strings.
   private static final ObjectMapper MAPPER =
-      JsonMapper.builder(
-              JsonFactory.builder()
-                  .streamReadConstraints(
-                      StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
-                  .build())
+      JsonMapper.builder(Json.MAPPER.getFactory().copy())
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, JsonReadFeature.ALLOW_TRAILING_COMMA)
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
@@ -36,7 +28,7 @@ final class JsonTable {
 
   private JsonTable() {}
 
-  static void read(TextFile file, Sink<Fields> rows) throws IOException {
+  static void read(TextFile file, Tables.Rows rows) throws IOException {
     try (BoundedReader text = file.open();
         JsonParser parser = MAPPER.createParser(text)) {
       long line = 1;
@@ -46,7 +38,7 @@ final class JsonTable {
         for (; token != null && token != JsonToken.END_ARRAY; token = parser.nextToken()) {
           line = parser.currentTokenLocation().getLineNr();
           text.startRecord(line);
-          rows.accept(new Fields(line, row(file, line, MAPPER.readTree(parser))));
+          rows.accept(line, row(file, line, MAPPER.readTree(parser)));
         }
         if (inArray && parser.nextToken() != null) {
           throw file.error(
@@ -72,7 +64,7 @@ final class JsonTable {
       return object;
     }
     if (value.isTextual()) {
-      return Json.object().set(Role.VIDEO.key(), value);
+      return Json.object().set(ColumnRole.VIDEO.key(), value);
     }
     throw file.error(
         line,

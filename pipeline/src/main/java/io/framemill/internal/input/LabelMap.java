@@ -1,9 +1,9 @@
 package io.framemill.internal.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
-import io.framemill.internal.config.Flag;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -15,21 +15,23 @@ import java.util.regex.Pattern;
 
 /** The class numbers of {@code --labelMap}. */
 public record LabelMap(Map<String, Long> numbers) {
+  public static final LabelMap NONE = new LabelMap(Map.of());
+
   private static final Pattern INTEGER = Pattern.compile("(-?\\d{1,18})(\\.0*)?");
 
   /** Reads the file of the flag; without the flag, the map is empty. */
   public static LabelMap read(InputSpec input, Consumer<String> notes) throws IOException {
     if (input.labelMap() == null) {
-      return new LabelMap(Map.of());
+      return NONE;
     }
-    TextFile file = input.text(Flag.LABEL_MAP, input.labelMap(), notes);
+    TextFile file = input.text("--labelMap", input.labelMap(), notes);
     Map<String, Long> numbers = new LinkedHashMap<>();
     try (TextFile.Lines lines = file.lines()) {
       TextFile.Line line = lines.next();
       if (line != null
           && (line.text().startsWith("{")
               || Locations.extension(input.labelMap()).equals("json"))) {
-        JsonTable.read(file, row -> readObject(file, row, numbers));
+        JsonTable.read(file, (at, row) -> readObject(file, at, row, numbers));
         line = null;
       }
       for (; line != null; line = lines.next()) {
@@ -44,15 +46,16 @@ public record LabelMap(Map<String, Long> numbers) {
     return new LabelMap(numbers);
   }
 
-  private static void readObject(TextFile file, Fields row, Map<String, Long> numbers) {
-    for (Map.Entry<String, JsonNode> label : row.values().properties()) {
+  private static void readObject(
+      TextFile file, long line, ObjectNode row, Map<String, Long> numbers) {
+    for (Map.Entry<String, JsonNode> label : row.properties()) {
       numbers.put(
           label.getKey(),
           integer(label.getValue().asText())
               .orElseThrow(
                   () ->
                       file.error(
-                          row.line(),
+                          line,
                           "a label map goes from name to number, as in {\"surfing\": 9}, but has "
                               + Words.quoted(label.getValue().toString()))));
     }

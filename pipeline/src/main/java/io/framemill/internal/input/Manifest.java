@@ -9,7 +9,7 @@ import io.framemill.UsageException;
 import io.framemill.internal.Json;
 import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.spi.Spec;
 import java.io.IOException;
@@ -29,8 +29,8 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the rows of a manifest into entries. */
-final class Manifest implements Tables.Headers {
+/** Turns the rows of a manifest into requests. One thread uses it. */
+public final class Manifest implements Tables.Headers {
   private static final int MAX_MAPPINGS = 1000;
 
   private final InputSpec input;
@@ -38,33 +38,33 @@ final class Manifest implements Tables.Headers {
   private final String root;
   private final LabelMap labels;
   private final Consumer<String> notes;
-  private final Map<Role, Template> templates;
-  private final Map<List<String>, Mapping> mappings = new HashMap<>();
+  private final Map<ColumnRole, Template> templates;
+  private final Map<List<String>, ColumnMapping> mappings = new HashMap<>();
   private final Set<String> unseenColumns = new LinkedHashSet<>();
   private final Set<String> warnedColumns = new HashSet<>();
   private Collection<String> firstColumns = List.of();
   private long rows;
 
-  Manifest(InputSpec input, LabelMap labels, Consumer<String> notes) {
+  public Manifest(InputSpec input, LabelMap labels, Consumer<String> notes) {
     this.input = input;
     this.name = Locations.scrub(input.input());
     this.root = requireNonNullElse(input.videoRoot(), Locations.parent(input.input()));
     this.labels = labels;
     this.notes = notes;
-    this.templates = Role.templates(input.columns());
+    this.templates = ColumnRole.templates(input.columns());
     templates.values().forEach(template -> unseenColumns.addAll(template.columns()));
   }
 
-  void read(Item file, Sink<Entry> entries) throws IOException {
+  void read(FileInfo file, Sink<VideoRequest> requests) throws IOException {
     Tables.read(
         input.storage(),
         file,
         input.charset(),
         this,
         notes,
-        row -> {
-          if (!row.values().isEmpty()) {
-            entries.accept(entry(row));
+        (line, row) -> {
+          if (!row.isEmpty()) {
+            requests.accept(requestOrError(line, row));
           }
         });
     refuseUnseen(unseenColumns);
@@ -72,7 +72,7 @@ final class Manifest implements Tables.Headers {
 
   @Override
   public boolean mayHave(Set<String> cells) {
-    return Mapping.isHeader(cells, templates);
+    return ColumnMapping.isHeader(cells, templates);
   }
 
   @Override
@@ -99,28 +99,43 @@ final class Manifest implements Tables.Headers {
     }
   }
 
-  private Entry entry(Fields row) {
+  /**
+   * Checks the columns of rows that come from no file.
+   *
+   * @throws IllegalArgumentException if they do not give the video, or lack one that is mapped
+   */
+  public void checkColumns(List<String> columns) {
+    mappingOf(columns);
+    refuseUnseen(unseenColumns);
+  }
+
+  private VideoRequest requestOrError(long line, ObjectNode row) {
     try {
-      return entry(row.line(), mappingOf(row.values()), row.values());
+      return request(line, row);
     } catch (UsageException e) {
       throw e;
     } catch (IllegalArgumentException e) {
-      throw TextFile.error(name, row.line(), Locations.scrub(String.valueOf(e.getMessage())));
+      throw TextFile.error(name, line, Locations.scrub(String.valueOf(e.getMessage())));
     }
   }
 
-  private Mapping mappingOf(ObjectNode row) {
-    List<String> keys = row.properties().stream().map(Map.Entry::getKey).toList();
-    Mapping known = mappings.get(keys);
+  private ColumnMapping mappingOf(ObjectNode row) {
+    return mappingOf(row.properties().stream().map(Map.Entry::getKey).toList());
+  }
+
+  private ColumnMapping mappingOf(List<String> keys) {
+    ColumnMapping known = mappings.get(keys);
     if (known != null) {
       return known;
     }
-    Mapping mapping = new Mapping(keys, templates);
+    ColumnMapping mapping = new ColumnMapping(keys, templates);
     unseenColumns.removeAll(mapping.columns());
     if (firstColumns.isEmpty()) {
       firstColumns = mapping.columns();
       refuseUnseen(
-          Optional.ofNullable(templates.get(Role.VIDEO)).map(Template::columns).orElse(List.of()));
+          Optional.ofNullable(templates.get(ColumnRole.VIDEO))
+              .map(Template::columns)
+              .orElse(List.of()));
       notes.accept("Columns of " + Locations.name(name) + ": " + mapping);
     }
     for (String column : mapping.unusedTimes()) {
@@ -138,45 +153,65 @@ final class Manifest implements Tables.Headers {
     return mapping;
   }
 
-  private Entry entry(long line, Mapping mapping, ObjectNode row) {
-    Media spelled =
+  /**
+   * Returns what a row asks for.
+   *
+   * @throws IllegalArgumentException if a cell is wrong
+   */
+  public VideoRequest request(long line, ObjectNode row) {
+    ColumnMapping mapping = mappingOf(row);
+    VideoLocation spelled =
         spelled(
             mapping
-                .value(Role.VIDEO, row)
+                .value(ColumnRole.VIDEO, row)
                 .orElseThrow(
                     () ->
                         new IllegalArgumentException(
                             "this row names no video; fill it in, or remove the row")));
     UnaryOperator<String> resolve = this::resolve;
-    Order order =
-        new Order(
-            new Media(spelled.locations().stream().map(resolve).toList(), spelled.list()),
-            seconds(Role.START, mapping, row),
-            seconds(Role.END, mapping, row),
-            mapping.value(Role.PARAMS, row).map(Manifest::params).orElse(""),
-            mapping.text(Role.IMAGE, row).map(resolve).orElse(null),
-            mapping.text(Role.MASK, row).map(resolve).orElse(null));
-    Optional<String> label = mapping.text(Role.LABEL, row).map(String::strip);
-    Secrets secrets =
-        Secrets.of(
-            Stream.concat(
-                order.media().locations().stream(), Stream.of(order.image(), order.mask())));
-    return new Entry(
+    List<String> locations = spelled.locations().stream().map(resolve).toList();
+    Double start = seconds(ColumnRole.START, mapping, row);
+    Double end = seconds(ColumnRole.END, mapping, row);
+    String params = mapping.value(ColumnRole.PARAMS, row).map(Manifest::params).orElse("");
+    String image = mapping.text(ColumnRole.IMAGE, row).map(resolve).orElse(null);
+    String mask = mapping.text(ColumnRole.MASK, row).map(resolve).orElse(null);
+    Optional<String> label = mapping.text(ColumnRole.LABEL, row).map(String::strip);
+    Secrets secrets = Secrets.of(Stream.concat(locations.stream(), Stream.of(image, mask)));
+    return new VideoRequest(
         mapping
-            .text(Role.ID, row)
+            .text(ColumnRole.ID, row)
             .map(Locations::scrub)
-            .orElseGet(() -> spelled.describe() + suffix(order)),
+            .orElseGet(() -> spelled.describe() + suffix(start, end, params)),
         line,
         ++rows,
-        order,
+        new VideoLocation(locations, spelled.list()),
+        start,
+        end,
+        params,
+        image,
+        mask,
         label.orElse(null),
         label.flatMap(labels::numberOf).orElse(null),
-        mapping.value(Role.CAPTION, row).flatMap(Captions::first).orElse(null),
+        mapping.value(ColumnRole.CAPTION, row).flatMap(Captions::first).orElse(null),
         List.of(Json.text(secrets.removeFrom(row))));
   }
 
+  /** Returns what to call a row that gives no request: its id, else its video, else nothing. */
+  public String nameOf(ObjectNode row) {
+    try {
+      ColumnMapping mapping = mappingOf(row);
+      return mapping
+          .text(ColumnRole.ID, row)
+          .or(() -> mapping.text(ColumnRole.VIDEO, row))
+          .map(Locations::scrub)
+          .orElse("");
+    } catch (IllegalArgumentException e) {
+      return "";
+    }
+  }
+
   /** NaN is how pandas spells an empty cell. */
-  private static @Nullable Double seconds(Role role, Mapping mapping, ObjectNode row) {
+  private static @Nullable Double seconds(ColumnRole role, ColumnMapping mapping, ObjectNode row) {
     return mapping
         .text(role, row)
         .filter(text -> !text.equalsIgnoreCase("nan"))
@@ -185,7 +220,7 @@ final class Manifest implements Tables.Headers {
   }
 
   private String resolve(String path) {
-    String location = Locations.resolve(root, Media.withoutAlias(path.strip()));
+    String location = Locations.resolve(root, VideoLocation.withoutAlias(path.strip()));
     if (Secrets.looksSigned(path) && !Locations.isHttp(path.strip())) {
       throw new IllegalArgumentException(
           "a path with a signed query must be a whole http(s) URL; try"
@@ -194,13 +229,13 @@ final class Manifest implements Tables.Headers {
     return location;
   }
 
-  private static Media spelled(JsonNode value) {
+  private static VideoLocation spelled(JsonNode value) {
     if (value.isObject() && value.hasNonNull("path")) {
       return spelled(value.get("path"));
     }
     if (value.isArray()
         && StreamSupport.stream(value.spliterator(), false).allMatch(JsonNode::isTextual)) {
-      return new Media(
+      return new VideoLocation(
           StreamSupport.stream(value.spliterator(), false).map(JsonNode::asText).toList(), true);
     }
     if (!value.isValueNode() || value.isBinary()) {
@@ -208,12 +243,12 @@ final class Manifest implements Tables.Headers {
           "video must be a path or a list of paths, not " + Words.quoted(value.toString()));
     }
     String text = value.asText().strip();
-    boolean prefixed = text.startsWith(Media.LIST_PREFIX);
+    boolean prefixed = text.startsWith(VideoLocation.LIST_PREFIX);
     if (!prefixed && !(text.matches("(?s)\\[\\s*[\"\\]].*") && text.endsWith("]"))) {
-      return Media.of(text);
+      return VideoLocation.of(text);
     }
     return spelled(
-        parseJson(text.substring(prefixed ? Media.LIST_PREFIX.length() : 0))
+        parseJson(text.substring(prefixed ? VideoLocation.LIST_PREFIX.length() : 0))
             .filter(JsonNode::isArray)
             .orElseThrow(
                 () ->
@@ -251,13 +286,11 @@ final class Manifest implements Tables.Headers {
     return new Spec("", values).toString().strip();
   }
 
-  private static String suffix(Order order) {
+  private static String suffix(@Nullable Double start, @Nullable Double end, String params) {
     Function<@Nullable Double, String> time =
         seconds -> seconds == null ? "" : Words.number(seconds);
     String range =
-        order.start() == null && order.end() == null
-            ? ""
-            : "@" + time.apply(order.start()) + "-" + time.apply(order.end());
-    return range + (order.params().isEmpty() ? "" : "[" + order.params() + "]");
+        start == null && end == null ? "" : "@" + time.apply(start) + "-" + time.apply(end);
+    return range + (params.isEmpty() ? "" : "[" + params + "]");
   }
 }

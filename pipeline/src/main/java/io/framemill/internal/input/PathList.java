@@ -2,7 +2,6 @@ package io.framemill.internal.input;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Json;
-import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
 import java.io.IOException;
 import java.util.Optional;
@@ -22,7 +21,7 @@ final class PathList {
 
   private PathList() {}
 
-  static void read(TextFile file, Sink<Fields> rows) throws IOException {
+  static void read(TextFile file, Tables.Rows rows) throws IOException {
     boolean allLabelled = true;
     try (TextFile.Lines lines = file.lines()) {
       TextFile.Line line = next(lines);
@@ -47,7 +46,7 @@ final class PathList {
         if (isComment(line)) {
           comments.add(line.number(), line.text());
         } else if (!isEmptyRow(line)) {
-          rows.accept(new Fields(line.number(), row(file, line, allLabelled)));
+          rows.accept(line.number(), row(file, line, allLabelled));
         }
       }
     }
@@ -77,12 +76,12 @@ final class PathList {
   private static ObjectNode row(TextFile file, TextFile.Line line, boolean allLabelled) {
     // "take 2" is a name, unless every line ends in a number.
     Optional<Labelled> labelled =
-        split(line.text()).filter(split -> allLabelled || Media.looksLikeOne(split.path));
+        split(line.text()).filter(split -> allLabelled || VideoLocation.looksLikeOne(split.path));
     String path =
         labelled.map(Labelled::path).orElse(unquoted(withoutSeparatorsAtEnd(line.text())));
     Matcher extension = EXTENSION_THEN_MORE.matcher(path);
-    while (!Media.looksLikeOne(path) && !path.startsWith("[") && extension.find()) {
-      if (Media.isVideoName(extension.group())) {
+    while (!VideoLocation.looksLikeOne(path) && !path.startsWith("[") && extension.find()) {
+      if (VideoLocation.isVideoName(extension.group())) {
         throw file.error(
             line.number(),
             "more than a label follows the path in "
@@ -91,8 +90,8 @@ final class PathList {
                 + " caption={2}'");
       }
     }
-    ObjectNode row = Json.object().put(Role.VIDEO.key(), path);
-    labelled.ifPresent(split -> row.put(Role.LABEL.key(), split.label));
+    ObjectNode row = Json.object().put(ColumnRole.VIDEO.key(), path);
+    labelled.ifPresent(split -> row.put(ColumnRole.LABEL.key(), split.label));
     return row;
   }
 

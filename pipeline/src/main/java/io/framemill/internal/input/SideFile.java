@@ -1,26 +1,26 @@
 package io.framemill.internal.input;
 
 import io.framemill.internal.Words;
-import io.framemill.internal.config.Flag;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.function.Consumer;
 
 /** A text file whose lines go with the input's videos, one for one. */
 final class SideFile implements Closeable {
-  private final Flag flag;
+  private final String flag;
   private final TextFile file;
   private final TextFile.Lines lines;
   private long taken;
   private long lastLine;
 
-  SideFile(InputSpec input, Flag flag, String location, Consumer<String> notes) throws IOException {
+  SideFile(InputSpec input, String flag, String location, Consumer<String> notes)
+      throws IOException {
     this.flag = flag;
     this.file = input.text(flag, location, notes);
     this.lines = file.lines();
   }
 
-  String next(Entry video) throws IOException {
+  String next(VideoRequest video) throws IOException {
     TextFile.Line line = lines.next();
     if (line == null) {
       throw file.error(

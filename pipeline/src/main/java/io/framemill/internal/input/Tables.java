@@ -1,8 +1,8 @@
 package io.framemill.internal.input;
 
-import io.framemill.internal.Sink;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.format.ParquetInput;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
@@ -22,10 +22,19 @@ public final class Tables {
     return EXTENSIONS.contains(Locations.extension(location));
   }
 
+  /** Takes the rows of a table, as they stand in the file. */
+  @FunctionalInterface
+  public interface Rows {
+    /** Takes a row and the line where it starts, from 1; in Parquet, its number. */
+    void accept(long line, ObjectNode row) throws IOException;
+  }
+
   /** Tells a table's header from the lines around it. */
   @FunctionalInterface
   public interface Headers {
-    /** Returns whether a header could have these cells, as {@link Role#normalise} gives them. */
+    /**
+     * Returns whether a header could have these cells, as {@link ColumnRole#normalise} gives them.
+     */
     boolean mayHave(Set<String> cells);
 
     /** Returns whether a cell names something that is there, and so is no title. */
@@ -42,20 +51,17 @@ public final class Tables {
    */
   public static void read(
       Storage storage,
-      Item file,
+      FileInfo file,
       @Nullable String charset,
       Headers headers,
       Consumer<String> notes,
-      Sink<Fields> rows)
+      Rows rows)
       throws IOException {
     String extension = Locations.extension(file.location());
     if (extension.equals("parquet")) {
       AtomicLong number = new AtomicLong();
       ParquetInput.read(
-          storage,
-          file,
-          column -> true,
-          record -> rows.accept(new Fields(number.incrementAndGet(), record)));
+          storage, file, column -> true, record -> rows.accept(number.incrementAndGet(), record));
     } else if (extension.contains("json")) {
       JsonTable.read(new TextFile(storage, file, charset, notes), rows);
     } else {

@@ -33,14 +33,17 @@ record Template(String text, List<Hole> holes) {
             .map(
                 hole ->
                     new Hole(
-                        hole.start(), hole.end(), Role.normalise(hole.group(1)), hole.group(2)))
+                        hole.start(),
+                        hole.end(),
+                        ColumnRole.normalise(hole.group(1)),
+                        hole.group(2)))
             .toList());
   }
 
   /** Returns the template that is one column's value. */
   static Template of(String column) {
     return new Template(
-        column, List.of(new Hole(0, column.length(), Role.normalise(column), null)));
+        column, List.of(new Hole(0, column.length(), ColumnRole.normalise(column), null)));
   }
 
   boolean isEmpty() {

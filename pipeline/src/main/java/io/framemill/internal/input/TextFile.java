@@ -3,7 +3,7 @@ package io.framemill.internal.input;
 import static java.nio.charset.CodingErrorAction.REPLACE;
 
 import io.framemill.UsageException;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import java.io.BufferedReader;
@@ -29,7 +29,7 @@ public final class TextFile {
           + " --charset";
 
   private final Storage storage;
-  private final Item file;
+  private final FileInfo file;
   private final Charset charset;
   private final Consumer<String> notes;
 
@@ -39,7 +39,7 @@ public final class TextFile {
    * @param given the value of {@code --charset}, if any
    * @param notes takes what the user should be told of how the file was read
    */
-  TextFile(Storage storage, Item file, @Nullable String given, Consumer<String> notes)
+  TextFile(Storage storage, FileInfo file, @Nullable String given, Consumer<String> notes)
       throws IOException {
     this.storage = storage;
     this.file = file;

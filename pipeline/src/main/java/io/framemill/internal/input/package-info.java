@@ -1,4 +1,4 @@
-/** Folders, globs and manifests, read as a stream of videos. */
+/** Folders, globs and manifests, read as a stream of requests for videos. */
 @NullMarked
 package io.framemill.internal.input;
 

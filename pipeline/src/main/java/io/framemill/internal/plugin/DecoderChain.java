@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The decoders that {@code --decoder} names, in the order in which they are tried. */
-public record DecoderChain(List<Built<Decoder>> decoders) {
+public record DecoderChain(List<PluginInstance<Decoder>> decoders) {
   private static final Map<List<Object>, DecoderChain> BUILT = new ConcurrentHashMap<>();
 
   /** Returns the process's one chain of these specs; of the automatic ones if there are none. */
@@ -37,7 +37,10 @@ public record DecoderChain(List<Built<Decoder>> decoders) {
   private static DecoderChain build(Catalog catalog, List<Spec> specs) {
     return new DecoderChain(
         specs.stream()
-            .map(spec -> Built.from(catalog, DecoderFactory.class, spec, DecoderFactory::create))
+            .map(
+                spec ->
+                    PluginInstance.from(
+                        catalog, DecoderFactory.class, spec, DecoderFactory::create))
             .toList());
   }
 
@@ -61,7 +64,7 @@ public record DecoderChain(List<Built<Decoder>> decoders) {
   /** Returns the versions of the libraries that the decoders use. */
   public Map<String, String> versions() {
     Map<String, String> versions = new TreeMap<>();
-    for (Built<Decoder> decoder : decoders) {
+    for (PluginInstance<Decoder> decoder : decoders) {
       Optional.ofNullable(decoder.instance().describe().get("version"))
           .ifPresent(version -> versions.put(decoder.spec().name(), version));
     }

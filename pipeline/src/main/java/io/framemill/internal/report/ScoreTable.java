@@ -4,20 +4,18 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Dataset;
-import io.framemill.internal.format.Header;
-import io.framemill.internal.format.Place;
-import io.framemill.internal.input.Fields;
-import io.framemill.internal.input.Role;
+import io.framemill.internal.format.RowHeader;
+import io.framemill.internal.format.RowPosition;
+import io.framemill.internal.input.ColumnRole;
 import io.framemill.internal.input.Tables;
 import io.framemill.internal.input.TextFile;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
-import io.framemill.scores.Reduce;
-import io.framemill.scores.Scores;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,7 +40,7 @@ public final class ScoreTable {
 
   private record Line(long number, double[] values) {}
 
-  private record Scored(Place place, int frameCount, int[] frames, double[] values) {}
+  private record Scored(RowPosition position, int frameCount, int[] frames, double[] values) {}
 
   private final String file;
   private final SortedMap<String, List<Scored>> byVideo = new TreeMap<>();
@@ -53,14 +51,10 @@ public final class ScoreTable {
   }
 
   public static ScoreTable read(
-      Storage storage,
-      String dataset,
-      String modelOutput,
-      @Nullable String charset,
-      Consumer<String> notes)
+      Dataset dataset, String modelOutput, @Nullable String charset, Consumer<String> notes)
       throws IOException {
-    Dataset rows = Dataset.existing(storage, dataset);
-    Item item =
+    Storage storage = dataset.storage();
+    FileInfo item =
         storage
             .stat(Locations.absolute(modelOutput))
             .orElseThrow(
@@ -73,11 +67,11 @@ public final class ScoreTable {
         charset,
         cells -> cells.contains("id"),
         notes,
-        fields -> table.parse(fields, lines));
+        (line, row) -> table.parse(line, row, lines));
     if (lines.isEmpty()) {
       throw new UsageException(table.file + " has no scores");
     }
-    rows.readHeaders(header -> table.join(header, lines.remove(header.id())));
+    dataset.readHeaders(header -> table.join(header, lines.remove(header.id())));
     lines.forEach(
         (id, line) -> {
           throw TextFile.error(
@@ -95,16 +89,17 @@ public final class ScoreTable {
                     + ", but has for others of its video; score them all");
           }
         });
-    table.byVideo.values().forEach(scored -> scored.sort(comparing(Scored::place, Place.ORDER)));
+    table
+        .byVideo
+        .values()
+        .forEach(scored -> scored.sort(comparing(Scored::position, RowPosition.ORDER)));
     return table;
   }
 
-  private void parse(Fields fields, Map<String, Line> lines) {
+  private void parse(long line, ObjectNode row, Map<String, Line> lines) {
     Map<String, JsonNode> cells = new LinkedHashMap<>();
-    fields
-        .values()
-        .properties()
-        .forEach(cell -> cells.put(Role.normalise(cell.getKey()), cell.getValue()));
+    row.properties()
+        .forEach(cell -> cells.put(ColumnRole.normalise(cell.getKey()), cell.getValue()));
     List<JsonNode> values =
         Stream.concat(LOGITS.stream(), Stream.of("score"))
             .map(cells::get)
@@ -121,7 +116,7 @@ public final class ScoreTable {
     if (id == null || values.isEmpty()) {
       throw TextFile.error(
           file,
-          fields.line(),
+          line,
           "a line needs id, and one of logits, score, or numbered columns such as logit_0");
     }
     double[] numbers =
@@ -140,14 +135,14 @@ public final class ScoreTable {
     if (numbers.length == 0 || !oneEach || !Arrays.stream(numbers).allMatch(Double::isFinite)) {
       throw TextFile.error(
           file,
-          fields.line(),
+          line,
           Words.quoted(values.toString()) + " must be finite numbers, with a decimal point");
     }
-    Line earlier = lines.put(id.asText(), new Line(fields.line(), numbers));
+    Line earlier = lines.put(id.asText(), new Line(line, numbers));
     if (earlier != null) {
       throw TextFile.error(
           file,
-          fields.line(),
+          line,
           "the id "
               + Words.quoted(id.asText())
               + " was already in line "
@@ -156,8 +151,8 @@ public final class ScoreTable {
     }
   }
 
-  private void join(Header header, @Nullable Line line) {
-    String video = header.origin().videoId();
+  private void join(RowHeader header, @Nullable Line line) {
+    String video = header.video().videoId();
     if (line == null) {
       unscoredRows.putIfAbsent(video, header.id());
     } else {
@@ -165,8 +160,8 @@ public final class ScoreTable {
           .computeIfAbsent(video, id -> new ArrayList<>())
           .add(
               new Scored(
-                  header.place(),
-                  (int) header.origin().frames(),
+                  header.position(),
+                  (int) header.video().frames(),
                   header.frameIndices(),
                   line.values));
     }
@@ -186,26 +181,37 @@ public final class ScoreTable {
     return byVideo.values().stream().flatMap(List::stream).allMatch(row -> row.values.length == 1);
   }
 
-  public double[] probabilities(String video) {
-    try {
-      return Scores.aggregate(
-          requireNonNull(byVideo.get(video)).stream().map(Scored::values).toList());
-    } catch (IllegalArgumentException e) {
-      throw new UsageException(file + ", video " + Words.quoted(video) + ": " + e.getMessage());
+  /** Returns the logits of each of a video's rows. */
+  public List<double[]> logits(String video) {
+    List<double[]> logits = rowsOf(video).stream().map(Scored::values).toList();
+    if (logits.stream().anyMatch(row -> row.length != logits.get(0).length)) {
+      throw new UsageException(
+          file + ", video " + Words.quoted(video) + ": its rows differ in their number of logits");
     }
+    return logits;
   }
 
-  public double[] frameScores(String video, Reduce reduce) {
-    List<Scored> rows = requireNonNull(byVideo.get(video));
-    if (rows.stream().anyMatch(row -> row.values.length != 1)) {
+  /** Returns the one score of each of a video's rows. */
+  public double[] scores(String video) {
+    if (rowsOf(video).stream().anyMatch(row -> row.values.length != 1)) {
       throw new UsageException(
           file
               + ", video "
               + Words.quoted(video)
               + ": frame scores need one score for each row, not logits");
     }
-    double[] scores = rows.stream().mapToDouble(row -> row.values[0]).toArray();
-    return Scores.frameScores(
-        rows.get(0).frameCount, rows.stream().map(Scored::frames).toList(), scores, reduce);
+    return rowsOf(video).stream().mapToDouble(row -> row.values[0]).toArray();
+  }
+
+  public List<int[]> frames(String video) {
+    return rowsOf(video).stream().map(Scored::frames).toList();
+  }
+
+  public int frameCount(String video) {
+    return rowsOf(video).get(0).frameCount;
+  }
+
+  private List<Scored> rowsOf(String video) {
+    return requireNonNull(byVideo.get(video));
   }
 }

@@ -13,6 +13,9 @@ import java.util.Locale;
 
 /** A finished dataset in a few lines. */
 public final class Summary {
+  /** How the GPU decoder says that the machine has none. That is no news to its owner. */
+  private static final String NO_GPU = "no NVIDIA GPU";
+
   private Summary() {}
 
   public static List<String> of(String root, Descriptor.Counts counts) {
@@ -57,8 +60,11 @@ public final class Summary {
     counts
         .fallbacks()
         .forEach(
-            (decoder, group) ->
-                lines.add("  not by " + decoder + " (" + group.videos() + "): " + group.example()));
+            (decoder, group) -> {
+              if (!group.example().startsWith(NO_GPU)) {
+                lines.add("  not by " + decoder + " (" + group.videos() + "): " + group.example());
+              }
+            });
     return lines;
   }
 }

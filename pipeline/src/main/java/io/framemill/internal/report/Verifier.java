@@ -8,8 +8,9 @@ import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.ShardLine;
-import io.framemill.internal.format.Header;
-import io.framemill.internal.storage.Item;
+import io.framemill.internal.format.RowHeader;
+import io.framemill.internal.format.ShardFormat;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -83,12 +84,12 @@ public final class Verifier {
   }
 
   private void checkShards(List<ShardLine> listed) throws IOException {
-    Map<String, Item> present =
+    Map<String, FileInfo> present =
         dataset.storage().list(dataset.path(Dataset.Folder.DATA)).stream()
-            .collect(toMap(Item::name, item -> item, (one, other) -> one, TreeMap::new));
+            .collect(toMap(FileInfo::name, item -> item, (one, other) -> one, TreeMap::new));
     for (ShardLine line : listed) {
       String subject = "data/" + line.name();
-      Item file = present.remove(line.name());
+      FileInfo file = present.remove(line.name());
       if (file == null) {
         problems.accept(
             subject + ": it is missing; run the same command again to make its rows anew");
@@ -101,16 +102,16 @@ public final class Verifier {
         attempt(subject, () -> checkRows(file, OptionalLong.of(line.rows())));
       }
     }
-    for (Item stray : present.values()) {
+    for (FileInfo stray : present.values()) {
       problems.accept("data/" + stray.name() + ": it is not in shards.jsonl");
-      if (List.of("parquet", "tfrecord").contains(Locations.extension(stray.location()))) {
+      if (ShardFormat.BY_NAME.containsKey(Locations.extension(stray.location()))) {
         attempt("data/" + stray.name(), () -> checkRows(stray, OptionalLong.empty()));
       }
     }
   }
 
-  private void checkRows(Item shard, OptionalLong listedRows) throws IOException {
-    List<Header> rows = new ArrayList<>();
+  private void checkRows(FileInfo shard, OptionalLong listedRows) throws IOException {
+    List<RowHeader> rows = new ArrayList<>();
     try {
       dataset.read(shard, false, row -> rows.add(row.header()));
     } catch (RuntimeException e) {
@@ -125,27 +126,27 @@ public final class Verifier {
               + " rows, but shards.jsonl says "
               + listedRows.getAsLong());
     }
-    Map<List<Object>, List<Header>> clips =
+    Map<List<Object>, List<RowHeader>> clips =
         rows.stream()
-            .collect(groupingBy(row -> List.of(row.origin().videoId(), row.place().clip())));
-    for (List<Header> clip : clips.values()) {
-      Header first = clip.get(0);
+            .collect(groupingBy(row -> List.of(row.video().videoId(), row.position().clip())));
+    for (List<RowHeader> clip : clips.values()) {
+      RowHeader first = clip.get(0);
       String subject =
           "data/"
               + shard.name()
               + ": clip "
-              + first.place().clip()
+              + first.position().clip()
               + " of "
-              + Words.quoted(first.origin().videoId());
-      long distinct = clip.stream().map(Header::place).distinct().count();
-      if (distinct != (long) first.place().views() * first.place().parts()) {
+              + Words.quoted(first.video().videoId());
+      long distinct = clip.stream().map(RowHeader::position).distinct().count();
+      if (distinct != (long) first.position().views() * first.position().parts()) {
         problems.accept(subject + " lacks a view or a part");
       }
-      Found found = videos.computeIfAbsent(first.origin().videoId(), id -> new Found());
-      if (found.clips.get(first.place().clip()) || distinct != clip.size()) {
+      Found found = videos.computeIfAbsent(first.video().videoId(), id -> new Found());
+      if (found.clips.get(first.position().clip()) || distinct != clip.size()) {
         problems.accept(subject + " stands twice; was a second job writing to this folder?");
       }
-      found.clips.set(first.place().clip());
+      found.clips.set(first.position().clip());
       found.shards.add(shard.name());
     }
   }

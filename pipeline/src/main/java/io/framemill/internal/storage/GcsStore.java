@@ -3,6 +3,7 @@ package io.framemill.internal.storage;
 import com.google.api.client.http.HttpTransport;
 import com.google.api.client.http.javanet.NetHttpTransport;
 import com.google.api.gax.retrying.RetrySettings;
+import com.google.auto.service.AutoService;
 import com.google.cloud.NoCredentials;
 import com.google.cloud.ServiceOptions;
 import com.google.cloud.WriteChannel;
@@ -98,8 +99,8 @@ final class GcsStore implements Store {
     return folder.getName().isEmpty() ? "" : Locations.child(folder.getName(), "");
   }
 
-  private static Item item(BlobInfo blob) {
-    return new Item(
+  private static FileInfo item(BlobInfo blob) {
+    return new FileInfo(
         "gs://" + blob.getBucket() + "/" + blob.getName(),
         blob.getSize(),
         String.valueOf(blob.getGeneration()),
@@ -108,7 +109,7 @@ final class GcsStore implements Store {
   }
 
   @Override
-  public Optional<Item> stat(String location, Traffic traffic) throws IOException {
+  public Optional<FileInfo> stat(String location, Traffic traffic) throws IOException {
     try {
       return ask(traffic, () -> describe(location));
     } catch (NoSuchFileException e) {
@@ -118,7 +119,7 @@ final class GcsStore implements Store {
     }
   }
 
-  private Optional<Item> describe(String location) {
+  private Optional<FileInfo> describe(String location) {
     BlobId id = id(location);
     BlobInfo blob = id.getName().isEmpty() || location.endsWith("/") ? null : reads.get(id);
     if (blob != null) {
@@ -127,12 +128,12 @@ final class GcsStore implements Store {
     var inside =
         reads.list(id.getBucket(), BlobListOption.prefix(prefix(id)), BlobListOption.pageSize(1));
     return inside.iterateAll().iterator().hasNext()
-        ? Optional.of(Item.folderAt(location))
+        ? Optional.of(FileInfo.folderAt(location))
         : Optional.empty();
   }
 
   @Override
-  public SeekableByteChannel open(Item file, Traffic traffic) throws IOException {
+  public SeekableByteChannel open(FileInfo file, Traffic traffic) throws IOException {
     BlobId name = id(file.location());
     BlobId pinned = BlobId.of(name.getBucket(), name.getName(), Long.valueOf(file.version()));
     return file.hasRanges()
@@ -158,7 +159,7 @@ final class GcsStore implements Store {
     }
   }
 
-  private static <T> T askPinned(Item file, Traffic traffic, Retries.Request<T> request)
+  private static <T> T askPinned(FileInfo file, Traffic traffic, Retries.Request<T> request)
       throws IOException {
     try {
       return ask(traffic, request);
@@ -189,7 +190,7 @@ final class GcsStore implements Store {
   }
 
   @Override
-  public void list(String folder, int depth, Sink<Item> files, Sink<String> unreadable)
+  public void list(String folder, int depth, Sink<FileInfo> files, Sink<String> unreadable)
       throws IOException {
     BlobId id = id(folder);
     String prefix = prefix(id);
@@ -307,6 +308,20 @@ final class GcsStore implements Store {
     @Override
     public void close() {
       lost = true;
+    }
+  }
+
+  /** Loads none of Google's classes until the store is needed. */
+  @AutoService(Store.Provider.class)
+  public static final class Registration implements Store.Provider {
+    @Override
+    public String scheme() {
+      return "gs";
+    }
+
+    @Override
+    public Store create(io.framemill.internal.storage.Storage settings) {
+      return new GcsStore(settings.gcsEndpoint(), settings.anonymous());
     }
   }
 }

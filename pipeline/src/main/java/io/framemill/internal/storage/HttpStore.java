@@ -7,6 +7,7 @@ import static java.net.HttpURLConnection.HTTP_OK;
 import static java.net.HttpURLConnection.HTTP_PROXY_AUTH;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.auto.service.AutoService;
 import io.framemill.internal.Sink;
 import io.framemill.internal.Version;
 import java.io.IOException;
@@ -47,47 +48,71 @@ final class HttpStore implements Store {
           .build();
 
   @Override
-  public Optional<Item> stat(String location, Traffic traffic) throws IOException {
+  public Optional<FileInfo> stat(String location, Traffic traffic) throws IOException {
     try {
-      return Optional.of(Retries.send(traffic, () -> describe(location)));
+      return Optional.of(find(location, traffic, false).info());
     } catch (NoSuchFileException e) {
       return Optional.empty();
+    }
+  }
+
+  @Override
+  public StoredFile findToRead(String location, Traffic traffic) throws IOException {
+    return find(location, traffic, true);
+  }
+
+  /** A server without ranges answers with the whole file, which {@code keep} saves for reading. */
+  private StoredFile find(String location, Traffic traffic, boolean keep) throws IOException {
+    try {
+      return Retries.send(
+          traffic,
+          () -> {
+            // Not HEAD: a URL is signed for one method.
+            try (Response response = get(location, "bytes=0-0")) {
+              FileInfo file = describe(location, response);
+              if (!keep || response.code() != HTTP_OK || isCompressed(response)) {
+                return new StoredFile(this, file, traffic, null);
+              }
+              traffic.expect(file.size());
+              return new StoredFile(
+                  this, file, traffic, Spool.of(response.body().byteStream(), traffic));
+            }
+          });
+    } catch (NoSuchFileException e) {
+      throw e;
     } catch (IOException e) {
       throw new IOException(Locations.scrub(location) + ": " + e.getMessage(), e);
     }
   }
 
-  private static Item describe(String location) throws IOException {
-    // Not HEAD: a URL is signed for one method.
-    try (Response response = get(location, "bytes=0-0")) {
-      Matcher range = contentRange(response);
-      if (range.matches()) {
-        return new Item(
-            location,
-            Long.parseLong(range.group("size")),
-            version(response),
-            false,
-            !isCompressed(response));
-      }
-      long size =
-          switch (response.code()) {
-            case HTTP_OK -> response.body().contentLength();
-            case RANGE_NOT_SATISFIABLE -> 0;
-            default -> -1;
-          };
-      return new Item(location, size, version(response), false, false);
+  private static FileInfo describe(String location, Response response) {
+    Matcher range = contentRange(response);
+    if (range.matches()) {
+      return new FileInfo(
+          location,
+          Long.parseLong(range.group("size")),
+          version(response),
+          false,
+          !isCompressed(response));
     }
+    long size =
+        switch (response.code()) {
+          case HTTP_OK -> response.body().contentLength();
+          case RANGE_NOT_SATISFIABLE -> 0;
+          default -> -1;
+        };
+    return new FileInfo(location, size, version(response), false, false);
   }
 
   @Override
-  public SeekableByteChannel open(Item file, Traffic traffic) throws IOException {
+  public SeekableByteChannel open(FileInfo file, Traffic traffic) throws IOException {
     return file.hasRanges()
         ? new RangeChannel(file.size(), new PinnedRanges(file, traffic))
         : Retries.send(traffic, () -> whole(file, traffic));
   }
 
   /** One answer is one version, and a page that is made on demand has another each time. */
-  private static ReadChannel whole(Item file, Traffic traffic) throws IOException {
+  private static ReadChannel whole(FileInfo file, Traffic traffic) throws IOException {
     // The client undoes gzip where no range is asked for.
     try (Response response = get(file.location(), null)) {
       if (response.code() != HTTP_OK || isCompressed(response)) {
@@ -101,11 +126,11 @@ final class HttpStore implements Store {
 
   /** One version of a file. A server, or a cache before it, may send all of it at any request. */
   private static final class PinnedRanges implements RangeChannel.Ranges {
-    private final Item file;
+    private final FileInfo file;
     private final Traffic traffic;
     private @Nullable ReadChannel copy;
 
-    PinnedRanges(Item file, Traffic traffic) {
+    PinnedRanges(FileInfo file, Traffic traffic) {
       this.file = file;
       this.traffic = traffic;
     }
@@ -223,7 +248,7 @@ final class HttpStore implements Store {
   }
 
   @Override
-  public void list(String folder, int depth, Sink<Item> files, Sink<String> unreadable)
+  public void list(String folder, int depth, Sink<FileInfo> files, Sink<String> unreadable)
       throws IOException {
     throw readOnly();
   }
@@ -240,5 +265,19 @@ final class HttpStore implements Store {
 
   private static IOException readOnly() {
     return new IOException("over HTTP, only single files can be read; list them in a manifest");
+  }
+
+  /** Serves {@code https} too. */
+  @AutoService(Store.Provider.class)
+  public static final class Registration implements Store.Provider {
+    @Override
+    public String scheme() {
+      return "http";
+    }
+
+    @Override
+    public Store create(Storage settings) {
+      return new HttpStore();
+    }
   }
 }

@@ -2,6 +2,7 @@ package io.framemill.internal.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import io.framemill.internal.Daemons;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -98,9 +99,7 @@ final class LocalDraft implements Draft {
               file.force(false);
               return true;
             });
-    Thread thread = new Thread(force, "framemill-disk");
-    thread.setDaemon(true);
-    thread.start();
+    Daemons.start("disk", force);
     writeBehind = force;
     unforcedBytes = 0;
   }

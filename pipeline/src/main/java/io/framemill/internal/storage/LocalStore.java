@@ -1,5 +1,6 @@
 package io.framemill.internal.storage;
 
+import com.google.auto.service.AutoService;
 import io.framemill.internal.Sink;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,16 +21,17 @@ import java.util.stream.Stream;
 /** The machine's own disks, and whatever is mounted there. */
 final class LocalStore implements Store {
   @Override
-  public Optional<Item> stat(String location, Traffic traffic) throws IOException {
+  public Optional<FileInfo> stat(String location, Traffic traffic) throws IOException {
     Path path = LocalPaths.path(location);
     try {
       BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
       if (attributes.isDirectory()) {
-        return Optional.of(Item.folderAt(location));
+        return Optional.of(FileInfo.folderAt(location));
       }
       // A pipe or a device has no size, and so is never opened.
       long size = attributes.isRegularFile() ? attributes.size() : 0;
-      return Optional.of(new Item(location, size, attributes.lastModifiedTime().toString(), false));
+      return Optional.of(
+          new FileInfo(location, size, attributes.lastModifiedTime().toString(), false));
     } catch (AccessDeniedException e) {
       throw e;
     } catch (FileSystemException e) {
@@ -41,7 +43,7 @@ final class LocalStore implements Store {
   }
 
   @Override
-  public SeekableByteChannel open(Item file, Traffic traffic) throws IOException {
+  public SeekableByteChannel open(FileInfo file, Traffic traffic) throws IOException {
     if (file.size() == 0) {
       return new RangeChannel(0, (start, length) -> new byte[0]);
     }
@@ -49,7 +51,7 @@ final class LocalStore implements Store {
   }
 
   @Override
-  public void list(String folder, int depth, Sink<Item> files, Sink<String> unreadable)
+  public void list(String folder, int depth, Sink<FileInfo> files, Sink<String> unreadable)
       throws IOException {
     Path path = LocalPaths.path(folder);
     if (Files.isDirectory(path)) {
@@ -61,16 +63,16 @@ final class LocalStore implements Store {
       List<Path> children,
       int depth,
       Set<Path> ancestors,
-      Sink<Item> files,
+      Sink<FileInfo> files,
       Sink<String> unreadable)
       throws IOException {
     for (Path child : children) {
       String location = LocalPaths.location(child);
       boolean exists = Files.exists(child);
       // A broken link is listed, so that it is reported as missing and not passed over.
-      Item item =
-          (exists ? stat(location, Traffic.IGNORED) : Optional.<Item>empty())
-              .orElse(new Item(location, 0, "", false));
+      FileInfo item =
+          (exists ? stat(location, Traffic.IGNORED) : Optional.<FileInfo>empty())
+              .orElse(new FileInfo(location, 0, "", false));
       if (!exists && depth > 1 && !Files.notExists(child)) {
         // A link that may not be followed could lead to a folder.
         unreadable.accept(location);
@@ -83,7 +85,7 @@ final class LocalStore implements Store {
   }
 
   private void descend(
-      Path folder, int depth, Set<Path> ancestors, Sink<Item> files, Sink<String> unreadable)
+      Path folder, int depth, Set<Path> ancestors, Sink<FileInfo> files, Sink<String> unreadable)
       throws IOException {
     Set<Path> above = new HashSet<>(ancestors);
     List<Path> children;
@@ -117,5 +119,19 @@ final class LocalStore implements Store {
   @Override
   public void delete(String location) throws IOException {
     Files.deleteIfExists(LocalPaths.path(location));
+  }
+
+  /** Serves plain paths too. */
+  @AutoService(Store.Provider.class)
+  public static final class Registration implements Store.Provider {
+    @Override
+    public String scheme() {
+      return "file";
+    }
+
+    @Override
+    public Store create(Storage settings) {
+      return new LocalStore();
+    }
   }
 }

@@ -6,7 +6,9 @@ import java.util.regex.Pattern;
 
 /** Paths and URLs as text. A location is a URL, or else an absolute local path. */
 public final class Locations {
-  private static final Pattern REMOTE = Pattern.compile("(?i)(gs|https?)://");
+  private static final Pattern REMOTE =
+      Pattern.compile(
+          "(?i)(?!file)(https|" + String.join("|", Store.Provider.BY_SCHEME.keySet()) + ")://");
   private static final Pattern SCHEME = Pattern.compile("(?i)synthetic:|[a-z][a-z0-9+.-]+://");
   private static final Pattern URL_SECRETS =
       Pattern.compile("(?i)(https?://)(?:[^/@\\s\"]*+@)?([^?\\s\"]*+)(?:\\?[^\\s\"]*+)?");
@@ -18,11 +20,20 @@ public final class Locations {
   }
 
   public static boolean isHttp(String location) {
-    return isRemote(location) && !location.regionMatches(true, 0, "gs", 0, 2);
+    return isRemote(location) && location.regionMatches(true, 0, "http", 0, 4);
   }
 
   public static boolean isLocal(String location) {
     return location.startsWith("/") || location.regionMatches(true, 0, "file:/", 0, 6);
+  }
+
+  /** Returns the scheme under which a location's store is registered. */
+  static String scheme(String location) {
+    return isLocal(location)
+        ? "file"
+        : isHttp(location)
+            ? "http"
+            : location.substring(0, Math.max(0, location.indexOf("://"))).toLowerCase(Locale.ROOT);
   }
 
   /** Returns whether this names something that a decoder, and no file system, understands. */

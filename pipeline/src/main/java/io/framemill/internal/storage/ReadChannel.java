@@ -14,6 +14,21 @@ abstract class ReadChannel implements SeekableByteChannel {
   /** Reads at least one byte at a position before the end, or returns -1. */
   abstract int readAt(long at, ByteBuffer target) throws IOException;
 
+  /** Returns a channel on the same bytes, which has its own position and leaves this one open. */
+  final ReadChannel view() {
+    return new ReadChannel() {
+      @Override
+      int readAt(long at, ByteBuffer target) throws IOException {
+        return ReadChannel.this.readAt(at, target);
+      }
+
+      @Override
+      public long size() throws IOException {
+        return ReadChannel.this.size();
+      }
+    };
+  }
+
   @Override
   public final int read(ByteBuffer target) throws IOException {
     if (!open) {

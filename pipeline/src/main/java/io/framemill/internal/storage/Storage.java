@@ -1,13 +1,12 @@
 package io.framemill.internal.storage;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import io.framemill.internal.Hashes;
 import io.framemill.internal.Json;
 import io.framemill.internal.Sink;
-import io.framemill.spi.Blob;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
@@ -32,50 +31,48 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous) implement
   /** Uses Google's own endpoint and the machine's credentials, if a location needs them. */
   public static final Storage DEFAULT = new Storage(null, false);
 
-  private static final Map<Storage, Store> GCS_CLIENTS = new ConcurrentHashMap<>();
+  /** By settings and scheme, since a store may hold connections and credentials. */
+  private static final Map<List<Object>, Store> STORES = new ConcurrentHashMap<>();
 
   private Store storeOf(String location) throws IOException {
-    if (Locations.isLocal(location)) {
-      return new LocalStore();
+    Store.Provider provider = Store.Provider.BY_SCHEME.get(Locations.scheme(location));
+    if (provider == null) {
+      throw new IOException(
+          location
+              + " is on no known file system; use a path, or one of the schemes "
+              + String.join(", ", Store.Provider.BY_SCHEME.keySet()));
     }
-    if (Locations.isHttp(location)) {
-      return new HttpStore();
-    }
-    if (Locations.isRemote(location)) {
-      return GCS_CLIENTS.computeIfAbsent(this, storage -> new GcsStore(gcsEndpoint, anonymous));
-    }
-    throw new IOException(
-        location + " is on no known file system; use a path, gs:// or http(s)://");
+    return STORES.computeIfAbsent(List.of(this, provider.scheme()), key -> provider.create(this));
   }
 
-  public Optional<Item> stat(String location) throws IOException {
+  public Optional<FileInfo> stat(String location) throws IOException {
     return stat(location, Traffic.IGNORED);
   }
 
-  public Optional<Item> stat(String location, Traffic traffic) throws IOException {
+  public Optional<FileInfo> stat(String location, Traffic traffic) throws IOException {
     return storeOf(location).stat(location, traffic);
   }
 
   /** Looks at something that has to be there. */
-  public Item find(String location) throws IOException {
+  public FileInfo find(String location) throws IOException {
     return find(location, Traffic.IGNORED);
   }
 
-  public Item find(String location, Traffic traffic) throws IOException {
+  public FileInfo find(String location, Traffic traffic) throws IOException {
     return stat(location, traffic)
         .orElseThrow(() -> new NoSuchFileException(Locations.scrub(location)));
   }
 
-  public SeekableByteChannel open(Item file) throws IOException {
+  public SeekableByteChannel open(FileInfo file) throws IOException {
     return blob(file, Traffic.IGNORED).open();
   }
 
-  public InputStream read(Item file) throws IOException {
+  public InputStream read(FileInfo file) throws IOException {
     return new BufferedInputStream(Channels.newInputStream(open(file)), 64 << 10);
   }
 
   /** Reads a file of JSON. */
-  public <T> T read(Item file, Class<T> type) throws IOException {
+  public <T> T read(FileInfo file, Class<T> type) throws IOException {
     try (InputStream in = read(file)) {
       return Json.MAPPER.readValue(in, type);
     } catch (JsonProcessingException e) {
@@ -84,28 +81,13 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous) implement
   }
 
   /** Returns a file as plugins see it. */
-  public Blob blob(Item file, Traffic traffic) throws IOException {
-    Store store = storeOf(file.location());
-    return new Blob() {
-      @Override
-      public String location() {
-        return Locations.scrub(file.location());
-      }
+  public StoredFile blob(FileInfo file, Traffic traffic) throws IOException {
+    return new StoredFile(storeOf(file.location()), file, traffic, null);
+  }
 
-      @Override
-      public String version() {
-        // Two URLs that differ only in their query can be two files.
-        return file.size()
-            + "@"
-            + file.version()
-            + (location().equals(file.location()) ? "" : "/" + Hashes.hex(file.location()));
-      }
-
-      @Override
-      public SeekableByteChannel open() throws IOException {
-        return store.open(file, traffic);
-      }
-    };
+  /** Finds a file that is about to be read. A server that answers with all of it is asked once. */
+  public StoredFile findToRead(String location, Traffic traffic) throws IOException {
+    return storeOf(location).findToRead(location, traffic);
   }
 
   /**
@@ -113,14 +95,14 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous) implement
    *
    * @param unreadable takes each subfolder that cannot be looked into
    */
-  public void list(String folder, int depth, Sink<Item> files, Sink<String> unreadable)
+  public void list(String folder, int depth, Sink<FileInfo> files, Sink<String> unreadable)
       throws IOException {
     storeOf(folder).list(folder, depth, files, unreadable);
   }
 
   /** Returns the files directly in a folder. */
-  public List<Item> list(String folder) throws IOException {
-    List<Item> files = new ArrayList<>();
+  public List<FileInfo> list(String folder) throws IOException {
+    List<FileInfo> files = new ArrayList<>();
     list(folder, 1, files::add, subfolder -> {});
     return files;
   }
@@ -128,6 +110,14 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous) implement
   /** Starts a file. Where it needs a temporary name, that is in {@code scratchFolder}. */
   public Draft draft(String location, String scratchFolder, Draft.Mode mode) throws IOException {
     return storeOf(location).draft(location, scratchFolder, mode);
+  }
+
+  /** Replaces a file in one step. */
+  public void write(String location, Sink<OutputStream> content) throws IOException {
+    try (Draft draft = draft(location, Locations.parent(location), Draft.Mode.REPLACE)) {
+      content.accept(draft.stream());
+      draft.publish();
+    }
   }
 
   public void delete(String location) throws IOException {

@@ -1,22 +1,46 @@
 package io.framemill.internal.storage;
 
+import io.framemill.internal.Services;
 import io.framemill.internal.Sink;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.file.NoSuchFileException;
 import java.util.Optional;
+import java.util.SortedMap;
 
 /** One kind of file system. */
 interface Store {
-  Optional<Item> stat(String location, Traffic traffic) throws IOException;
+  /**
+   * Registers a store for a scheme, by {@code @AutoService}. No store is built until it is needed.
+   */
+  interface Provider {
+    SortedMap<String, Provider> BY_SCHEME = Services.byName(Provider.class, Provider::scheme);
+
+    /** Returns what its locations start with, before the colon. */
+    String scheme();
+
+    Store create(Storage settings);
+  }
+
+  Optional<FileInfo> stat(String location, Traffic traffic) throws IOException;
+
+  /** Looks at a file that has to be there, and is about to be read. */
+  default StoredFile findToRead(String location, Traffic traffic) throws IOException {
+    FileInfo file =
+        stat(location, traffic)
+            .orElseThrow(() -> new NoSuchFileException(Locations.scrub(location)));
+    return new StoredFile(this, file, traffic, null);
+  }
 
   /** Opens the version of a file that was looked at. */
-  SeekableByteChannel open(Item file, Traffic traffic) throws IOException;
+  SeekableByteChannel open(FileInfo file, Traffic traffic) throws IOException;
 
   /**
    * Lists the files up to {@code depth} levels below a folder, in a steady order, and the
    * subfolders that cannot be looked into.
    */
-  void list(String folder, int depth, Sink<Item> files, Sink<String> unreadable) throws IOException;
+  void list(String folder, int depth, Sink<FileInfo> files, Sink<String> unreadable)
+      throws IOException;
 
   /** Starts a file. Where it needs a temporary name, that is in {@code scratchFolder}. */
   Draft draft(String location, String scratchFolder, Draft.Mode mode) throws IOException;

@@ -6,6 +6,9 @@ import java.time.Duration;
 public interface Traffic {
   Traffic IGNORED = new Traffic() {};
 
+  /** Says that a file of this size is about to be read. */
+  default void expect(long bytes) {}
+
   default void fetched(long bytes) {}
 
   /** Says that a request is about to wait, because the server asked for fewer of them. */

@@ -1,4 +1,4 @@
-/** Local, Cloud Storage and HTTP files behind one interface. */
+/** Files of any scheme behind one interface. */
 @NullMarked
 package io.framemill.internal.storage;
 

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
-import io.framemill.internal.plugin.Built;
+import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Parameter;
 import io.framemill.spi.RgbImage;
@@ -48,7 +48,8 @@ public record TensorFormat(Dtype dtype, Layout layout, List<Double> mean, List<D
 
   /** Reads the keys of {@code --tensor}. An empty {@code mean} or {@code std} undoes a recipe's. */
   public static TensorFormat of(Map<String, String> values) {
-    Arguments arguments = Built.check("--tensor", List.of(DTYPE, LAYOUT, MEAN, STD), values);
+    Arguments arguments =
+        PluginInstance.check("--tensor", List.of(DTYPE, LAYOUT, MEAN, STD), values);
     List<Double> mean = arguments.get(MEAN);
     List<Double> std = arguments.get(STD);
     if (mean.isEmpty() && std.isEmpty()) {

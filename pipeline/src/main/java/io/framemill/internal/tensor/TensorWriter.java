@@ -102,9 +102,9 @@ public final class TensorWriter {
     for (int channel = 0; channel < 3; channel++) {
       int at = start + format.layout().index(size, y, 0, channel) * format.dtype().bytes();
       switch (format.dtype()) {
-        case UINT8 -> Rows.copyChannel(byteRow, channel, tensor, at);
-        case FLOAT16 -> Rows.lookUpHalves(byteRow, channel, levels, tensor, at, step());
-        case FLOAT32 -> Rows.lookUpWords(byteRow, channel, levels, tensor, at, step());
+        case UINT8 -> PixelRows.copyChannel(byteRow, channel, tensor, at);
+        case FLOAT16 -> PixelRows.lookUpHalves(byteRow, channel, levels, tensor, at, step());
+        case FLOAT32 -> PixelRows.lookUpWords(byteRow, channel, levels, tensor, at, step());
       }
     }
   }
@@ -117,14 +117,14 @@ public final class TensorWriter {
       putBytes(tensor, start, y);
       return;
     }
-    Rows.multiplyAdd(floatRow, scales, offsets);
+    PixelRows.multiplyAdd(floatRow, scales, offsets);
 
     for (int channel = 0; channel < 3; channel++) {
       int at = start + format.layout().index(size, y, 0, channel) * format.dtype().bytes();
       if (format.dtype() == Dtype.FLOAT16) {
-        Rows.roundToHalves(floatRow, channel, tensor, at, step());
+        PixelRows.roundToHalves(floatRow, channel, tensor, at, step());
       } else {
-        Rows.copyChannel(floatRow, channel, tensor, at, step());
+        PixelRows.copyChannel(floatRow, channel, tensor, at, step());
       }
     }
   }

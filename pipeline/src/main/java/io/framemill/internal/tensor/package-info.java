@@ -1,4 +1,4 @@
-/** Pictures as the bytes of a tensor, or as encoded images. */
+/** Pictures as the bytes of a tensor. */
 @NullMarked
 package io.framemill.internal.tensor;
 

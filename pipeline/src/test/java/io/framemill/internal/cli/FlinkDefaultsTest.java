@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpServer;
 import io.framemill.UsageException;
 import io.framemill.internal.Json;
-import io.framemill.internal.config.Flags;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -27,7 +26,7 @@ class FlinkDefaultsTest {
     List<String> words =
         Stream.concat(Stream.of("--flinkConfDir=" + folder), Stream.of(flags)).toList();
     return Files.readString(
-        Path.of(FlinkDefaults.configuration(Flags.parse(words)), "config.yaml"));
+        Path.of(FlinkDefaults.configuration(Flags.parse(new RunFlags(), words)), "config.yaml"));
   }
 
   @Test
@@ -56,13 +55,14 @@ class FlinkDefaultsTest {
     cluster.start();
     try {
       String master = "127.0.0.1:" + cluster.getAddress().getPort();
-      assertThatThrownBy(() -> FlinkDefaults.of(Flags.parse(List.of()), master))
+      assertThatThrownBy(() -> FlinkDefaults.of(Flags.parse(new RunFlags(), List.of()), master))
           .isInstanceOf(UsageException.class)
           .hasMessageContaining("--parallelism");
-      assertThat(FlinkDefaults.of(Flags.parse(List.of("--parallelism=8")), master))
+      assertThat(FlinkDefaults.of(Flags.parse(new RunFlags(), List.of("--parallelism=8")), master))
           .doesNotContainKey("parallelism");
       slots.set(6);
-      assertThat(FlinkDefaults.of(Flags.parse(List.of()), master)).containsEntry("parallelism", 6);
+      assertThat(FlinkDefaults.of(Flags.parse(new RunFlags(), List.of()), master))
+          .containsEntry("parallelism", 6);
     } finally {
       cluster.stop(0);
     }

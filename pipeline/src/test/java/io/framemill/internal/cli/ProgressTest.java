@@ -3,7 +3,7 @@ package io.framemill.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.framemill.internal.run.Reporter;
+import io.framemill.internal.Reporter;
 import io.framemill.spi.Reason;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;

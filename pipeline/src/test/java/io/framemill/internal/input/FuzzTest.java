@@ -6,9 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import io.framemill.UsageException;
-import io.framemill.internal.config.Flag;
-import io.framemill.internal.config.Flags;
-import io.framemill.internal.config.Settings;
+import io.framemill.internal.cli.Flags;
+import io.framemill.internal.cli.RunFlags;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,8 +34,8 @@ class FuzzTest {
           "video={1} caption={2}",
           "video={id}.webm label={template}",
           "video={youtube_id}_{time_start:06d}.mp4 start={time_start}");
-  private static final List<Flag> SPECS =
-      List.of(Flag.RECIPE, Flag.SAMPLER, Flag.RESIZE, Flag.TENSOR, Flag.DECODER, Flag.COLUMNS);
+  private static final List<String> SPECS =
+      List.of("--recipe=", "--sampler=", "--resize=", "--tensor=", "--decoder=", "--columns=");
 
   private static final Pattern STRING = Pattern.compile("\"(\\\\.|[^\"\\\\])*+\"");
   private static final Pattern OBJECT = Pattern.compile("\\{[^{}]*}");
@@ -66,12 +65,15 @@ class FuzzTest {
                 "fixed height=1 width=1 kernel=",
                 "dtype=float16 std=",
                 "video="));
-    Flags flags =
-        Flags.parse(List.of("--input=/a", "--recipe=vjepa2"))
-            .with(data.pickValue(SPECS), start + data.consumeRemainingAsString());
+    List<String> words =
+        List.of(
+            "--input=/a",
+            "--dryRun",
+            "--recipe=vjepa2",
+            data.pickValue(SPECS) + start + data.consumeRemainingAsString());
     try {
-      InputSpec.of(flags);
-      assertThat(Settings.of(flags).describe()).containsKey("sampler");
+      assertThat(Flags.parse(new RunFlags(), words).job().settings().describe())
+          .containsKey("sampler");
     } catch (UsageException e) {
       assertThat(e.getMessage()).isNotBlank().doesNotContain("cannot be built");
     }
@@ -116,7 +118,7 @@ class FuzzTest {
               folder.resolve("names.txt"),
               names.stream().map(name -> name.isEmpty() ? "" : name + label).toList());
       assertThat(Listed.entries(file, new ArrayList<>()))
-          .extracting(Entry::id)
+          .extracting(VideoRequest::id)
           .isEqualTo(names.stream().filter(name -> !name.isEmpty()).toList());
     }
   }
@@ -156,7 +158,7 @@ class FuzzTest {
     Path file = Files.write(folder.resolve("manifest." + extension), bytes);
     List<String> notes = new ArrayList<>();
     try {
-      List<Entry> rows = Listed.entries(file, notes, "--columns=" + columns);
+      List<VideoRequest> rows = Listed.entries(file, notes, "--columns=" + columns);
       assertThat(rows).allSatisfy(row -> assertThat(row.annotations()).hasSize(1));
       long told =
           PASSED_OVER

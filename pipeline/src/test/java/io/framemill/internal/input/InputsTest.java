@@ -24,7 +24,7 @@ class InputsTest {
   @TempDir Path folder;
   private final List<String> notes = new ArrayList<>();
 
-  private List<Entry> read(Object input, String... flags) throws IOException {
+  private List<VideoRequest> read(Object input, String... flags) throws IOException {
     return Listed.entries(input, notes, flags);
   }
 
@@ -66,7 +66,7 @@ class InputsTest {
   void anOrdinaryFileReadsLikeACleanOne(String name, String charset, String text)
       throws IOException {
     assertThat(read(file(name, unescaped(text).getBytes(charset))))
-        .extracting(Entry::id, entry -> entry.order().media().describe(), Entry::caption)
+        .extracting(VideoRequest::id, entry -> entry.location().describe(), VideoRequest::caption)
         .containsExactly(
             tuple("a.mp4", folder + "/a.mp4", "one, two"),
             tuple("b é.mp4", folder + "/b é.mp4", "café"));
@@ -118,21 +118,21 @@ class InputsTest {
 
   @Test
   void idsCarryRangesAndParamsAndRowsOfOneIdMerge() throws IOException {
-    List<Entry> rows =
+    List<VideoRequest> rows =
         read(
             file(
                 "a.csv",
                 "video;start;end;params;n\n"
                     + "a.mp4;0:01:02.5;70,25;step=2 clips=3;1\n"
                     + "a.mp4;62.5;70.25;\"{\"\"clips\"\":3,\"\"step\"\":2}\";2\n"));
-    assertThat(rows).extracting(Entry::id).containsOnly("a.mp4@62.5-70.25[clips=3 step=2]");
-    assertThat(Entry.merge(rows, "a.csv").annotations())
+    assertThat(rows).extracting(VideoRequest::id).containsOnly("a.mp4@62.5-70.25[clips=3 step=2]");
+    assertThat(VideoRequest.merge(rows, "a.csv").annotations())
         .hasSize(2)
         .last()
         .asString()
         .contains("\"n\":\"2\"");
-    List<Entry> clash = read(file("b.csv", "id,video\nx,a.mp4\ny,a.mp4\nx,b.mp4"));
-    assertThatThrownBy(() -> Entry.merge(List.of(clash.get(2), clash.get(0)), "b.csv"))
+    List<VideoRequest> clash = read(file("b.csv", "id,video\nx,a.mp4\ny,a.mp4\nx,b.mp4"));
+    assertThatThrownBy(() -> VideoRequest.merge(List.of(clash.get(2), clash.get(0)), "b.csv"))
         .hasMessageContaining("lines 2 and 4");
   }
 
@@ -154,9 +154,9 @@ class InputsTest {
 
   @Test
   void rowsOnOneLineKeepTheirOrder() throws IOException {
-    List<Entry> rows =
+    List<VideoRequest> rows =
         read(file("a.json", "[{\"video\":\"a\",\"text\":\"y\"},{\"video\":\"a\",\"text\":\"x\"}]"));
-    assertThat(Entry.merge(List.of(rows.get(1), rows.get(0)), "").caption()).isEqualTo("y");
+    assertThat(VideoRequest.merge(List.of(rows.get(1), rows.get(0)), "").caption()).isEqualTo("y");
   }
 
   @Test
@@ -165,16 +165,16 @@ class InputsTest {
             read(
                 file("a.txt", "a.mp4 a man walks\nb.mp4 2 dogs"),
                 "--columns=video={1} caption={2}"))
-        .extracting(Entry::caption)
+        .extracting(VideoRequest::caption)
         .containsExactly("a man walks", "2 dogs");
     assertThat(read(file("b.txt", "bear 120 3"), "--columns=video={1} label={3}"))
-        .extracting(Entry::label)
+        .extracting(VideoRequest::label)
         .containsExactly("3");
   }
 
   @Test
   void aQueryThatIsFetchedIsRemovedFromEveryCell() throws IOException {
-    Entry entry =
+    VideoRequest entry =
         read(
                 file("a.csv", "base,sas\nhttps://h.test/my clip.mp4,sv=1&sig=S3"),
                 "--columns=video={base}?{sas}")
@@ -193,7 +193,7 @@ class InputsTest {
                 videos,
                 "--captions=" + file("two.txt", "one\n\ntwo"),
                 "--images=" + file("images.txt", "a.png\nb.png")))
-        .extracting(Entry::caption, entry -> entry.order().image())
+        .extracting(VideoRequest::caption, entry -> entry.image())
         .containsExactly(tuple("one", folder + "/a.png"), tuple("two", folder + "/b.png"));
     assertThatThrownBy(() -> read(videos, "--captions=" + file("one.txt", "one")))
         .hasMessageContainingAll("one.txt, line 1", "b.mp4");
@@ -210,9 +210,7 @@ class InputsTest {
                 "--labelMap=" + LAYOUTS.resolve("kinetics-classes.txt"),
                 "--columns=video={youtube_id}_{time_start:06d}_{time_end:06d}.mp4"))
         .extracting(
-            entry -> entry.order().media().describe(),
-            Entry::labelIndex,
-            entry -> entry.order().start())
+            entry -> entry.location().describe(), VideoRequest::labelIndex, entry -> entry.start())
         .containsExactly(
             tuple("/k/-aaaaaaaaaa_000007_000017.mp4", 1L, null),
             tuple("/k/bbbbbbbbb_b_000120_000130.mp4", 0L, null));
@@ -235,7 +233,7 @@ class InputsTest {
                 LAYOUTS.resolve("something.json"),
                 columns,
                 "--labelMap=" + LAYOUTS.resolve("something-labels.json")))
-        .extracting(Entry::id, Entry::label, Entry::labelIndex)
+        .extracting(VideoRequest::id, VideoRequest::label, VideoRequest::labelIndex)
         .containsExactly(tuple("101", "Rolling [something] away", 7L));
     assertThatThrownBy(
             () ->
@@ -249,22 +247,22 @@ class InputsTest {
   @Test
   void openVidLlavaAndDavis() throws IOException {
     assertThat(read(LAYOUTS.resolve("openvid.csv")))
-        .extracting(Entry::caption)
+        .extracting(VideoRequest::caption)
         .containsExactly("A kite rises, then \"stalls\".\nThe wind drops.");
-    Entry llava = Entry.merge(read(LAYOUTS.resolve("llava.json")), "");
+    VideoRequest llava = VideoRequest.merge(read(LAYOUTS.resolve("llava.json")), "");
     assertThat(llava.annotations())
         .hasSize(2)
         .allMatch(row -> row.contains("\"conversations\":[{\"from\":\"human\""));
     assertThat(read(LAYOUTS.resolve("davis.txt"), "--videoRoot=/d"))
-        .extracting(entry -> entry.order().media().describe())
+        .extracting(entry -> entry.location().describe())
         .containsExactly("/d/kite-fly", "/d/otter");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"snappy", "zstd", "gzip", "lz4"})
   void readsParquetThatArrowWrote(String codec) throws IOException {
-    Entry entry = read(LAYOUTS.resolve(codec + ".parquet")).get(0);
-    assertThat(entry.order().media().locations())
+    VideoRequest entry = read(LAYOUTS.resolve(codec + ".parquet")).get(0);
+    assertThat(entry.location().locations())
         .containsExactly(LAYOUTS + "/0.png", LAYOUTS + "/1.png");
     assertThat(entry.annotations())
         .containsExactly(
@@ -287,16 +285,18 @@ class InputsTest {
     }
     Files.createSymbolicLink(folder.resolve("v [1]/loop"), folder.resolve("v [1]"));
     assertThat(read(folder + "/v [1]"))
-        .extracting(Entry::id)
+        .extracting(VideoRequest::id)
         .containsExactly("a.MP4", "sub/日本 #%.mkv");
     assertThat(read(folder.resolve("v [1]").toUri(), "--limit=1"))
-        .extracting(Entry::id)
+        .extracting(VideoRequest::id)
         .containsExactly("a.MP4");
     assertThat(read(folder + "/v [1]/**/*.{mkv,avi}"))
-        .extracting(Entry::id)
+        .extracting(VideoRequest::id)
         .containsExactly("sub/日本 #%.mkv");
-    assertThat(read(folder + "/f")).extracting(Entry::id).containsExactly("bear", "bear/cub");
-    assertThat(read(folder + "/f/b*")).extracting(Entry::id).containsExactly("bear");
+    assertThat(read(folder + "/f"))
+        .extracting(VideoRequest::id)
+        .containsExactly("bear", "bear/cub");
+    assertThat(read(folder + "/f/b*")).extracting(VideoRequest::id).containsExactly("bear");
     assertThatThrownBy(() -> read(folder + "/f/*.mp4")).hasMessageContaining("no video");
   }
 
@@ -304,16 +304,18 @@ class InputsTest {
   void whatCannotBeLookedIntoIsListedWhereItCouldHoldAMatch() throws IOException {
     file("f/bear/0.jpg", "");
     Files.createSymbolicLink(folder.resolve("f/knot"), Path.of("knot"));
-    assertThat(read(folder + "/f")).extracting(Entry::id).containsExactly("bear", "knot/*");
-    assertThat(read(folder + "/f/b*/*.jpg")).extracting(Entry::id).containsExactly("bear/0.jpg");
+    assertThat(read(folder + "/f")).extracting(VideoRequest::id).containsExactly("bear", "knot/*");
+    assertThat(read(folder + "/f/b*/*.jpg"))
+        .extracting(VideoRequest::id)
+        .containsExactly("bear/0.jpg");
     assertThat(read(folder + "/f/*/*.jpg"))
-        .extracting(Entry::id)
+        .extracting(VideoRequest::id)
         .containsExactly("bear/0.jpg", "knot/*");
   }
 
   @Test
   void aSignedQueryStaysOutOfIdsAndAnnotationsButAPagesLinkStaysWhole() throws IOException {
-    Entry entry =
+    VideoRequest entry =
         read(file(
                 "a.csv",
                 "video,page,thumb\n"

@@ -1,21 +1,29 @@
 package io.framemill.internal.input;
 
-import io.framemill.internal.config.Flag;
-import io.framemill.internal.config.Flags;
+import io.framemill.internal.cli.Flags;
+import io.framemill.internal.cli.RunFlags;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Reads an input as a job does. */
 final class Listed {
   private Listed() {}
 
-  static List<Entry> entries(Object input, List<String> notes, String... flags) throws IOException {
-    List<Entry> entries = new ArrayList<>();
-    Inputs.read(
-        InputSpec.of(Flags.parse(List.of(flags)).with(Flag.INPUT, input.toString())),
-        notes::add,
-        entries::add);
+  static List<VideoRequest> entries(Object input, List<String> notes, String... flags)
+      throws IOException {
+    List<VideoRequest> entries = new ArrayList<>();
+    InputSpec spec =
+        Flags.parse(
+                new RunFlags(),
+                Stream.concat(
+                        Stream.of(flags),
+                        Stream.of("--input=" + input, "--sampler=all", "--dryRun"))
+                    .toList())
+            .job()
+            .input();
+    Inputs.read(spec, LabelMap.read(spec, notes::add), notes::add, entries::add);
     return entries;
   }
 }

@@ -21,13 +21,13 @@ class TextTest {
   @TempDir Path folder;
   private final List<String> notes = new ArrayList<>();
 
-  private List<Entry> read(String name, byte[] bytes, String... flags) throws IOException {
+  private List<VideoRequest> read(String name, byte[] bytes, String... flags) throws IOException {
     return Listed.entries(Files.write(folder.resolve(name), bytes), notes, flags);
   }
 
   private List<String> ids(String lines) throws IOException {
     return read("list.txt", lines.replace('/', '\n').getBytes(UTF_8)).stream()
-        .map(Entry::id)
+        .map(VideoRequest::id)
         .toList();
   }
 
@@ -40,7 +40,7 @@ class TextTest {
   void anEncodingThatIsNotUnicodeIsDetectedAndNamed(String caption, String charset)
       throws IOException {
     assertThat(read("a.csv", table(caption, charset)))
-        .extracting(Entry::caption)
+        .extracting(VideoRequest::caption)
         .containsExactly(caption);
     assertThat(notes)
         .anyMatch(
@@ -63,7 +63,7 @@ class TextTest {
   void unicodeAndAGivenEncodingNeedNoWord(String caption, String charset, String flag)
       throws IOException {
     assertThat(read("a.csv", table(caption, charset), "--charset=" + (flag == null ? "" : flag)))
-        .extracting(Entry::caption)
+        .extracting(VideoRequest::caption)
         .containsExactly(caption);
     assertThat(notes).noneMatch(note -> note.contains("--charset"));
   }
@@ -79,7 +79,7 @@ class TextTest {
                 "--charset=GBK",
                 "--captions=" + captions,
                 "--labelMap=" + labels))
-        .extracting(Entry::caption, Entry::labelIndex)
+        .extracting(VideoRequest::caption, VideoRequest::labelIndex)
         .containsExactly(tuple("一只猫", 1L));
   }
 
@@ -146,7 +146,7 @@ class TextTest {
 
   @Test
   void aCaptionThatIsAListGivesItsFirstEntryAndStaysInTheAnnotations() throws IOException {
-    List<Entry> rows =
+    List<VideoRequest> rows =
         read(
             "a.jsonl",
             """
@@ -161,7 +161,7 @@ class TextTest {
             """
                 .getBytes(UTF_8));
     assertThat(rows)
-        .extracting(Entry::caption)
+        .extracting(VideoRequest::caption)
         .containsExactly(
             "first",
             null,

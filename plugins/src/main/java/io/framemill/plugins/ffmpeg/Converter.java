@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the decoded pictures of one video into upright frames, and owns what that takes. */
 final class Converter implements AutoCloseable {
-  private final Look look;
+  private final DisplayInfo display;
   private final DecodeOptions options;
   private final Swscale swscale = new Swscale(SWS_BILINEAR);
   private final Canvas unturned = new Canvas();
@@ -28,8 +28,8 @@ final class Converter implements AutoCloseable {
   private final Set<Kept> kept = new HashSet<>();
   private @Nullable Tonemapper tonemapper;
 
-  Converter(Look look, DecodeOptions options) {
-    this.look = look;
+  Converter(DisplayInfo display, DecodeOptions options) {
+    this.display = display;
     this.options = options;
   }
 
@@ -39,7 +39,7 @@ final class Converter implements AutoCloseable {
   }
 
   private AVFrame inStandardRange(AVFrame picture) throws VideoException {
-    if (options.hdr() != DecodeOptions.Hdr.TONEMAP || !Look.isHdr(picture.color_trc())) {
+    if (options.hdr() != DecodeOptions.Hdr.TONEMAP || !DisplayInfo.isHdr(picture.color_trc())) {
       return picture;
     }
     if (tonemapper == null) {
@@ -68,20 +68,21 @@ final class Converter implements AutoCloseable {
     Decoded(AVFrame picture, Canvas canvas) throws VideoException {
       this.picture = picture;
       this.canvas = canvas;
-      this.converted = look.converted(new Size(picture.height(), picture.width()), options);
+      this.converted = display.converted(new Size(picture.height(), picture.width()), options);
     }
 
     @Override
     public Size size() {
-      return look.orientation().apply(converted);
+      return display.orientation().apply(converted);
     }
 
     @Override
     public RgbImage rgb() throws VideoException {
       if (rgb == null) {
-        Canvas first = look.orientation() == Orientation.UPRIGHT ? canvas : unturned;
+        Canvas first = display.orientation() == Orientation.UPRIGHT ? canvas : unturned;
         rgb =
-            look.orientation()
+            display
+                .orientation()
                 .apply(swscale.convert(inStandardRange(picture), first.at(converted)), canvas);
       }
       return rgb;
@@ -94,7 +95,7 @@ final class Converter implements AutoCloseable {
 
     @Override
     public Orientation orientation() {
-      return look.orientation();
+      return display.orientation();
     }
 
     @Override

@@ -43,7 +43,7 @@ final class FfmpegVideo implements Video {
       cursor.close();
       throw e;
     }
-    converter = new Converter(index.look(), options);
+    converter = new Converter(index.display(), options);
   }
 
   @Override

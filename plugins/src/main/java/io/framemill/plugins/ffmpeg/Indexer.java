@@ -155,8 +155,8 @@ final class Indexer {
     TrialDecode trial = TrialDecode.of(cursor, packets, 1, Codec.Care.HEADERS, options);
     // Each field of interlaced H.264 may have a packet of its own.
     boolean laterFields = !cursor.demuxer().seeksExactly() && packets.hasHalfLengthPackets();
-    if (trial.look().isEmpty()
-        || (codecId == AV_CODEC_ID_H264 && (trial.look().get().interlaced() || laterFields))) {
+    if (trial.display().isEmpty()
+        || (codecId == AV_CODEC_ID_H264 && (trial.display().get().interlaced() || laterFields))) {
       return Optional.empty();
     }
     if (hasBFrameSyntax
@@ -164,7 +164,8 @@ final class Indexer {
         && hidesReordering(packets, trial.mayReorder())) {
       return Optional.empty();
     }
-    return Optional.of(assemble(packets, order.get(), trial.look().get(), Optional.empty(), false));
+    return Optional.of(
+        assemble(packets, order.get(), trial.display().get(), Optional.empty(), false));
   }
 
   /** A muxer that knew nothing of B-frames gives them their decoding times. Looks for that. */
@@ -191,7 +192,7 @@ final class Indexer {
     TrialDecode strict =
         TrialDecode.of(cursor, packets, packets.count(), Codec.Care.STRICT, options);
     // Screen recorders' codecs have packets that only say that nothing changed.
-    boolean owesPictures = strict.look().isPresent() && (isWellBehaved() || strict.sawErrors());
+    boolean owesPictures = strict.display().isPresent() && (isWellBehaved() || strict.sawErrors());
     Optional<String> loss =
         owesPictures ? strict.loss(codecId == AV_CODEC_ID_H264) : Optional.empty();
     if (loss.isPresent() && !options.salvage()) {
@@ -206,7 +207,7 @@ final class Indexer {
         salvaged.isPresent()
             ? TrialDecode.of(cursor, packets, packets.count(), Codec.Care.LENIENT, options)
             : strict;
-    if (whole.look().isEmpty()) {
+    if (whole.display().isEmpty()) {
       throw new VideoException(
           Reason.DAMAGED,
           "none of its "
@@ -224,11 +225,15 @@ final class Indexer {
                 && whole.isCleanEntry(frame)
                 && packets.has(carriers[frame], Packets.Trait.KEY);
     FrameOrder order = FrameOrder.of(carriers, isEntry, !fields);
-    return assemble(packets, order, whole.look().get(), salvaged, plainOnly);
+    return assemble(packets, order, whole.display().get(), salvaged, plainOnly);
   }
 
   private VideoIndex assemble(
-      Packets packets, FrameOrder order, Look look, Optional<String> salvaged, boolean plainOnly) {
+      Packets packets,
+      FrameOrder order,
+      DisplayInfo display,
+      Optional<String> salvaged,
+      boolean plainOnly) {
     int[] carriers = order.packetOfFrame();
     int[] keyframes =
         IntStream.range(0, carriers.length)
@@ -240,7 +245,7 @@ final class Indexer {
         order,
         timeline(packets, carriers),
         declaredRate,
-        look,
+        display,
         keyframes,
         salvaged,
         lostTail(),

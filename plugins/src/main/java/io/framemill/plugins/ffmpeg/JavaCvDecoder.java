@@ -74,28 +74,28 @@ public final class JavaCvDecoder extends BuiltIn implements DecoderFactory, Deco
           new Track(
               blob, demuxer.stream().index(), demuxer.stream().codecpar().codec_id(), options);
       LongStream.Builder times = LongStream.builder();
-      List<Look> look = new ArrayList<>();
+      List<DisplayInfo> display = new ArrayList<>();
       track.grab(
           Limits.maxFrames(),
           (frame, picture, micros) -> {
             if (frame == 0) {
-              look.add(Look.of(demuxer.stream(), picture));
+              display.add(DisplayInfo.of(demuxer.stream(), picture));
             }
             times.add(micros);
           });
-      if (look.isEmpty()) {
+      if (display.isEmpty()) {
         throw Faults.noVideo();
       }
       long[] micros = times.build().toArray();
       Limits.checkFrames(micros.length);
       double rate = demuxer.declaredRate();
       Timeline timeline = Timeline.of(micros, 0, MICROSECOND, rate);
-      VideoInfo.Builder info = look.get(0).describe(timeline, options).declaredRate(rate);
+      VideoInfo.Builder info = display.get(0).describe(timeline, options).declaredRate(rate);
       cut.ifPresent(info::warning);
       return new Grabbed(
           track,
           info.keyframes(track.keyframes.stream().toArray()).build(),
-          new Converter(look.get(0), options));
+          new Converter(display.get(0), options));
     }
   }
 

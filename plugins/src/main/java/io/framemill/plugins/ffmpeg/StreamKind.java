@@ -23,10 +23,10 @@ record StreamKind(int codecId, int pixelFormat, Size size) {
   /** Returns the kind of a stream, and declines one that no GPU should be asked about. */
   static StreamKind of(AVCodecParameters codec, VideoIndex index) throws DeclinedException {
     StreamKind kind =
-        new StreamKind(codec.codec_id(), index.look().pixelFormat(), index.look().stored());
+        new StreamKind(codec.codec_id(), index.display().pixelFormat(), index.display().stored());
     if (!BIT_EXACT.contains(kind.codecId)
         || !Repacker.gives(kind.pixelFormat)
-        || index.look().interlaced()
+        || index.display().interlaced()
         // FFmpeg rounds a hardware frame up to even sides, which moves its pixels.
         || kind.size.height() % 2 != 0
         || kind.size.width() % 2 != 0) {

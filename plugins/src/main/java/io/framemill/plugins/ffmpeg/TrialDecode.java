@@ -31,7 +31,7 @@ final class TrialDecode {
   private int firstCorruptFrame = -1;
   private int errors;
   private boolean mayReorder;
-  private @Nullable Look look;
+  private @Nullable DisplayInfo display;
 
   private TrialDecode(Packets packets) {
     this.packets = packets;
@@ -69,8 +69,10 @@ final class TrialDecode {
         }
         trial.mayReorder = codec.mayReorder();
         codec.drain(output);
-        trial.look =
-            first.isEmpty() ? null : Look.of(cursor.demuxer().stream(), first.get(0).frame());
+        trial.display =
+            first.isEmpty()
+                ? null
+                : DisplayInfo.of(cursor.demuxer().stream(), first.get(0).frame());
       } finally {
         first.forEach(Picture::close);
       }
@@ -98,8 +100,8 @@ final class TrialDecode {
     return packetOfFrame;
   }
 
-  Optional<Look> look() {
-    return Optional.ofNullable(look);
+  Optional<DisplayInfo> display() {
+    return Optional.ofNullable(display);
   }
 
   boolean sawInterlacing() {

@@ -12,7 +12,7 @@ import java.util.Optional;
  * @param order which of them carries which frame
  * @param timeline the frames' times
  * @param declaredRate the average rate that it states, or 0
- * @param look how its pictures are shown
+ * @param display how its pictures are shown
  * @param keyframes the frames that the container calls keyframes
  * @param salvaged the damage that was passed over, if any
  * @param lostTail the warning for a file that was cut behind its last frame
@@ -23,7 +23,7 @@ record VideoIndex(
     FrameOrder order,
     Timeline timeline,
     double declaredRate,
-    Look look,
+    DisplayInfo display,
     int[] keyframes,
     Optional<String> salvaged,
     Optional<String> lostTail,
@@ -31,7 +31,7 @@ record VideoIndex(
 
   VideoInfo describe(DecodeOptions options) throws VideoException {
     VideoInfo.Builder info =
-        look.describe(timeline, options).declaredRate(declaredRate).keyframes(keyframes);
+        display.describe(timeline, options).declaredRate(declaredRate).keyframes(keyframes);
     salvaged.ifPresent(
         damage ->
             info.warning(

@@ -1,0 +1,133 @@
+package io.framemill.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.framemill.internal.clip.ClipReader;
+import io.framemill.internal.clip.DecodeReport;
+import io.framemill.internal.input.VideoLocation;
+import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.storage.FileInfo;
+import io.framemill.spi.VideoException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Rows that name the same file share one opening of it, and nothing else. */
+class SharedFileTest {
+  @TempDir Path folder;
+
+  /** Ranges in any order, with rows that fail between them, must give what each row gives alone. */
+  @Test
+  void aReaderThatKeepsItsFileGivesTheRowsOfANewOne() throws Exception {
+    JobSpec job =
+        Run.spec(
+            "--input=.",
+            "--dryRun",
+            "--sampler=uniform frames=3",
+            "--resize=fixed height=16 width=16");
+    Random random = new Random(12);
+    List<Path> files;
+    try (Stream<Path> all = Files.walk(Run.VIDEOS, 2)) {
+      files = all.filter(Files::isRegularFile).sorted().toList();
+    }
+    int compared = 0;
+    try (ClipReader kept = new ClipReader(job.settings(), false)) {
+      for (Path file : files) {
+        for (int row = 0; row < 4; row++) {
+          double start = random.nextInt(15) / 10.0;
+          VideoRequest request =
+              new VideoRequest(
+                  "v",
+                  1,
+                  1,
+                  VideoLocation.of(file.toString()),
+                  start,
+                  start + 0.4,
+                  "",
+                  null,
+                  null,
+                  null,
+                  null,
+                  null,
+                  List.of());
+          try (ClipReader fresh = new ClipReader(job.settings(), false)) {
+            String expected = result(fresh, request);
+            assertThat(result(kept, request)).as("%s from %s s", file, start).isEqualTo(expected);
+            compared += expected.startsWith("[") ? 1 : 0;
+          }
+        }
+      }
+    }
+    assertThat(compared).isGreaterThan(100);
+  }
+
+  private static String result(ClipReader reader, VideoRequest request) throws IOException {
+    StringBuilder rows = new StringBuilder();
+    try {
+      DecodeReport report =
+          reader.read(
+              request,
+              row ->
+                  rows.append(Arrays.toString(row.header().frameIndices()))
+                      .append(Arrays.hashCode(row.pixels())));
+      return rows + " " + report.framesDecoded() + report.warnings();
+    } catch (VideoException e) {
+      return e.reason().toString();
+    }
+  }
+
+  @Test
+  void aRowThatHangsOrFailsDoesNotTakeItsNeighboursWithIt() throws Exception {
+    Path armed = Files.createFile(folder.resolve("armed"));
+    JobSpec job =
+        Run.spec("--input=.", "--dryRun", "--sampler=first-frame", "--videoTimeoutSeconds=1");
+    try (ClipReader reader = new ClipReader(job.settings(), false)) {
+      for (Map.Entry<String, String> trap :
+          Map.of("hang", "timeout", "damage", "damaged").entrySet()) {
+        VideoLocation video = VideoLocation.of("trap://" + trap.getKey() + "/30" + armed);
+        List<String> results = new ArrayList<>();
+        for (double start : new double[] {0, 1, 2}) {
+          results.add(
+              result(
+                      reader,
+                      new VideoRequest(
+                          "v", 1, 1, video, start, null, "", null, null, null, null, null,
+                          List.of()))
+                  .replaceAll("].*", "]"));
+        }
+        assertThat(results).containsExactly("[0]", trap.getValue(), "[60]");
+      }
+    } finally {
+      Files.delete(armed);
+    }
+  }
+
+  @Test
+  void aFilesRangesStillSpreadOverShardsInTheirOrder() throws IOException {
+    Object[] rows =
+        IntStream.range(0, 40)
+            .mapToObj(
+                n ->
+                    "{'id':'v%s','video':'%s','start':%s}"
+                        .formatted(n, Run.SAMPLES.resolve("zoom.mp4"), n * 7 % 40 / 10.0))
+            .toArray();
+    Run.job(Written.manifest(folder, rows), folder.resolve("out"), Run.SMALL).expect(0, "40 ok");
+    Written written = Written.at(folder.resolve("out")).verified();
+    assertThat(written.shards()).hasSizeGreaterThan(4);
+    for (FileInfo shard : written.shards()) {
+      List<Integer> starts = new ArrayList<>();
+      written.dataset().read(shard, false, row -> starts.add(row.header().frameIndices()[0]));
+      assertThat(starts).isSorted();
+    }
+  }
+}

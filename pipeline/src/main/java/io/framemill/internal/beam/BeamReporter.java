@@ -1,0 +1,47 @@
+package io.framemill.internal.beam;
+
+import io.framemill.internal.Reporter;
+import io.framemill.internal.plan.JobSpec;
+import io.framemill.spi.Reason;
+import java.io.Closeable;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.beam.sdk.metrics.Metrics;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Counts into Beam's metrics, and tells the command line too if the job runs in its process. */
+public record BeamReporter(Optional<Reporter> listener) implements Reporter {
+  private static final String NAMESPACE = "framemill";
+  private static final Logger LOG = LoggerFactory.getLogger("io.framemill.Framemill");
+  private static final Map<String, Reporter> LISTENERS_BY_RUN = new ConcurrentHashMap<>();
+
+  public static Reporter of(JobSpec job) {
+    return new BeamReporter(Optional.ofNullable(LISTENERS_BY_RUN.get(job.run())));
+  }
+
+  /** Registers a listener until the result is closed. */
+  public static Closeable listen(JobSpec job, Reporter listener) {
+    LISTENERS_BY_RUN.put(job.run(), listener);
+    return () -> LISTENERS_BY_RUN.remove(job.run());
+  }
+
+  @Override
+  public void count(Count what, long amount) {
+    Metrics.counter(NAMESPACE, what.name().toLowerCase(Locale.ROOT)).inc(amount);
+    listener.ifPresent(local -> local.count(what, amount));
+  }
+
+  @Override
+  public void failure(Reason reason) {
+    Metrics.counter(NAMESPACE, "failed_" + reason.name().toLowerCase(Locale.ROOT)).inc();
+    listener.ifPresent(local -> local.failure(reason));
+  }
+
+  @Override
+  public void note(String text) {
+    listener.ifPresentOrElse(local -> local.note(text), () -> LOG.info(text));
+  }
+}

@@ -1,0 +1,154 @@
+package io.framemill.internal.beam;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import io.framemill.internal.Hashes;
+import io.framemill.internal.Reporter;
+import io.framemill.internal.Sink;
+import io.framemill.internal.clip.DecodeReport;
+import io.framemill.internal.clip.DecodedFrames;
+import io.framemill.internal.clip.Piece;
+import io.framemill.internal.clip.ResizedFrames;
+import io.framemill.internal.dataset.ShardWriter;
+import io.framemill.internal.format.Row;
+import io.framemill.internal.format.RowPosition;
+import io.framemill.internal.plan.JobSpec;
+import io.framemill.spi.Reason;
+import io.framemill.spi.VideoException;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.beam.sdk.values.KV;
+
+/** The work on a shard: fused into one step, or staged as three over the same code. */
+public final class ShardSteps {
+  /** A shard whose frames are on their way, and how each piece that did not fail was decoded. */
+  public record DecodedShard(List<Piece> pieces, Map<Integer, DecodeReport> reports)
+      implements Serializable {}
+
+  /** A piece, by its number in the shard, that failed in decoding or resizing. */
+  public record PieceFailure(int piece, String videoId, VideoException cause)
+      implements Serializable {}
+
+  private ShardSteps() {}
+
+  /** Decodes, resizes and writes a shard. */
+  public static void fused(JobSpec job, String shard, List<Piece> pieces, Reporter reporter)
+      throws IOException {
+    ShardWriter writer = job.shardWriter(shard, pieces, reporter);
+    if (writer.isNeeded()) {
+      job.settings().decoderChain().requireOneUsable();
+      job.withReader(
+          shard, reader -> writer.write((piece, rows) -> reader.read(pieces.get(piece), rows)));
+    }
+  }
+
+  /** Hands over the frames of a shard's pieces, each with its piece's number. */
+  public static DecodedShard decode(
+      JobSpec job,
+      String shard,
+      List<Piece> pieces,
+      BiConsumer<Integer, DecodedFrames> frames,
+      Consumer<PieceFailure> failures)
+      throws IOException {
+    if (!job.shardWriter(shard, pieces, BeamReporter.of(job)).isNeeded()) {
+      return new DecodedShard(List.of(), Map.of());
+    }
+    job.settings().decoderChain().requireOneUsable();
+    Map<Integer, DecodeReport> reports = new HashMap<>();
+    job.withReader(
+        shard,
+        reader -> {
+          for (int piece : IntStream.range(0, pieces.size()).toArray()) {
+            try {
+              reports.put(
+                  piece, reader.decode(pieces.get(piece), some -> frames.accept(piece, some)));
+            } catch (VideoException e) {
+              failures.accept(new PieceFailure(piece, pieces.get(piece).request().id(), e));
+            }
+          }
+        });
+    return new DecodedShard(pieces, reports);
+  }
+
+  public static void resize(
+      JobSpec job,
+      String shard,
+      int piece,
+      DecodedFrames frames,
+      Consumer<ResizedFrames> resized,
+      Consumer<PieceFailure> failures)
+      throws IOException {
+    String unit = shard + "-resize-" + Hashes.hex(frames.part().id(), frames.firstSlot());
+    job.withReader(
+        unit,
+        true,
+        reader -> {
+          try {
+            reader.resize(frames).forEach(resized);
+          } catch (VideoException e) {
+            failures.accept(new PieceFailure(piece, frames.part().video().videoId(), e));
+          }
+        });
+  }
+
+  /** Joins the frames of a shard's pieces into rows, and writes it. */
+  public static void write(
+      JobSpec job,
+      String shard,
+      DecodedShard decoded,
+      Iterable<PieceFailure> failures,
+      Iterable<KV<Integer, ResizedFrames>> resized)
+      throws IOException {
+    ShardWriter writer = job.shardWriter(shard, decoded.pieces, BeamReporter.of(job));
+    if (!writer.isNeeded()) {
+      return;
+    }
+    Map<Integer, VideoException> failed = new HashMap<>();
+    failures.forEach(failure -> failed.put(failure.piece, failure.cause));
+    Map<Integer, List<ResizedFrames>> frames = new HashMap<>();
+    resized.forEach(
+        some ->
+            frames.computeIfAbsent(some.getKey(), piece -> new ArrayList<>()).add(some.getValue()));
+    writer.write(
+        (piece, rows) -> {
+          if (failed.containsKey(piece)) {
+            throw failed.get(piece);
+          }
+          DecodeReport report = requireNonNull(decoded.reports.get(piece));
+          join(
+              frames.getOrDefault(piece, List.of()),
+              report.rows(),
+              row -> rows.accept(job.settings().encode(row)));
+          return report;
+        });
+  }
+
+  private static void join(List<ResizedFrames> frames, long expectedRows, Sink<Row> rows)
+      throws VideoException, IOException {
+    VideoException tampered =
+        new VideoException(
+            Reason.PLUGIN_ERROR,
+            "a step between decoding and writing dropped or doubled some of its parts; pass each"
+                + " one on exactly once");
+    Map<RowPosition, List<ResizedFrames>> byRow =
+        frames.stream()
+            .sorted(ResizedFrames.ORDER)
+            .collect(groupingBy(some -> some.row().position(), LinkedHashMap::new, toList()));
+    if (byRow.size() != expectedRows) {
+      throw tampered;
+    }
+    for (List<ResizedFrames> row : byRow.values()) {
+      rows.accept(ResizedFrames.join(row).orElseThrow(() -> tampered));
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package io.framemill.internal.beam;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.function.Consumer;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.transforms.Combine;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.SerializableBiFunction;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PCollectionView;
+
+/**
+ * Steps that move no pixels. They share one DoFn class, because Beam generates code for each such
+ * class at start-up.
+ */
+public final class Steps {
+  /** Makes values of one input. */
+  @FunctionalInterface
+  public interface Body<I, O> extends Serializable {
+    void run(I input, Consumer<O> output) throws IOException;
+  }
+
+  /** Makes values of one input and a value from elsewhere. */
+  @FunctionalInterface
+  public interface BodyWith<I, S, O> extends Serializable {
+    void run(I input, S side, Consumer<O> output) throws IOException;
+  }
+
+  private interface Step<I, O> extends Serializable {
+    void run(DoFn<I, O>.ProcessContext context) throws IOException;
+  }
+
+  private Steps() {}
+
+  public static <I, O> PCollection<O> map(
+      String name, PCollection<I> input, Coder<O> coder, Body<I, O> body) {
+    Step<I, O> step = context -> body.run(context.element(), context::output);
+    return input.apply(name, ParDo.of(new StepFn<>(step))).setCoder(coder);
+  }
+
+  /** Waits for the one value of {@code side}, and gives nothing if there is none. */
+  public static <I, S, O> PCollection<O> mapWith(
+      String name,
+      PCollection<I> input,
+      PCollectionView<Iterable<S>> side,
+      Coder<O> coder,
+      BodyWith<I, S, O> body) {
+    Step<I, O> step =
+        context -> {
+          Iterator<S> value = context.sideInput(side).iterator();
+          if (value.hasNext()) {
+            body.run(context.element(), value.next(), context::output);
+          }
+        };
+    return input.apply(name, ParDo.of(new StepFn<>(step)).withSideInputs(side)).setCoder(coder);
+  }
+
+  /** Waits for all of the input and sums it up; to nothing, if there is none. */
+  public static <T> PCollection<T> sum(
+      String name, PCollection<T> input, SerializableBiFunction<T, T, T> plus) {
+    return input.apply(name, Combine.globally(plus).withoutDefaults()).setCoder(input.getCoder());
+  }
+
+  private static final class StepFn<I, O> extends DoFn<I, O> {
+    private final Step<I, O> step;
+
+    StepFn(Step<I, O> step) {
+      this.step = step;
+    }
+
+    @ProcessElement
+    public void process(ProcessContext context) throws IOException {
+      step.run(context);
+    }
+  }
+}

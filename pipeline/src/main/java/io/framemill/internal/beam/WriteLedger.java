@@ -1,0 +1,74 @@
+package io.framemill.internal.beam;
+
+import io.framemill.internal.dataset.Ledger;
+import io.framemill.internal.dataset.LedgerCounts;
+import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.plan.PlanTotals;
+import io.framemill.internal.plan.Preflight;
+import io.framemill.internal.storage.FileInfo;
+import java.io.IOException;
+import java.util.List;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.SerializableCoder;
+import org.apache.beam.sdk.coders.VarIntCoder;
+import org.apache.beam.sdk.coders.VoidCoder;
+import org.apache.beam.sdk.transforms.GroupByKey;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollection;
+import org.apache.beam.sdk.values.PDone;
+
+/**
+ * Waits for the names of all shards, then writes the ledger and {@code dataset.json}, and judges
+ * the run.
+ */
+public final class WriteLedger extends PTransform<PCollection<String>, PDone> {
+  private final JobSpec job;
+
+  public WriteLedger(JobSpec job) {
+    this.job = job;
+  }
+
+  @Override
+  public PDone expand(PCollection<String> committed) {
+    // A key is the number of one of the ledger's files, and how many there are.
+    var files =
+        Steps.sum("AwaitShards", committed, (one, other) -> one)
+            .apply(
+                "ReadReceipts",
+                new ReadOutcomes<>(
+                    job,
+                    any -> listShards(),
+                    (videoId, count) -> KV.of(Ledger.fileOf(videoId, count), count),
+                    KvCoder.of(VarIntCoder.of(), VarIntCoder.of())))
+            .apply("GroupByLedgerFile", GroupByKey.create());
+    PCollection<LedgerCounts> counts =
+        Steps.map(
+            "WriteFiles",
+            files,
+            SerializableCoder.of(LedgerCounts.class),
+            (file, out) ->
+                out.accept(
+                    job.ledger()
+                        .writeFile(
+                            file.getKey().getKey(),
+                            file.getKey().getValue(),
+                            Parcel.openAll(file.getValue()))));
+    Steps.map(
+        "Finish",
+        Steps.sum("SumCounts", counts, LedgerCounts::plus),
+        VoidCoder.of(),
+        (all, out) -> finish(all));
+    return PDone.in(committed.getPipeline());
+  }
+
+  private KV<Integer, List<FileInfo>> listShards() throws IOException {
+    List<FileInfo> records = job.ledger().writeShardList();
+    return KV.of(Ledger.fileCount(records), records);
+  }
+
+  private void finish(LedgerCounts counts) throws IOException {
+    PlanTotals totals = Preflight.totals(job).orElseThrow();
+    job.judge(totals.summary(), job.ledger().finish(counts, totals.videos()));
+  }
+}

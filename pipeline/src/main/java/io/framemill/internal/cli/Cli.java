@@ -1,0 +1,134 @@
+package io.framemill.internal.cli;
+
+import io.framemill.UsageException;
+import io.framemill.internal.Version;
+import io.framemill.internal.Words;
+import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.storage.Locations;
+import io.framemill.spi.VideoException;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.logging.Level;
+import java.util.stream.Stream;
+import org.apache.beam.sdk.Pipeline;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Picks the command, and turns whatever it throws into a message and an exit status. */
+@Command(
+    name = "framemill",
+    header = {
+      "Examples:",
+      "  framemill run --input=videos/ --output=out --recipe='vjepa2 clips=3'",
+      "  framemill run --input=list.csv --output=gs://bucket/out --format=tfrecord \\",
+      "      --sampler='uniform frames=16' --resize='fixed height=256 width=448'",
+      "  framemill inspect out --html=out.html%n"
+    },
+    customSynopsis = "framemill COMMAND [FLAGS]",
+    description = "Framemill turns videos into the tensors that video models expect.",
+    commandListHeading = "%nCommands, each with its own --help:%n",
+    footer = "%nExit status: 0 done, 1 failed, 2 wrong usage.")
+public record Cli(PrintStream out, PrintStream err, Graph graph) {
+  static final int DONE = 0;
+  static final int FAILED = 1;
+  static final int WRONG_USAGE = 2;
+
+  private static final int HELP_WIDTH = 100;
+
+  /** Adds a job's transforms to a pipeline. */
+  @FunctionalInterface
+  public interface Graph {
+    void addTo(Pipeline pipeline, JobSpec job);
+  }
+
+  /** One of the commands, with its flags in its fields. */
+  interface Action {
+    /** Returns the exit status. */
+    int run(PrintStream out, PrintStream err) throws IOException, VideoException;
+  }
+
+  public int run(List<String> words) {
+    boolean verbose = words.contains("--verbose") || words.contains("--verbose=true");
+    try {
+      configureLogs(verbose);
+      return dispatch(words);
+    } catch (IOException | RuntimeException | VideoException | OutOfMemoryError | LinkageError e) {
+      ErrorMessage error = ErrorMessage.of(e);
+      err.println("framemill: " + Locations.scrub(error.message()));
+      if (verbose) {
+        StringWriter trace = new StringWriter();
+        e.printStackTrace(new PrintWriter(trace));
+        err.print(Locations.scrub(trace.toString()));
+      }
+      return error.status();
+    }
+  }
+
+  /** Keeps the libraries' logs off the terminal, unless they are asked for. */
+  private static void configureLogs(boolean verbose) {
+    java.util.logging.Logger.getLogger("").setLevel(verbose ? Level.INFO : Level.OFF);
+    if (verbose) {
+      System.setProperty("framemill.ffmpegLog", "true");
+    }
+  }
+
+  private int dispatch(List<String> words) throws IOException, VideoException {
+    CommandLine all = new CommandLine(this);
+    Stream.of(
+            new RunCommand(graph),
+            new PluginsCommand(),
+            new ProbeCommand(),
+            new InspectCommand(),
+            new VerifyCommand(),
+            new ScoresCommand(),
+            new DoctorCommand())
+        .forEach(all::addSubcommand);
+    if (words.isEmpty()) {
+      err.print(help(all));
+      return WRONG_USAGE;
+    }
+    String first = words.get(0);
+    if (first.equals("--version") || first.equals("version")) {
+      out.println("framemill " + Version.CURRENT);
+      return DONE;
+    }
+    if (first.equals("help") || words.contains("--help") || words.contains("-h")) {
+      out.print(
+          help(
+              all.getSubcommands()
+                  .getOrDefault(
+                      first.equals("help") && words.size() > 1 ? words.get(1) : first, all)));
+      return DONE;
+    }
+    try {
+      Action action = (Action) Flags.parse(all, words).subcommand().commandSpec().userObject();
+      return action.run(out, err);
+    } catch (UnmatchedArgumentException e) {
+      // picocli offers any name that shares two letters with the word.
+      throw new UsageException(
+          first.startsWith("-")
+              ? "a command comes first, as in 'framemill run " + Locations.scrub(first) + "'"
+              : "there is no command "
+                  + Words.quoted(first)
+                  + "; "
+                  + Words.closest(first, e.getSuggestions())
+                      .map(close -> "did you mean '" + close + "'?")
+                      .orElse("'framemill --help' lists them"));
+    }
+  }
+
+  private static String help(CommandLine command) {
+    command
+        .getCommandSpec()
+        .usageMessage()
+        .width(HELP_WIDTH)
+        .longOptionsMaxWidth(26)
+        .sortOptions(false)
+        .showDefaultValues(true);
+    return command.getUsageMessage(CommandLine.Help.Ansi.OFF);
+  }
+}

@@ -1,0 +1,147 @@
+package io.framemill.internal.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.framemill.internal.clip.ClipSettings;
+import io.framemill.internal.clip.RecipeSpec;
+import io.framemill.internal.format.FrameEncoding;
+import io.framemill.internal.format.RawEncoding;
+import io.framemill.internal.plugin.PluginJars;
+import io.framemill.internal.storage.Storage;
+import io.framemill.spi.DecodeOptions;
+import io.framemill.spi.Spec;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say what to make of a video, and how to read it. */
+final class ClipFlags {
+  static final String PLUGINS_HELP =
+      "Plugin jars with commas between, or a folder of them; local or gs://.";
+
+  private static final int MAX_RECORD_MIB = 1024;
+  private static final double MAX_TIMEOUT_SECONDS = 1e7;
+
+  @Option(
+      names = "--recipe",
+      paramLabel = "SPEC",
+      description = "What a model expects, such as 'vjepa2 clips=3'.")
+  @Nullable Spec recipe;
+
+  @Option(
+      names = "--sampler",
+      paramLabel = "SPEC",
+      description = "Which frames to take, such as 'uniform frames=16'. It replaces the recipe's.")
+  @Nullable Spec sampler;
+
+  @Option(
+      names = "--resize",
+      paramLabel = "SPEC",
+      description =
+          "What size to give them, such as 'fixed height=256 width=448'. It replaces the recipe's.")
+  @Nullable Spec resize;
+
+  @Option(
+      names = "--tensor",
+      paramLabel = "WORDS",
+      description = "Any of dtype, layout, mean and std, such as 'dtype=float16 layout=TCHW'.")
+  @Nullable String tensor;
+
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "Seeds random sampling, and the order of videos in shards.")
+  long seed;
+
+  @Option(
+      names = "--maxRecordMiB",
+      paramLabel = "N",
+      description = "A larger clip is cut along time into parts.")
+  long maxRecordMiB = 64;
+
+  @Option(
+      names = "--decoder",
+      paramLabel = "NAMES",
+      description = "auto, or decoders to try in order, such as nvdec,ffmpeg.")
+  String decoder = "auto";
+
+  @Option(names = "--plugins", paramLabel = "JARS", description = PLUGINS_HELP)
+  @Nullable String plugins;
+
+  @Option(
+      names = "--hdr",
+      paramLabel = "NAME",
+      description = "What to do with HDR video: keep, tonemap or reject.")
+  String hdr = "keep";
+
+  @Option(
+      names = "--squarePixels",
+      arity = "0..1",
+      fallbackValue = "true",
+      hideParamSyntax = true,
+      description = "Stretches non-square pixels to square ones.")
+  boolean squarePixels;
+
+  @Option(
+      names = "--onDamage",
+      paramLabel = "NAME",
+      description = "fail, or salvage the frames that do decode.")
+  String onDamage = "fail";
+
+  @Option(
+      names = "--videoTimeoutSeconds",
+      paramLabel = "N",
+      description = "Time to plan a video, and again to decode it; else it grows with the work.")
+  @Nullable Double timeoutSeconds;
+
+  @Option(
+      names = "--isolate",
+      arity = "0..1",
+      fallbackValue = "true",
+      hideParamSyntax = true,
+      description = "Reads videos in child processes from the start, not only after a crash.")
+  boolean isolate;
+
+  /** Returns the settings for rows that stay raw. */
+  ClipSettings settings(Storage storage) {
+    return settings(storage, new RawEncoding(), 0);
+  }
+
+  /** Returns the settings, after checking every spec against the plugins. */
+  ClipSettings settings(Storage storage, FrameEncoding encoding, int jpegQuality) {
+    ClipSettings settings =
+        new ClipSettings(
+            new RecipeSpec(
+                recipe,
+                sampler,
+                resize,
+                Flags.parsed("--tensor", requireNonNullElse(tensor, ""), Spec::parseWords)),
+            encoding,
+            jpegQuality,
+            seed,
+            Flags.within("--maxRecordMiB", maxRecordMiB, 1, MAX_RECORD_MIB).intValue(),
+            Flags.choice("--hdr", hdr, DecodeOptions.Hdr.class),
+            squarePixels,
+            Flags.choice("--onDamage", onDamage, Map.of("fail", false, "salvage", true)),
+            Flags.parsed("--decoder", decoder, ClipFlags::decoders),
+            PluginJars.of(storage, plugins),
+            timeoutSeconds == null
+                ? 0
+                : Flags.within("--videoTimeoutSeconds", timeoutSeconds, 0.001, MAX_TIMEOUT_SECONDS),
+            storage);
+    settings.recipe(Map.of());
+    settings.decoderChain();
+    return settings;
+  }
+
+  /** Reads specs with commas between; none stands for {@code auto}. */
+  private static List<Spec> decoders(String text) {
+    return text.equals("auto")
+        ? List.of()
+        : Arrays.stream(text.split(",|(?<=\\S)\\s+(?=[^=\\s,]+(\\s|,|$))", -1))
+            .map(Spec::parse)
+            .toList();
+  }
+}

@@ -1,0 +1,92 @@
+package io.framemill.internal.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.framemill.UsageException;
+import io.framemill.internal.Words;
+import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.storage.Locations;
+import io.framemill.internal.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+
+/** The flags that every command takes, and the words that are none of its flags. */
+final class CommonFlags {
+  @Option(
+      names = "--verbose",
+      arity = "0..1",
+      fallbackValue = "true",
+      hideParamSyntax = true,
+      description = "Shows logs and stack traces.")
+  boolean verbose;
+
+  // Beam's flags for Cloud Storage, which Framemill's own client follows too.
+  @Option(names = "--gcsEndpoint", hidden = true)
+  @Nullable String gcsEndpoint;
+
+  @Option(names = "--credentialFactoryClass", hidden = true)
+  @Nullable String credentialFactoryClass;
+
+  @CommandLine.Unmatched List<String> otherWords = new ArrayList<>();
+
+  @CommandLine.Spec(CommandLine.Spec.Target.MIXEE)
+  @Nullable CommandSpec command;
+
+  Storage storage() {
+    // Credentials are never sent in the clear.
+    boolean anonymous =
+        (gcsEndpoint != null && gcsEndpoint.startsWith("http://"))
+            || (credentialFactoryClass != null
+                && credentialFactoryClass.endsWith("NoopCredentialFactory"));
+    return new Storage(gcsEndpoint, anonymous);
+  }
+
+  /** Returns the command's own flags. */
+  List<OptionSpec> options() {
+    return requireNonNull(command).options();
+  }
+
+  List<String> names() {
+    return options().stream().map(OptionSpec::longestName).toList();
+  }
+
+  /** Returns the words that are no flags, and refuses a flag that the command does not have. */
+  List<String> operands() {
+    for (String word : otherWords) {
+      if (word.startsWith("--")) {
+        throw Flags.unknown(word.split("=", 2)[0], names());
+      }
+    }
+    return otherWords;
+  }
+
+  /** Returns the one word that is no flag. */
+  String operand(String what) {
+    if (operands().size() != 1) {
+      throw new UsageException(
+          "name "
+              + what
+              + ", and only one; see 'framemill "
+              + requireNonNull(command).name()
+              + " --help'");
+    }
+    return otherWords.get(0);
+  }
+
+  Dataset dataset() throws IOException {
+    return Dataset.existing(storage(), operand("a dataset's folder"));
+  }
+
+  static UsageException stray(String word) {
+    return new UsageException(
+        Words.quoted(Locations.scrub(word))
+            + " belongs to no flag; put specs and globs in quotes, as in --recipe='vjepa2"
+            + " clips=3'");
+  }
+}

@@ -1,0 +1,78 @@
+package io.framemill.internal.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.framemill.UsageException;
+import io.framemill.internal.input.InputSpec;
+import io.framemill.internal.input.VideoLocation;
+import io.framemill.internal.storage.Locations;
+import io.framemill.internal.storage.Storage;
+import io.framemill.spi.Spec;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say which videos there are. */
+final class InputFlags {
+  private static final String INPUT_HELP =
+      "A video, folder, glob or manifest: local, file://, gs:// or http(s)://.";
+
+  @Option(names = "--input", paramLabel = "PATH", description = INPUT_HELP)
+  @Nullable String input;
+
+  @Option(
+      names = "--videoRoot",
+      paramLabel = "FOLDER",
+      description = "Where a manifest's relative paths start; else its own folder.")
+  @Nullable String videoRoot;
+
+  @Option(
+      names = "--columns",
+      paramLabel = "WORDS",
+      description = "Maps a manifest's columns, such as 'video={id}.webm label={template}'.")
+  @Nullable String columns;
+
+  @Option(
+      names = "--labelMap",
+      paramLabel = "FILE",
+      description = "Class numbers: a JSON object, or a text file with one name a line.")
+  @Nullable String labelMap;
+
+  @Option(
+      names = "--captions",
+      paramLabel = "FILE",
+      description = "One caption a line, in the order of the videos.")
+  @Nullable String captions;
+
+  @Option(
+      names = "--images",
+      paramLabel = "FILE",
+      description = "One condition image a line, in the order of the videos.")
+  @Nullable String images;
+
+  @Option(
+      names = "--charset",
+      paramLabel = "NAME",
+      description = "The encoding of text files, such as GBK; else it is detected.")
+  @Nullable String charset;
+
+  @Option(names = "--limit", paramLabel = "N", description = "Takes only the first N videos.")
+  @Nullable Long limit;
+
+  InputSpec spec(Storage storage) {
+    if (input == null) {
+      throw new UsageException("--input=PATH is required. " + INPUT_HELP);
+    }
+    return new InputSpec(
+        Locations.absolute(VideoLocation.withoutAlias(input)),
+        Flags.location(videoRoot),
+        Flags.parsed("--columns", requireNonNullElse(columns, ""), Spec::parseWords),
+        Flags.location(labelMap),
+        Flags.location(captions),
+        Flags.location(images),
+        Flags.charset(charset),
+        limit == null
+            ? Long.MAX_VALUE
+            : Flags.within("--limit", limit, 1, Double.POSITIVE_INFINITY),
+        storage);
+  }
+}

@@ -1,0 +1,43 @@
+package io.framemill.internal.cli;
+
+import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.report.DatasetSample;
+import io.framemill.internal.report.HtmlReport;
+import io.framemill.internal.storage.Locations;
+import java.io.IOException;
+import java.io.PrintStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "inspect",
+    customSynopsis = "framemill inspect DATASET [FLAGS]",
+    description = "Sums a dataset up, and can show its clips in a page.")
+final class InspectCommand implements Cli.Action {
+  private static final int EXAMPLES = 12;
+
+  @Option(
+      names = "--html",
+      paramLabel = "FILE",
+      description = "Writes one self-contained page of filmstrips, timelines, shapes and failures.")
+  @Nullable String html;
+
+  @Mixin CommonFlags common = new CommonFlags();
+
+  @Override
+  public int run(PrintStream out, PrintStream err) throws IOException {
+    Dataset dataset = common.dataset();
+    String page = Flags.location(html);
+    DatasetSample sample = DatasetSample.of(dataset, page == null ? 0 : EXAMPLES);
+    sample.lines(dataset.root()).forEach(out::println);
+    if (page != null) {
+      common
+          .storage()
+          .write(page, file -> HtmlReport.write(Locations.name(dataset.root()), sample, file));
+      out.println("Wrote " + page);
+    }
+    return Cli.DONE;
+  }
+}

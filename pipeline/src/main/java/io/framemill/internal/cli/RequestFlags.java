@@ -1,0 +1,47 @@
+package io.framemill.internal.cli;
+
+import io.framemill.internal.clip.ClipSettings;
+import io.framemill.internal.input.InputSpec;
+import io.framemill.internal.storage.Locations;
+import io.framemill.spi.Spec;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The flags of {@code ExtractClips}, whose requests come from no file. */
+public final class RequestFlags {
+  @Option(names = "--videoRoot")
+  String videoRoot = ".";
+
+  @Option(names = "--columns")
+  String columns = "";
+
+  @Mixin ClipFlags clips = new ClipFlags();
+  @Mixin CommonFlags common = new CommonFlags();
+
+  public void refuseOtherWords() {
+    if (!common.operands().isEmpty()) {
+      throw CommonFlags.stray(common.operands().get(0));
+    }
+  }
+
+  public InputSpec input() {
+    return new InputSpec(
+        "the schema of the requests",
+        Locations.absolute(videoRoot),
+        Flags.parsed("--columns", columns, Spec::parseWords),
+        null,
+        null,
+        null,
+        null,
+        Long.MAX_VALUE,
+        common.storage());
+  }
+
+  public ClipSettings settings() {
+    return clips.settings(common.storage());
+  }
+
+  public boolean isolate() {
+    return clips.isolate;
+  }
+}

@@ -1,0 +1,183 @@
+package io.framemill.internal.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.framemill.UsageException;
+import io.framemill.internal.clip.ClipSettings;
+import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.format.FrameEncoding;
+import io.framemill.internal.format.ShardFormat;
+import io.framemill.internal.input.InputSpec;
+import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.storage.Locations;
+import io.framemill.internal.storage.Storage;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+
+/**
+ * The flags of a job. Parsing, help, the docs' table and the Flex Template's metadata follow these.
+ */
+public final class RunFlags {
+  private static final String OUTPUT_HELP = "The dataset's folder, local or gs://.";
+  private static final int MAX_SHARD_MIB = 1 << 20;
+
+  @Mixin InputFlags input = new InputFlags();
+
+  @Option(names = "--output", paramLabel = "FOLDER", description = OUTPUT_HELP)
+  @Nullable String output;
+
+  @Mixin ClipFlags clips = new ClipFlags();
+
+  @Option(names = "--format", paramLabel = "NAME", description = "parquet or tfrecord.")
+  String format = "parquet";
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "raw, jpeg or png. The last two need uint8.")
+  String encoding = "raw";
+
+  @Option(names = "--jpegQuality", paramLabel = "N", description = "From 1 to 100.")
+  long jpegQuality = 95;
+
+  @Option(
+      names = "--shardMiB",
+      paramLabel = "N",
+      description = "A shard's target size; less in a small job.")
+  long shardMiB = 256;
+
+  @Option(
+      names = "--maxFailedFraction",
+      paramLabel = "X",
+      description = "If more of the videos fail, the exit status is 1.")
+  double maxFailedFraction = 0.1;
+
+  @Option(
+      names = "--dryRun",
+      arity = "0..1",
+      fallbackValue = "true",
+      hideParamSyntax = true,
+      description = "Plans the job and says what it would write, but writes nothing.")
+  boolean dryRun;
+
+  @Option(
+      names = "--retryFailed",
+      arity = "0..1",
+      fallbackValue = "true",
+      hideParamSyntax = true,
+      description = "Tries again every video that failed in an earlier run.")
+  boolean retryFailed;
+
+  @Option(
+      names = "--overwrite",
+      arity = "0..1",
+      fallbackValue = "true",
+      hideParamSyntax = true,
+      description = "Replaces the dataset that is in the folder.")
+  boolean overwrite;
+
+  @Option(
+      names = "--fuse",
+      arity = "0..1",
+      fallbackValue = "true",
+      hideParamSyntax = true,
+      description = "Decodes, resizes and writes in one step; --fuse=false gives each its own.")
+  boolean fuse = true;
+
+  @Option(
+      names = "--gpu",
+      paramLabel = "TYPE",
+      description = "On Dataflow, asks for a GPU for the decode step, such as nvidia-l4.")
+  @Nullable String gpu;
+
+  @Mixin CommonFlags common = new CommonFlags();
+
+  /** Returns the flags that users are told of, with their defaults. */
+  public static List<OptionSpec> documented() {
+    return CommandSpec.forAnnotatedObject(new RunFlags()).options().stream()
+        .filter(option -> !option.hidden())
+        .toList();
+  }
+
+  /** Returns the job, for a runner in this process that does not retry. */
+  public JobSpec job() {
+    beamFlags();
+    Storage storage = common.storage();
+    InputSpec videos = input.spec(storage);
+    String run = JobSpec.newRunName();
+    if (output == null && !dryRun) {
+      throw new UsageException("--output=FOLDER is required. " + OUTPUT_HELP);
+    }
+    // A dry run needs no folder, and then finds no earlier rows in one that does not exist.
+    String folder = Locations.absolute(requireNonNullElse(output, "/dev/null/" + run));
+    if (Locations.isHttp(folder) || Locations.isNamed(folder)) {
+      throw new UsageException(
+          "--output must be a local folder or gs://, not " + Locations.scrub(folder));
+    }
+    ClipSettings settings =
+        clips.settings(
+            storage,
+            Flags.choice("--encoding", encoding, FrameEncoding.BY_NAME),
+            Flags.within("--jpegQuality", jpegQuality, 1, 100).intValue());
+    return new JobSpec(
+        run,
+        videos,
+        settings,
+        new Dataset(storage, folder),
+        Flags.choice("--format", format, ShardFormat.BY_NAME),
+        Flags.within("--shardMiB", shardMiB, 1, MAX_SHARD_MIB) << 20,
+        Flags.within("--maxFailedFraction", maxFailedFraction, 0, 1),
+        dryRun,
+        retryFailed,
+        overwrite,
+        fuse,
+        clips.isolate,
+        gpu,
+        Runtime.getRuntime().availableProcessors(),
+        false);
+  }
+
+  /** Returns the flags that are not Framemill's, as keys and values in their order. */
+  List<Map.Entry<String, String>> beamFlags() {
+    List<Map.Entry<String, String>> flags = new ArrayList<>();
+    for (Deque<String> rest = new ArrayDeque<>(common.otherWords); !rest.isEmpty(); ) {
+      if (!rest.element().startsWith("--")) {
+        throw CommonFlags.stray(rest.element());
+      }
+      String[] parts = rest.remove().substring(2).split("=", 2);
+      boolean valueFollows = !rest.isEmpty() && !rest.element().startsWith("--");
+      flags.add(
+          Map.entry(parts[0], parts.length > 1 ? parts[1] : valueFollows ? rest.remove() : "true"));
+    }
+    return flags;
+  }
+
+  /** Returns the last value of one of Beam's flags. */
+  Optional<String> beamFlag(String key) {
+    return beamFlags().stream()
+        .filter(flag -> flag.getKey().equals(key))
+        .map(Map.Entry::getValue)
+        .reduce((earlier, later) -> later);
+  }
+
+  public void refuseBeamFlags() {
+    common.operands();
+  }
+
+  /** Returns the flags that were given, without Beam's. */
+  public List<String> ownWords() {
+    return common.options().stream()
+        .filter(option -> !option.originalStringValues().isEmpty())
+        .map(option -> option.longestName() + "=" + option.getValue())
+        .toList();
+  }
+}

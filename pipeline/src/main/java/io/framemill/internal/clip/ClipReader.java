@@ -1,0 +1,156 @@
+package io.framemill.internal.clip;
+
+import io.framemill.internal.Sink;
+import io.framemill.internal.format.Row;
+import io.framemill.internal.format.RowHeader;
+import io.framemill.internal.format.ShardFormat;
+import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.isolate.Supervisor;
+import io.framemill.internal.isolate.Task;
+import io.framemill.internal.isolate.WorkerSetup;
+import io.framemill.spi.VideoException;
+import io.framemill.spi.VideoInfo;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads videos: a request in, rows or a failure out. Everything that Framemill does with a video
+ * goes through this class. No video can hang its caller, nor, if it is isolated, crash the process.
+ *
+ * <p>It keeps the latest file open, so requests for one file should follow each other. One thread
+ * uses it. Each method throws {@link VideoException} if the video failed, and {@link IOException}
+ * only if the caller's sink did, or the job was stopped.
+ */
+public final class ClipReader implements AutoCloseable {
+  /** What a decoder says of a whole file. */
+  public record Description(VideoInfo info, String decoder) implements Serializable {}
+
+  private final Supervisor<ClipWorker> supervisor;
+
+  /**
+   * Starts a reader.
+   *
+   * @param isolated whether videos are read in a child process
+   * @param downstream whether other readers may be waiting for this one
+   */
+  public ClipReader(ClipSettings settings, boolean isolated, boolean downstream) {
+    supervisor =
+        new Supervisor<>(
+            new WorkerSetup<>(
+                (deadline, threads) -> new ClipWorker(settings, deadline, threads),
+                settings.timeoutSeconds(),
+                4 * settings.maxRecordMiB(),
+                downstream),
+            isolated);
+  }
+
+  public ClipReader(ClipSettings settings, boolean isolated) {
+    this(settings, isolated, false);
+  }
+
+  /** Hands over all rows of a video, in order. */
+  public DecodeReport read(VideoRequest request, Sink<Row> rows)
+      throws VideoException, IOException {
+    return read(Piece.whole(request), rows);
+  }
+
+  /** Hands over the rows of a piece, in order. */
+  public DecodeReport read(Piece piece, Sink<Row> rows) throws VideoException, IOException {
+    return supervisor.run(
+        (worker, out) -> {
+          try (PieceDecoder decoder = new PieceDecoder(piece, worker)) {
+            RowBuffer.fillAll(decoder, worker.settings(), out);
+            return decoder.report();
+          }
+        },
+        rows);
+  }
+
+  /** Does the first half of {@link #read}: hands over a piece's frames at full size. */
+  public DecodeReport decode(Piece piece, Sink<DecodedFrames> frames)
+      throws VideoException, IOException {
+    return supervisor.run(
+        (worker, out) -> {
+          try (PieceDecoder decoder = new PieceDecoder(piece, worker)) {
+            DecodedFrames.decodeAll(decoder, out);
+            return decoder.report();
+          }
+        },
+        frames);
+  }
+
+  /** Does the second half of {@link #read}: returns the frames resized, once for each view. */
+  public List<ResizedFrames> resize(DecodedFrames frames) throws VideoException, IOException {
+    return call((worker, none) -> ResizedFrames.of(frames, worker));
+  }
+
+  public Description describe(VideoRequest request) throws VideoException, IOException {
+    return call(
+        (worker, none) -> {
+          OpenVideo video = worker.fileOf(request, true).open();
+          return new Description(video.info(), video.decoder());
+        });
+  }
+
+  /**
+   * Returns the header of each of a video's clips, in its first view and not yet cut into parts.
+   */
+  public List<RowHeader> clips(VideoRequest request) throws VideoException, IOException {
+    return call(
+        (worker, none) -> {
+          List<RowHeader> clips = new ArrayList<>();
+          try (PieceDecoder decoder = new PieceDecoder(Piece.whole(request), worker)) {
+            decoder.forEachClip((clip, resize, whole) -> clips.add(whole));
+          }
+          return clips;
+        });
+  }
+
+  /** Opens a video, asks the sampler for its clips, and says what those come to. */
+  public Estimate estimate(VideoRequest request, ShardFormat format)
+      throws VideoException, IOException {
+    return call(
+        (worker, none) ->
+            Pricing.estimate(new SampledVideo(request, worker), worker.settings(), format));
+  }
+
+  /**
+   * Returns what changes when a request does, or one of its files.
+   *
+   * @param stored the dataset's fingerprint of this video, if any, since it may be of an older form
+   * @param toRead whether the video is likely to be opened next
+   */
+  public String fingerprint(VideoRequest request, @Nullable String stored, boolean toRead)
+      throws VideoException, IOException {
+    return call((worker, none) -> worker.fileOf(request, toRead).fingerprint(request, stored));
+  }
+
+  /**
+   * Returns many fingerprints by id, at less cost than one by one, but may leave any of them out.
+   */
+  public Map<String, String> fingerprints(List<VideoRequest> requests) throws IOException {
+    try {
+      return requests.isEmpty() ? Map.of() : call((worker, none) -> worker.fingerprints(requests));
+    } catch (VideoException e) {
+      return Map.of();
+    }
+  }
+
+  private <R> R call(Task<ClipWorker, Void, R> task) throws VideoException, IOException {
+    return supervisor.run(task, none -> {});
+  }
+
+  /** Returns whether a video has killed its child process. */
+  public boolean sawCrash() {
+    return supervisor.sawCrash();
+  }
+
+  @Override
+  public void close() {
+    supervisor.close();
+  }
+}

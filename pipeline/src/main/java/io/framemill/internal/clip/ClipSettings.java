@@ -1,0 +1,80 @@
+package io.framemill.internal.clip;
+
+import io.framemill.UsageException;
+import io.framemill.internal.Words;
+import io.framemill.internal.format.FrameEncoding;
+import io.framemill.internal.format.RawEncoding;
+import io.framemill.internal.format.Row;
+import io.framemill.internal.plugin.Catalog;
+import io.framemill.internal.plugin.DecoderChain;
+import io.framemill.internal.storage.Storage;
+import io.framemill.internal.tensor.Dtype;
+import io.framemill.spi.DecodeOptions;
+import io.framemill.spi.Spec;
+import java.io.Serializable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** All that decides what rows a video gives, and how it is read to get them. */
+public record ClipSettings(
+    RecipeSpec recipeSpec,
+    FrameEncoding encoding,
+    int jpegQuality,
+    long seed,
+    int maxRecordMiB,
+    DecodeOptions.Hdr hdr,
+    boolean squarePixels,
+    boolean salvage,
+    List<Spec> decoders,
+    List<String> pluginJars,
+    double timeoutSeconds,
+    Storage storage)
+    implements Serializable {
+
+  public DecoderChain decoderChain() {
+    return DecoderChain.of(catalog(), decoders);
+  }
+
+  public Catalog catalog() {
+    return Catalog.with(pluginJars);
+  }
+
+  /**
+   * Builds the plugins, with a manifest row's parameters laid over the flags'.
+   *
+   * @throws UsageException if they do not fit
+   */
+  public ResolvedRecipe recipe(Map<String, String> rowParameters) {
+    ResolvedRecipe recipe = ResolvedRecipe.of(catalog(), recipeSpec, rowParameters);
+    if (!(encoding instanceof RawEncoding) && recipe.tensor().dtype() != Dtype.UINT8) {
+      throw new UsageException(
+          "--encoding="
+              + encoding.name()
+              + " needs uint8, not "
+              + recipe.tensor().dtype()
+              + "; use --encoding=raw, or --tensor='dtype=uint8 mean= std='");
+    }
+    return recipe;
+  }
+
+  /** Returns a raw row as it is stored. */
+  public Row encode(Row raw) {
+    return encoding.encode(raw, jpegQuality);
+  }
+
+  /** Returns, by flag, the settings that shape rows, spelled so that equal ones have equal text. */
+  public Map<String, String> describe() {
+    Map<String, String> described = new LinkedHashMap<>(recipe(Map.of()).describe());
+    described.put("encoding", encoding.name());
+    if (encoding.hasQuality()) {
+      described.put("jpegQuality", String.valueOf(jpegQuality));
+    }
+    described.put("seed", String.valueOf(seed));
+    described.put("maxRecordMiB", String.valueOf(maxRecordMiB));
+    described.put("hdr", Words.of(hdr));
+    described.put("squarePixels", String.valueOf(squarePixels));
+    described.put("onDamage", salvage ? "salvage" : "fail");
+    return described;
+  }
+}

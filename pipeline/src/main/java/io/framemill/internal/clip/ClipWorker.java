@@ -1,0 +1,109 @@
+package io.framemill.internal.clip;
+
+import io.framemill.UsageException;
+import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.isolate.Deadline;
+import io.framemill.spi.DecodeOptions;
+import io.framemill.spi.VideoException;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@link ClipReader} keeps on the thread that reads for it: the clock and the latest file.
+ */
+final class ClipWorker implements AutoCloseable {
+  private final ClipSettings settings;
+  private final Deadline deadline;
+  private final IntSupplier threads;
+
+  private @Nullable VideoFile file;
+
+  ClipWorker(ClipSettings settings, Deadline deadline, IntSupplier threads) {
+    this.settings = settings;
+    this.deadline = deadline;
+    this.threads = threads;
+    Thread.currentThread().setContextClassLoader(settings.catalog().loader());
+  }
+
+  ClipSettings settings() {
+    return settings;
+  }
+
+  Deadline deadline() {
+    return deadline;
+  }
+
+  /** Returns a request's file, which is looked up unless the last request had it too. */
+  VideoFile fileOf(VideoRequest request, boolean toRead) throws VideoException, IOException {
+    if (file == null || !file.serves(request.location())) {
+      close();
+      file = new VideoFile(request.location(), toRead, this);
+    }
+    file.allowTime();
+    return file;
+  }
+
+  /** Passes over what is missing, and stops at any other fault, which may be slow to repeat. */
+  Map<String, String> fingerprints(List<VideoRequest> requests) throws VideoException {
+    Map<String, String> found = new HashMap<>();
+    for (VideoRequest request : requests) {
+      deadline.check();
+      deadline.restart();
+      try {
+        found.put(request.id(), fileOf(request, false).fingerprint(request, null));
+      } catch (VideoException | IOException | UsageException e) {
+        if (!(e instanceof NoSuchFileException)) {
+          break;
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Returns the options for a decoder, which may have another behind it. */
+  DecodeOptions options(boolean hasFallback) {
+    return new DecodeOptions() {
+      @Override
+      public Hdr hdr() {
+        return settings.hdr();
+      }
+
+      @Override
+      public boolean squarePixels() {
+        return settings.squarePixels();
+      }
+
+      @Override
+      public boolean salvage() {
+        return settings.salvage();
+      }
+
+      @Override
+      public int threads() {
+        return threads.getAsInt();
+      }
+
+      @Override
+      public boolean hasFallback() {
+        return hasFallback;
+      }
+
+      @Override
+      public boolean expired() {
+        return deadline.expired();
+      }
+    };
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (VideoFile last = file) {
+      file = null;
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package io.framemill.internal.clip;
+
+import io.framemill.internal.format.RowHeader;
+import io.framemill.internal.isolate.Task;
+import io.framemill.spi.Clip;
+import io.framemill.spi.Frame;
+import io.framemill.spi.Tensor;
+import io.framemill.spi.VideoException;
+import io.framemill.spi.VideoInfo;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Some neighbouring frames of a clip at full size, with all that it takes to resize them.
+ *
+ * @param params the manifest row's parameters
+ * @param part the header of the part that they belong to, in its first view
+ * @param firstSlot where in that part they start
+ */
+public record DecodedFrames(
+    String params,
+    VideoInfo seen,
+    Clip clip,
+    RowHeader part,
+    int firstSlot,
+    List<StoredFrame> frames,
+    List<Tensor> tensors)
+    implements Serializable {
+  private static final long MAX_BYTES = 32 << 20;
+
+  public DecodedFrames withFrames(List<StoredFrame> changed) {
+    return new DecodedFrames(params, seen, clip, part, firstSlot, changed, tensors);
+  }
+
+  /** Hands over all frames of a piece. */
+  static void decodeAll(PieceDecoder decoder, Task.Output<DecodedFrames> output)
+      throws VideoException, IOException {
+    SampledVideo sampled = decoder.sampled();
+    long frameBytes = 3 * sampled.seen().size().area();
+    int most = (int) Math.max(1, MAX_BYTES / frameBytes);
+    FrameAssembler assembler = new FrameAssembler(decoder::read, FrameAssembler.BUDGET_BYTES);
+    decoder.forEachClip(
+        (clip, resize, whole) -> {
+          List<Tensor> extras = decoder.extras(whole);
+          for (RowHeader part : sampled.parts(whole)) {
+            for (int slot = 0; slot < part.frames(); slot += most) {
+              boolean first = part.position().part() == 0 && slot == 0;
+              DecodedFrames empty =
+                  new DecodedFrames(
+                      sampled.request().params(),
+                      sampled.seen(),
+                      clip,
+                      part,
+                      slot,
+                      List.of(),
+                      first ? extras : List.of());
+              int[] frames =
+                  Arrays.copyOfRange(
+                      part.frameIndices(), slot, Math.min(part.frames(), slot + most));
+              assembler.add(
+                  new Buffer(
+                      empty,
+                      frames,
+                      frames.length * frameBytes,
+                      resize.kernel().readsRawPictures(),
+                      new TreeMap<>(),
+                      output));
+            }
+          }
+        });
+    assembler.flush();
+  }
+
+  private record Buffer(
+      DecodedFrames empty,
+      int[] frames,
+      long bytes,
+      boolean withRaw,
+      Map<Integer, StoredFrame> slots,
+      Task.Output<DecodedFrames> output)
+      implements FrameAssembler.Buffer {
+    @Override
+    public void put(int slot, int index, Frame frame) throws VideoException {
+      slots.put(slot, StoredFrame.of(frame, withRaw));
+    }
+
+    @Override
+    public void finish() throws VideoException {
+      output.accept(empty.withFrames(List.copyOf(slots.values())));
+      slots.clear();
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package io.framemill.internal.clip;
+
+import java.io.Serializable;
+import java.util.function.LongUnaryOperator;
+
+/**
+ * What a plan comes to, without its frame numbers: those are worked out again where it is decoded.
+ *
+ * @param digest tells whether they came out the same there
+ * @param clips how many clips there are to share out; a plan that looks at content is one
+ * @param exact whether {@code rows} and {@code bytes} are known, and not guessed
+ * @param cost the work, in decoded pixels or their equal
+ * @param bytesRead what was read to open the file; about none if it was open already
+ */
+public record Estimate(
+    String digest, int clips, long rows, long bytes, boolean exact, long cost, long bytesRead)
+    implements Serializable {
+  /** Returns what some of the clips come to, taking all to be alike. */
+  public Estimate shareOf(int someClips) {
+    LongUnaryOperator share = whole -> Math.round((double) whole * someClips / clips);
+    return new Estimate(
+        digest,
+        someClips,
+        share.applyAsLong(rows),
+        share.applyAsLong(bytes),
+        exact,
+        share.applyAsLong(cost),
+        bytesRead);
+  }
+}

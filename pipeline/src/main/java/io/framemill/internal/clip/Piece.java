@@ -1,0 +1,34 @@
+package io.framemill.internal.clip;
+
+import static java.util.Objects.requireNonNull;
+
+import io.framemill.internal.input.VideoRequest;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Clips of one video that one worker decodes. A long video is cut into several.
+ *
+ * @param fingerprint that of the video when it was planned
+ * @param plan what all of the video's clips came to then; null to take them all, unplanned
+ */
+public record Piece(
+    VideoRequest request, String fingerprint, @Nullable Estimate plan, ClipSet clips)
+    implements Serializable {
+  static Piece whole(VideoRequest request) {
+    return new Piece(request, "", null, ClipSet.NONE);
+  }
+
+  /** Returns what the clips of a planned piece come to. */
+  public Estimate share() {
+    return requireNonNull(plan).shareOf(clips.size());
+  }
+
+  /** Cuts this into pieces with nearly as many clips each, but no more pieces than clips. */
+  public List<Piece> split(int pieces) {
+    return clips.split(Math.min(pieces, clips.size())).stream()
+        .map(some -> new Piece(request, fingerprint, plan, some))
+        .toList();
+  }
+}

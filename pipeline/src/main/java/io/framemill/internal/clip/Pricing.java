@@ -1,0 +1,91 @@
+package io.framemill.internal.clip;
+
+import io.framemill.internal.Words;
+import io.framemill.internal.format.RawEncoding;
+import io.framemill.internal.format.RowHeader;
+import io.framemill.internal.format.ShardFormat;
+import io.framemill.spi.Clip;
+import io.framemill.spi.Plan;
+import io.framemill.spi.Reason;
+import io.framemill.spi.VideoException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+
+/** Says what a video's clips come to, in rows, bytes and work, without decoding them. */
+final class Pricing {
+  private static final long MAX_VIDEO_BYTES = 1L << 40;
+
+  /** Every row repeats its video's text, and holds it in memory several times over. */
+  private static final long MAX_TEXT_BYTES = 16 << 20;
+
+  /** A plan that looks at content is priced as a clip of so many candidates at most. */
+  private static final int GUESSED_FRAMES = 64;
+
+  // What other work costs, in decoded pixels.
+  private static final long COST_OF_A_VIDEO = 2_000_000;
+  private static final long COST_OF_A_PICTURE = 20_000;
+
+  private Pricing() {}
+
+  static Estimate estimate(SampledVideo sampled, ClipSettings settings, ShardFormat format)
+      throws VideoException, IOException {
+    List<Clip> clips = sampled.clipsOrCandidates();
+    int[] decoded = sampled.framesOf(clips);
+    boolean fixed = sampled.plan() instanceof Plan.Fixed;
+    if (!fixed) {
+      clips =
+          List.of(
+              Clip.of(
+                  Arrays.copyOf(
+                      clips.get(0).frames(), Math.min(GUESSED_FRAMES, clips.get(0).length()))));
+    }
+    checkText(sampled);
+    long textBytes = format.textBytes(sampled.metadata());
+    long rows = 0;
+    long bytes = 0;
+    for (Clip clip : clips) {
+      RowHeader whole =
+          sampled.header(clip, sampled.recipe().resize(sampled.seen(), clip), 0, clips.size());
+      long views = whole.position().views();
+      rows += views * sampled.parts(whole).size();
+      bytes += views * whole.frames() * whole.frameBytes();
+      if (bytes + rows * textBytes > MAX_VIDEO_BYTES) {
+        throw new VideoException(
+            Reason.TOO_LARGE,
+            "its rows would be above the limit of "
+                + Words.bytes(MAX_VIDEO_BYTES)
+                + " for one video; take fewer or smaller frames");
+      }
+    }
+    long pictures = sampled.video().picturesToDecode(decoded) + decoded.length;
+    long cost =
+        COST_OF_A_VIDEO
+            + pictures * (sampled.seen().size().area() + COST_OF_A_PICTURE)
+            + bytes
+            + rows * textBytes;
+    return new Estimate(
+        sampled.digest(),
+        clips.size(),
+        rows,
+        settings.encoding().estimate(bytes) + rows * textBytes,
+        fixed && settings.encoding() instanceof RawEncoding,
+        cost,
+        sampled.file().takeBytesRead());
+  }
+
+  private static void checkText(SampledVideo sampled) throws VideoException {
+    long bytes = sampled.metadata().manifestBytes();
+    if (bytes > MAX_TEXT_BYTES) {
+      throw new VideoException(
+          Reason.TOO_LARGE,
+          "its label, caption and annotations come to "
+              + Words.bytes(bytes)
+              + ", above the limit of "
+              + Words.bytes(MAX_TEXT_BYTES)
+              + " for a row; shorten them, from line "
+              + sampled.request().line()
+              + " of the input");
+    }
+  }
+}

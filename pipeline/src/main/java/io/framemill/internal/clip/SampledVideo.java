@@ -1,0 +1,182 @@
+package io.framemill.internal.clip;
+
+import io.framemill.internal.Hashes;
+import io.framemill.internal.format.RowHeader;
+import io.framemill.internal.format.RowPosition;
+import io.framemill.internal.format.VideoMetadata;
+import io.framemill.internal.input.VideoRequest;
+import io.framemill.spi.Clip;
+import io.framemill.spi.Conditioning;
+import io.framemill.spi.Limits;
+import io.framemill.spi.Plan;
+import io.framemill.spi.Reason;
+import io.framemill.spi.Resize;
+import io.framemill.spi.Spec;
+import io.framemill.spi.VideoException;
+import io.framemill.spi.VideoInfo;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+
+/** An open video, with the plan that its sampler has for it. */
+final class SampledVideo {
+  private final VideoRequest request;
+  private final long maxRecordBytes;
+  private final VideoFile file;
+  private final ResolvedRecipe recipe;
+  private final OpenVideo video;
+  private final int offset;
+  private final VideoInfo seen;
+  private final Plan plan;
+
+  SampledVideo(VideoRequest request, ClipWorker worker) throws VideoException, IOException {
+    ClipSettings settings = worker.settings();
+    this.request = request;
+    maxRecordBytes = (long) settings.maxRecordMiB() << 20;
+    file = worker.fileOf(request, true);
+    recipe = recipe(request, settings);
+    video = file.open();
+    FrameRange range = FrameRange.of(video.info(), request.start(), request.end());
+    offset = range.from();
+    seen = video.info().slice(range.from(), range.to());
+    RandomGenerator random = new SplittableRandom(Hashes.of(settings.seed(), request.id()));
+    plan = recipe.sampler().call(sampler -> sampler.plan(seen, random));
+    check(clipsOrCandidates());
+  }
+
+  private static ResolvedRecipe recipe(VideoRequest request, ClipSettings settings)
+      throws VideoException {
+    ResolvedRecipe recipe;
+    try {
+      recipe = settings.recipe(Spec.parseWords(request.params()));
+    } catch (IllegalArgumentException e) {
+      throw new VideoException(Reason.BAD_PARAMS, "its params do not fit: " + e.getMessage(), e);
+    }
+    if (request.mask() != null
+        && recipe
+            .conditioned()
+            .flatMap(it -> it.instance().conditioning())
+            .filter(Conditioning::takesMask)
+            .isEmpty()) {
+      throw new VideoException(
+          Reason.BAD_PARAMS,
+          "its row has a mask, which this recipe does not take; use cogvideox, or pass"
+              + " --columns=mask=");
+    }
+    return recipe;
+  }
+
+  /** Holds the sampler to naming frames that exist, and not too many. */
+  List<Clip> check(List<Clip> clips) throws VideoException {
+    if (clips.isEmpty()) {
+      throw recipe.sampler().blame("picked no clip");
+    }
+    Limits.checkFrames(clips.stream().mapToLong(Clip::length).sum());
+    OptionalInt wrong =
+        clips.stream()
+            .flatMapToInt(clip -> Arrays.stream(clip.frames()))
+            .filter(frame -> frame < 0 || frame >= seen.frameCount())
+            .findFirst();
+    if (wrong.isPresent()) {
+      throw recipe
+          .sampler()
+          .blame("asked for frame " + wrong.getAsInt() + " of " + seen.frameCount());
+    }
+    return clips;
+  }
+
+  VideoRequest request() {
+    return request;
+  }
+
+  VideoFile file() {
+    return file;
+  }
+
+  ResolvedRecipe recipe() {
+    return recipe;
+  }
+
+  OpenVideo video() {
+    return video;
+  }
+
+  /** Returns the part of the video that the sampler sees. */
+  VideoInfo seen() {
+    return seen;
+  }
+
+  /** Returns the number, in the whole video, of the first frame that the sampler sees. */
+  int offset() {
+    return offset;
+  }
+
+  Plan plan() {
+    return plan;
+  }
+
+  /** Returns the distinct frames of some clips, rising, and numbered in the whole video. */
+  int[] framesOf(List<Clip> clips) {
+    BitSet frames = new BitSet();
+    clips.forEach(
+        clip -> Arrays.stream(clip.frames()).forEach(frame -> frames.set(offset + frame)));
+    return frames.stream().toArray();
+  }
+
+  /** Returns the plan's clips; or, if it looks at content first, the one clip of its candidates. */
+  List<Clip> clipsOrCandidates() {
+    return plan instanceof Plan.ByContent content
+        ? List.of(content.candidates())
+        : ((Plan.Fixed) plan).clips();
+  }
+
+  /** Returns what tells this plan from another for the same video. */
+  String digest() {
+    return PlanDigest.of(video.info().frameCount(), offset, clipsOrCandidates());
+  }
+
+  VideoMetadata metadata() {
+    VideoInfo whole = video.info();
+    return new VideoMetadata(
+        request.id(),
+        request.location().describe(),
+        whole.frameCount(),
+        whole.declaredRate(),
+        whole.size(),
+        request.label(),
+        request.labelIndex(),
+        request.caption(),
+        request.annotations());
+  }
+
+  /** Returns the header of one clip of {@code count}, in its first view and in one part. */
+  RowHeader header(Clip clip, Resize resize, int index, int count) {
+    VideoInfo whole = video.info();
+    int[] frames = Arrays.stream(clip.frames()).map(frame -> offset + frame).toArray();
+    double[] times = Arrays.stream(frames).mapToDouble(whole::timestamp).toArray();
+    DoubleSummaryStatistics span = Arrays.stream(times).summaryStatistics();
+    double meanRate =
+        span.getMax() > span.getMin() ? (times.length - 1) / (span.getMax() - span.getMin()) : 0;
+
+    return new RowHeader(
+        metadata(),
+        new RowPosition(index, count, 0, resize.views().size(), 0, 1),
+        frames,
+        times,
+        clip.modelTimestamps().orElse(times),
+        clip.sampleFps().orElse(meanRate),
+        resize.output(),
+        recipe.tensor().layout(),
+        recipe.tensor().dtype());
+  }
+
+  /** Cuts a clip into the parts that {@code --maxRecordMiB} allows. */
+  List<RowHeader> parts(RowHeader whole) {
+    return whole.parts(maxRecordBytes);
+  }
+}

@@ -1,0 +1,112 @@
+package io.framemill.internal.dataset;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import io.framemill.internal.Hashes;
+import io.framemill.internal.Json;
+import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.storage.Draft;
+import io.framemill.internal.storage.FileInfo;
+import io.framemill.spi.Reason;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/**
+ * Ends a run: writes {@code shards.jsonl}, {@code videos/} and {@code dataset.json} from the
+ * receipts.
+ */
+public record Ledger(Dataset dataset, String run) {
+  /** One file of the ledger for so many bytes of plans and receipts: about 10,000 videos. */
+  private static final long RECORD_BYTES_A_FILE = 12 << 20;
+
+  /** Lists the shards, once all are committed. Returns the plans and receipts that count. */
+  public List<FileInfo> writeShardList() throws IOException {
+    CommittedFiles committed = CommittedFiles.in(dataset);
+    writeLines(dataset.shardListPath(), committed.shards());
+    return committed.records();
+  }
+
+  /** Returns how many files the ledger of some plans and receipts gets. */
+  public static int fileCount(List<FileInfo> records) {
+    return (int) (records.stream().mapToLong(FileInfo::size).sum() / RECORD_BYTES_A_FILE + 1);
+  }
+
+  /** Returns which of the ledger's files has a video's line. */
+  public static int fileOf(String videoId, int files) {
+    return Hashes.bucket("ledger", videoId, files);
+  }
+
+  /** Writes one file of the ledger, from all outcomes of its videos. */
+  public LedgerCounts writeFile(int file, int files, List<Outcome> outcomes) throws IOException {
+    String name = Dataset.ledgerName(file, files);
+    LedgerCounts counts = new LedgerCounts(name);
+    List<LedgerLine> lines = new ArrayList<>();
+    for (List<Outcome> ofVideo :
+        outcomes.stream().collect(groupingBy(Outcome::videoId, TreeMap::new, toList())).values()) {
+      History history = new History(ofVideo);
+      LedgerLine line = history.toLine();
+      boolean now = history.wasSeenBy(run);
+      // Once a folder can be listed, its videos have lines of their own.
+      if (now || line.clips() > 0 || !VideoRequest.isUnlistedFolder(line.videoId())) {
+        lines.add(line);
+        counts.add(line, now);
+      }
+    }
+    writeLines(dataset.path(Dataset.Folder.VIDEOS, name), lines);
+    return counts;
+  }
+
+  private void writeLines(String location, List<?> lines) throws IOException {
+    try (Draft draft = dataset.draft(location, Draft.Mode.REPLACE)) {
+      for (Object line : lines) {
+        Json.writeLine(draft.stream(), line);
+      }
+      draft.publish();
+    }
+  }
+
+  /** Marks the dataset complete, once all files of the ledger are written. */
+  public Descriptor.LastRun finish(LedgerCounts counts, long videosGiven) throws IOException {
+    dataset.remove(Dataset.Folder.VIDEOS, name -> !counts.files().contains(name));
+    List<ShardLine> shards = new ArrayList<>();
+    dataset.readLines(
+        dataset.storage().find(dataset.shardListPath()), ShardLine.class, shards::add);
+    Descriptor.LastRun last = counts.lastRun(run, videosGiven);
+    finish(counts.counts(shards), last);
+    return last;
+  }
+
+  /** Marks the dataset complete, with counts that are known. */
+  public void finish(Descriptor.Counts counts, Descriptor.LastRun last) throws IOException {
+    dataset.remove(Dataset.Folder.ATTEMPTS, name -> true);
+    dataset.remove(Dataset.Folder.SCRATCH, name -> true);
+    dataset.write(dataset.descriptor().orElseThrow().finished(counts, last));
+  }
+
+  /**
+   * Returns the counts that the last run left, if a run that learns nothing new can leave them too.
+   */
+  public Optional<Descriptor.Counts> countsIfCurrent() throws IOException {
+    Descriptor.Counts counts = dataset.descriptor().map(Descriptor::counts).orElse(null);
+    // A folder that could not be listed is an io failure, whose line goes when it is not met again.
+    if (counts == null || counts.reasons().containsKey(Reason.IO.toString())) {
+      return Optional.empty();
+    }
+    Set<String> files =
+        dataset.list(Dataset.Folder.VIDEOS).stream().map(FileInfo::name).collect(toSet());
+    boolean whole =
+        !files.isEmpty()
+            && IntStream.range(0, files.size())
+                .allMatch(file -> files.contains(Dataset.ledgerName(file, files.size())))
+            && dataset.storage().stat(dataset.shardListPath()).isPresent()
+            && dataset.list(Dataset.Folder.DATA).size() == counts.shards();
+    return whole ? Optional.of(counts) : Optional.empty();
+  }
+}

@@ -1,0 +1,27 @@
+package io.framemill.internal.format;
+
+import com.google.auto.service.AutoService;
+import io.framemill.internal.Sink;
+import io.framemill.internal.storage.FileInfo;
+import io.framemill.internal.storage.Storage;
+import java.io.IOException;
+
+/** Uncompressed Parquet, with a column for each of a row's fields. */
+@AutoService(ShardFormat.class)
+public record ParquetFormat() implements ShardFormat {
+  @Override
+  public String name() {
+    return "parquet";
+  }
+
+  @Override
+  public Writer writer(MeasuredStream out) throws IOException {
+    return new ParquetShardWriter(out);
+  }
+
+  @Override
+  public void read(Storage storage, FileInfo shard, boolean pixels, Sink<Row> rows)
+      throws IOException {
+    ParquetRows.read(storage, shard, pixels, rows);
+  }
+}

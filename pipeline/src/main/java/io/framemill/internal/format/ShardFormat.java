@@ -1,0 +1,37 @@
+package io.framemill.internal.format;
+
+import io.framemill.internal.Services;
+import io.framemill.internal.Sink;
+import io.framemill.internal.storage.FileInfo;
+import io.framemill.internal.storage.Storage;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.SortedMap;
+
+/** A kind of shard file. To add one, implement this and annotate it with {@code @AutoService}. */
+public interface ShardFormat extends Serializable {
+  SortedMap<String, ShardFormat> BY_NAME = Services.byName(ShardFormat.class, ShardFormat::name);
+
+  /** Writes rows to a stream, which it leaves open. */
+  interface Writer {
+    void write(Row row) throws IOException;
+
+    /** Ends the file. */
+    default void finish() throws IOException {}
+  }
+
+  /** Returns its value of {@code --format}, which is also its files' extension. */
+  String name();
+
+  Writer writer(MeasuredStream out) throws IOException;
+
+  /** Streams a shard's rows; without {@code pixels}, rows may lack their pixels and tensors. */
+  void read(Storage storage, FileInfo shard, boolean pixels, Sink<Row> rows) throws IOException;
+
+  /** Returns the room that a video's names and text take in each of its rows. */
+  default long textBytes(VideoMetadata video) {
+    return 2 * VideoMetadata.bytesOf(video.videoId())
+        + VideoMetadata.bytesOf(video.source())
+        + video.manifestBytes();
+  }
+}

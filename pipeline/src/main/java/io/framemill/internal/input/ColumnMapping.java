@@ -1,0 +1,105 @@
+package io.framemill.internal.input;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.framemill.internal.Words;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Which column plays which role, for rows that have one set of keys. */
+final class ColumnMapping {
+  private static final Pattern TIME_NAME =
+      Pattern.compile(
+          "(.*_)?(start|end|stop|begin)(_?(time|times|timestamp|sec|secs|seconds|s|ms|frame))?|timestamps?|segments?");
+
+  /** The rows' own spelling of each column, by its normalised name. */
+  private final Map<String, String> keys = new LinkedHashMap<>();
+
+  private final Map<ColumnRole, Template> templates = new EnumMap<>(ColumnRole.class);
+
+  /**
+   * Maps the keys.
+   *
+   * @throws IllegalArgumentException if they do not give the video
+   */
+  ColumnMapping(List<String> rowKeys, Map<ColumnRole, Template> given) {
+    rowKeys.forEach(key -> keys.putIfAbsent(ColumnRole.normalise(key), key));
+    for (ColumnRole role : ColumnRole.values()) {
+      Template template = given.get(role);
+      // A bare word that names a column can only mean that column.
+      List<String> names =
+          template == null ? role.names() : List.of(ColumnRole.normalise(template.text()));
+      Optional<Template> byName =
+          names.stream()
+              .filter(name -> !name.isEmpty())
+              .map(keys::get)
+              .filter(Objects::nonNull)
+              .findFirst()
+              .map(Template::of);
+      byName
+          .or(() -> Optional.ofNullable(template))
+          .filter(found -> !found.isEmpty())
+          .ifPresent(found -> templates.put(role, found));
+    }
+    if (!templates.containsKey(ColumnRole.VIDEO)) {
+      throw new IllegalArgumentException(
+          "no column gives the video among "
+              + Words.quoted(String.join(", ", rowKeys))
+              + "; name one video, path, file or url, or map it, as in"
+              + " --columns='video={name}.mp4'");
+    }
+  }
+
+  /** Returns whether a record with these cells is the header of a table. */
+  static boolean isHeader(Set<String> cells, Map<ColumnRole, Template> given) {
+    Template video = given.get(ColumnRole.VIDEO);
+    if (video == null) {
+      return ColumnRole.VIDEO.names().stream().anyMatch(cells::contains);
+    }
+    return video.holes().isEmpty()
+        ? cells.contains(ColumnRole.normalise(video.text()))
+        : video.columns().stream().anyMatch(cells::contains);
+  }
+
+  Set<String> columns() {
+    return keys.keySet();
+  }
+
+  Optional<JsonNode> value(ColumnRole role, ObjectNode row) {
+    return Optional.ofNullable(templates.get(role))
+        .flatMap(template -> template.fill(column -> row.path(keys.getOrDefault(column, column))));
+  }
+
+  Optional<String> text(ColumnRole role, ObjectNode row) {
+    return value(role, row).map(Template::textOf);
+  }
+
+  /** Returns the columns that look like times, but play no role. */
+  List<String> unusedTimes() {
+    Set<String> used =
+        templates.values().stream()
+            .flatMap(template -> template.columns().stream())
+            .collect(toSet());
+    return keys.entrySet().stream()
+        .filter(key -> !used.contains(key.getKey()) && TIME_NAME.matcher(key.getKey()).matches())
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  /** Returns the mapping, much as {@code --columns} would spell it. */
+  @Override
+  public String toString() {
+    return templates.entrySet().stream()
+        .map(role -> role.getKey().key() + "=" + role.getValue().text())
+        .collect(joining(" "));
+  }
+}

@@ -1,0 +1,82 @@
+package io.framemill.internal.input;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import io.framemill.internal.Json;
+import io.framemill.internal.Words;
+import io.framemill.internal.storage.Locations;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Where a video's frames are.
+ *
+ * @param locations one file, folder or name; or the images of a list
+ * @param list whether it is a list of images
+ */
+public record VideoLocation(List<String> locations, boolean list) implements Serializable {
+  static final String LIST_PREFIX = "frames_list://";
+
+  private static final Pattern ALIAS = Pattern.compile("<load-(dummy|zero)-video-(\\d+)>");
+  private static final Set<String> VIDEO_EXTENSIONS =
+      Set.of(
+          "3g2 3gp 264 265 apng asf avi divx dv f4v flv gif h264 h265 hevc ivf m2t m2ts m2v m4v mjpeg mjpg mkv mov mp4 mpeg mpg mts mxf nut obu ogv qt rm rmvb ts vob webm wmv y4m"
+              .split(" "));
+  private static final Set<String> IMAGE_EXTENSIONS =
+      Set.of("bmp", "jpeg", "jpg", "png", "tif", "tiff", "webp");
+
+  public static VideoLocation of(String location) {
+    return new VideoLocation(List.of(location), false);
+  }
+
+  /** Returns SAM 3's names for generated videos as Framemill's own. */
+  public static String withoutAlias(String name) {
+    Matcher alias = ALIAS.matcher(name);
+    return alias.matches()
+        ? "synthetic:"
+            + (alias.group(1).equals("dummy") ? "noise" : "black")
+            + "?frames="
+            + alias.group(2)
+        : name;
+  }
+
+  static boolean isVideoName(String location) {
+    return VIDEO_EXTENSIONS.contains(Locations.extension(location));
+  }
+
+  static boolean isImageName(String location) {
+    return IMAGE_EXTENSIONS.contains(Locations.extension(location));
+  }
+
+  /** Returns whether a text can hardly be anything but a video's path. */
+  static boolean looksLikeOne(String text) {
+    return isVideoName(text)
+        || isImageName(text)
+        || text.contains("://")
+        || Locations.isNamed(withoutAlias(text));
+  }
+
+  /** Returns whether it is a name that a decoder, and no file system, understands. */
+  @JsonIgnore
+  public boolean isNamed() {
+    return !list && Locations.isNamed(locations.get(0));
+  }
+
+  /** Returns it for the dataset's {@code source} column, free of secrets. */
+  public String describe() {
+    List<String> scrubbed = locations.stream().map(Locations::scrub).toList();
+    return list ? LIST_PREFIX + Json.text(scrubbed) : scrubbed.get(0);
+  }
+
+  /** Returns it in a form that is short enough for a message. */
+  public String brief() {
+    String first = locations.isEmpty() ? "" : Locations.scrub(locations.get(0));
+    return list
+        ? "the list of "
+            + Words.count(locations.size(), "image")
+            + (first.isEmpty() ? "" : " from " + first)
+        : first;
+  }
+}

@@ -1,0 +1,124 @@
+package io.framemill.internal.input;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNullElse;
+
+import io.framemill.UsageException;
+import io.framemill.internal.Words;
+import io.framemill.internal.storage.Locations;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the input asks to have made of one video.
+ *
+ * @param line the line of its first manifest row; its rank, where there is no manifest
+ * @param rank that row's place in the input, since one line of JSON can hold many
+ * @param start where its range starts, in seconds
+ * @param end where its range ends, in seconds
+ * @param params {@code key=value} words, not yet checked
+ * @param annotations its manifest rows, as JSON
+ */
+public record VideoRequest(
+    String id,
+    long line,
+    long rank,
+    VideoLocation location,
+    @Nullable Double start,
+    @Nullable Double end,
+    String params,
+    @Nullable String image,
+    @Nullable String mask,
+    @Nullable String label,
+    @Nullable Long labelIndex,
+    @Nullable String caption,
+    List<String> annotations)
+    implements Serializable {
+  /** Puts the ranges of a file side by side, in the order in which they lie in it. */
+  public static final Comparator<VideoRequest> BY_FILE =
+      comparing(VideoRequest::file)
+          .thenComparingDouble(request -> requireNonNullElse(request.start, 0.0))
+          .thenComparing(VideoRequest::id);
+
+  /** Ends the id that stands for whatever lies in a folder that could not be listed. */
+  static final String UNLISTED = "/*";
+
+  public static boolean isUnlistedFolder(String id) {
+    return id.endsWith(UNLISTED);
+  }
+
+  /**
+   * Asks for all of the video at a path or URL, by default under the id that a job would give it.
+   */
+  public static VideoRequest single(String typed, @Nullable String id) {
+    String location = Locations.absolute(VideoLocation.withoutAlias(typed));
+    return whole(
+        requireNonNullElse(id, Locations.isNamed(location) ? location : Locations.name(location)),
+        1,
+        location);
+  }
+
+  static VideoRequest whole(String id, long rank, String location) {
+    return new VideoRequest(
+        id,
+        rank,
+        rank,
+        VideoLocation.of(location),
+        null,
+        null,
+        "",
+        null,
+        null,
+        null,
+        null,
+        null,
+        List.of());
+  }
+
+  /** Joins the rows of one id into one request. */
+  public static VideoRequest merge(List<VideoRequest> rows, String input) {
+    List<VideoRequest> inOrder = rows.stream().sorted(comparingLong(VideoRequest::rank)).toList();
+    VideoRequest first = inOrder.get(0);
+    List<String> all = new ArrayList<>(first.annotations);
+    for (VideoRequest other : inOrder.subList(1, inOrder.size())) {
+      if (!other.work().equals(first.work())) {
+        throw new UsageException(
+            "%s: lines %s and %s have the id %s, but differ in video, range, params, image or mask; give each an id of its own, or drop the ids with --columns=id="
+                .formatted(Locations.scrub(input), first.line, other.line, Words.quoted(first.id)));
+      }
+      all.addAll(other.annotations);
+    }
+    return first.with(first.image, first.caption, all);
+  }
+
+  private List<@Nullable Object> work() {
+    return Arrays.asList(location, start, end, params, image, mask);
+  }
+
+  /** Returns what the requests for one file have in common. A generated video shares with none. */
+  public String file() {
+    return location.isNamed() ? id : String.join("\n", location.locations());
+  }
+
+  VideoRequest with(@Nullable String newImage, @Nullable String newCaption, List<String> rows) {
+    return new VideoRequest(
+        id,
+        line,
+        rank,
+        location,
+        start,
+        end,
+        params,
+        newImage,
+        mask,
+        label,
+        labelIndex,
+        newCaption,
+        rows);
+  }
+}

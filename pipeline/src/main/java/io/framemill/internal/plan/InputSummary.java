@@ -1,0 +1,169 @@
+package io.framemill.internal.plan;
+
+import io.framemill.internal.Hashes;
+import io.framemill.internal.JobException;
+import io.framemill.internal.Reporter;
+import io.framemill.internal.Sink;
+import io.framemill.internal.clip.ClipReader;
+import io.framemill.internal.dataset.CommittedFiles;
+import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.input.InputSpec;
+import io.framemill.internal.input.Inputs;
+import io.framemill.internal.input.LabelMap;
+import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.storage.FileInfo;
+import io.framemill.spi.Reason;
+import io.framemill.spi.VideoException;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a first reading of the input found.
+ *
+ * @param buckets into how many batches videos are dealt, for planning
+ * @param groups into how many groups those are dealt, for packing into shards
+ * @param stoppedEarly whether the first videos all failed, so that no others are taken
+ * @param overwrite the digest of a job that removes the rows that are there; else null
+ */
+public record InputSummary(int buckets, int groups, boolean stoppedEarly, @Nullable Long overwrite)
+    implements Serializable {
+  private static final int FIRST_VIDEOS = 100;
+  private static final int ROWS_A_BUCKET = 1000;
+  private static final int PLAN_BYTES_A_BUCKET = 1 << 20;
+  private static final int BUCKETS_A_GROUP = 5;
+  private static final int BUCKETS_A_CORE = 8;
+
+  /** Fewer rows of a file in one bucket say too little of how many it has in all. */
+  private static final int TELLING_ROWS = 8;
+
+  /** Reads the whole input once, so that a fault in its last line is found before any work. */
+  public static InputSummary of(JobSpec job, Reporter reporter) throws IOException {
+    LabelMap labels = LabelMap.read(job.input(), reporter::note);
+    boolean adds = Preflight.checkSettings(job, labels);
+    AtomicLong digest = new AtomicLong(job.overwrite() ? Overwrite.digest(job) : 0);
+    Map<String, VideoRequest> first = new LinkedHashMap<>();
+    AtomicLong rows = new AtomicLong();
+    Inputs.read(
+        job.input(),
+        labels,
+        reporter::note,
+        request -> {
+          rows.incrementAndGet();
+          if (job.overwrite()) {
+            Overwrite.refuseIfUnlisted(job, request);
+            digest.set(Overwrite.digest(digest.get(), request));
+          }
+          if (first.size() <= FIRST_VIDEOS) {
+            first.putIfAbsent(request.id(), request);
+          }
+        });
+    boolean goesOn = job.overwrite() && Overwrite.wasInterrupted(job, digest.get());
+    if (goesOn) {
+      reporter.note("Going on with the same --overwrite that was interrupted; its rows stay.");
+    }
+    boolean replaces = job.overwrite() && !goesOn;
+    boolean resuming = (adds || goesOn) && !job.dataset().list(Dataset.Folder.DATA).isEmpty();
+    boolean stop =
+        first.size() > FIRST_VIDEOS
+            && !resuming
+            && job.maxFailedFraction() < 1
+            && allFail(job, first.values());
+    long count = stop ? FIRST_VIDEOS : rows.get();
+    reporter.count(Reporter.Count.VIDEOS_LISTED, count);
+    int needed = (int) ((count - 1) / ROWS_A_BUCKET + 1);
+    int groups = (needed - 1) / BUCKETS_A_GROUP + 1;
+    // What earlier runs recorded goes through the same buckets.
+    long history =
+        earlier(job, job.dataset().list(Dataset.Folder.PLANS)).stream()
+            .mapToLong(FileInfo::size)
+            .sum();
+    needed = (int) Math.max(needed, replaces ? 0 : history / PLAN_BYTES_A_BUCKET);
+    int buckets = (int) Math.max(needed, Math.min(count, (long) BUCKETS_A_CORE * job.cores()));
+    return new InputSummary(
+        (buckets + groups - 1) / groups * groups, groups, stop, replaces ? digest.get() : null);
+  }
+
+  /** In a sound job the very first video ends this. */
+  private static boolean allFail(JobSpec job, Collection<VideoRequest> first) throws IOException {
+    AtomicInteger failed = new AtomicInteger();
+    job.withReader(
+        "census",
+        reader -> {
+          for (Iterator<VideoRequest> videos = first.iterator();
+              failed.get() < FIRST_VIDEOS && fails(reader, job, videos.next()); ) {
+            failed.incrementAndGet();
+          }
+        });
+    return failed.get() == FIRST_VIDEOS;
+  }
+
+  private static boolean fails(ClipReader reader, JobSpec job, VideoRequest video)
+      throws IOException {
+    try {
+      reader.estimate(video, job.format());
+      return false;
+    } catch (VideoException e) {
+      return e.reason() != Reason.TOO_SHORT;
+    }
+  }
+
+  /** Reads the input again, and hands over the rows that this run takes. */
+  public void listRequests(JobSpec job, Sink<VideoRequest> rows) throws IOException {
+    InputSpec input = stoppedEarly ? job.input().limitedTo(FIRST_VIDEOS) : job.input();
+    Inputs.read(input, LabelMap.read(input, note -> {}), note -> {}, rows);
+  }
+
+  /** Returns the plans and receipts of the runs whose rows stay. */
+  public List<FileInfo> listHistory(JobSpec job) throws IOException {
+    return replaces() ? List.of() : earlier(job, CommittedFiles.in(job.dataset()).records());
+  }
+
+  /** A runner that starts over must come to the same plans, so this run's own work is left out. */
+  private static List<FileInfo> earlier(JobSpec job, List<FileInfo> records) {
+    return records.stream().filter(file -> !file.name().startsWith(job.run())).toList();
+  }
+
+  /** Returns the bucket in which all rows and outcomes of an id meet. */
+  public static int bucketOf(String videoId, int buckets) {
+    return Hashes.bucket("plan", videoId, buckets);
+  }
+
+  /**
+   * Returns the bucket in which the videos of one file meet, to be planned together. These are
+   * numbered after those of {@link #bucketOf}. A file with thousands of videos gets several.
+   *
+   * @param rows how many of them are in the bucket {@code from}, which is a fair sample
+   */
+  public int bucketOfFile(String file, int from, int rows) {
+    long shares =
+        rows < TELLING_ROWS ? 1 : (long) rows * buckets / (BUCKETS_A_GROUP * ROWS_A_BUCKET) + 1;
+    return buckets + Hashes.bucket("file " + from % shares, file, buckets);
+  }
+
+  public int groupOf(int bucket) {
+    return bucket % groups;
+  }
+
+  void failIfStoppedEarly() {
+    if (stoppedEarly) {
+      throw new JobException(
+          "the first "
+              + FIRST_VIDEOS
+              + " videos all failed, so the job stopped there; put that right, or pass"
+              + " --maxFailedFraction=1");
+    }
+  }
+
+  /** Returns whether this run removes the rows that are there. */
+  boolean replaces() {
+    return overwrite != null;
+  }
+}

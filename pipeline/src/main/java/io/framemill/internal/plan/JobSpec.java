@@ -1,0 +1,142 @@
+package io.framemill.internal.plan;
+
+import io.framemill.internal.JobException;
+import io.framemill.internal.Reporter;
+import io.framemill.internal.Sink;
+import io.framemill.internal.Words;
+import io.framemill.internal.clip.ClipReader;
+import io.framemill.internal.clip.ClipSettings;
+import io.framemill.internal.clip.Piece;
+import io.framemill.internal.dataset.CrashMarks;
+import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.dataset.Descriptor;
+import io.framemill.internal.dataset.Ledger;
+import io.framemill.internal.dataset.ShardWriter;
+import io.framemill.internal.format.ShardFormat;
+import io.framemill.internal.input.InputSpec;
+import java.io.IOException;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a job: everything that its workers are told.
+ *
+ * @param run names this run among those that wrote to the dataset; later runs sort later
+ * @param cores how many videos the runner is expected to work on at once
+ * @param mayRetry whether the runner repeats failed work, so that attempts have to be marked
+ */
+public record JobSpec(
+    String run,
+    InputSpec input,
+    ClipSettings settings,
+    Dataset dataset,
+    ShardFormat format,
+    long shardBytes,
+    double maxFailedFraction,
+    boolean dryRun,
+    boolean retryFailed,
+    boolean overwrite,
+    boolean fuse,
+    boolean isolate,
+    @Nullable String gpu,
+    int cores,
+    boolean mayRetry)
+    implements Serializable {
+
+  /** Returns the time to the millisecond, and four random digits. */
+  public static String newRunName() {
+    String time =
+        Instant.ofEpochMilli(System.currentTimeMillis())
+            .plusNanos(1)
+            .toString()
+            .replaceAll("\\D", "");
+    return time.substring(0, 17)
+        + HexFormat.of().toHexDigits((short) ThreadLocalRandom.current().nextInt());
+  }
+
+  /** Returns this job for a runner with so many cores, which repeats failed work. */
+  public JobSpec onCluster(int clusterCores) {
+    return new JobSpec(
+        run,
+        input,
+        settings,
+        dataset,
+        format,
+        shardBytes,
+        maxFailedFraction,
+        dryRun,
+        retryFailed,
+        overwrite,
+        fuse,
+        isolate,
+        gpu,
+        clusterCores,
+        true);
+  }
+
+  /** Does a unit of work with a reader, which is isolated if an earlier try at that unit died. */
+  public void withReader(String unit, Sink<ClipReader> work) throws IOException {
+    withReader(unit, false, work);
+  }
+
+  /** The same, for work that other readers may be waiting for. */
+  public void withReader(String unit, boolean downstream, Sink<ClipReader> work)
+      throws IOException {
+    CrashMarks marks = new CrashMarks(dataset, run);
+    boolean marked = mayRetry && !isolate && !dryRun;
+    try (ClipReader reader =
+        new ClipReader(settings, marked ? marks.begin(unit) : isolate, downstream)) {
+      work.accept(reader);
+      if (marked) {
+        marks.end(unit, reader.sawCrash());
+      }
+    }
+  }
+
+  public ShardWriter shardWriter(String shard, List<Piece> pieces, Reporter reporter) {
+    return new ShardWriter(dataset, format, run, shard, pieces, reporter);
+  }
+
+  public Ledger ledger() {
+    return new Ledger(dataset, run);
+  }
+
+  /** Returns whether so many failures are above {@code --maxFailedFraction}. */
+  boolean failsWith(long failed, long videos) {
+    return (double) failed / videos > maxFailedFraction;
+  }
+
+  /** Fails a run in which too much went wrong. Its dataset is complete by then. */
+  public void judge(InputSummary summary, Descriptor.LastRun last) {
+    summary.failIfStoppedEarly();
+    if (last.stale() > 0) {
+      throw new JobException(
+          Words.count(last.stale(), "video")
+              + " changed after being written, and the old rows stay; "
+              + (overwrite ? "run the same command once more" : "pass --overwrite")
+              + " to make all rows anew");
+    }
+    if (failsWith(last.failed(), last.videos())) {
+      throw new JobException(
+          last.failed()
+              + " of "
+              + Words.count(last.videos(), "video")
+              + " failed, which is above --maxFailedFraction="
+              + Words.number(maxFailedFraction)
+              + "; the dataset is complete for the others");
+    }
+  }
+
+  /** Returns the settings that a dataset keeps for good. */
+  Map<String, String> describe() {
+    Map<String, String> described = new LinkedHashMap<>(settings.describe());
+    described.put("format", format.name());
+    return described;
+  }
+}

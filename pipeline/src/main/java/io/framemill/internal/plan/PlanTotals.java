@@ -1,0 +1,141 @@
+package io.framemill.internal.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.framemill.internal.Words;
+import io.framemill.internal.clip.Estimate;
+import io.framemill.internal.clip.Piece;
+import io.framemill.internal.dataset.Descriptor;
+import io.framemill.internal.dataset.History;
+import io.framemill.internal.dataset.Outcome;
+import io.framemill.spi.Reason;
+import java.io.Serializable;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * What some planned videos come to.
+ *
+ * @param changed those whose line of the ledger this run may change
+ * @param done those that an earlier run finished
+ * @param guessedBytes the part of {@code bytes} that is an estimate
+ * @param rejected by reason, or "stale", those that will give no rows
+ * @param example the message of one of those, a failure before a skip; or empty
+ */
+public record PlanTotals(
+    @JsonProperty("census") InputSummary summary,
+    long videos,
+    long changed,
+    long done,
+    long toDecode,
+    long clips,
+    long rows,
+    long bytes,
+    long guessedBytes,
+    long cost,
+    Map<String, Long> rejected,
+    String example)
+    implements Serializable {
+
+  private static final String STALE = "stale";
+
+  static PlanTotals of(InputSummary summary, TrackedVideo planned, History before) {
+    Optional<Estimate> work = planned.pieces().map(Piece::share).findFirst();
+    if (work.isPresent()) {
+      Estimate share = work.get();
+      return new PlanTotals(
+          summary,
+          1,
+          1,
+          0,
+          1,
+          share.clips(),
+          share.rows(),
+          share.bytes(),
+          share.exact() ? 0 : share.bytes(),
+          share.cost(),
+          Map.of(),
+          "");
+    }
+    long changed = planned.outcomes().stream().allMatch(before::isRepeatedBy) ? 0 : 1;
+    Optional<Outcome> rejection =
+        planned.outcomes().stream()
+            .filter(outcome -> outcome.kind() != Outcome.Kind.FRESH)
+            .findFirst();
+    Map<String, Long> rejected =
+        rejection
+            .map(outcome -> Map.of(Objects.toString(outcome.reason(), STALE), 1L))
+            .orElse(Map.of());
+    return new PlanTotals(
+        summary,
+        1,
+        changed,
+        1 - rejected.size(),
+        0,
+        0,
+        0,
+        0,
+        0,
+        0,
+        rejected,
+        rejection.map(Outcome::message).orElse(""));
+  }
+
+  /** Returns how a run ends that has nothing to decode. */
+  Descriptor.LastRun asLastRun(String run) {
+    long stale = rejected.getOrDefault(STALE, 0L);
+    return new Descriptor.LastRun(run, videos, failed() - stale, stale);
+  }
+
+  public PlanTotals plus(PlanTotals other) {
+    Map<String, Long> both = new TreeMap<>(rejected);
+    other.rejected.forEach((reason, count) -> both.merge(reason, count, Long::sum));
+    return new PlanTotals(
+        summary,
+        videos + other.videos,
+        changed + other.changed,
+        done + other.done,
+        toDecode + other.toDecode,
+        clips + other.clips,
+        rows + other.rows,
+        bytes + other.bytes,
+        guessedBytes + other.guessedBytes,
+        cost + other.cost,
+        both,
+        failed() > 0 || other.example.isEmpty() ? example : other.example);
+  }
+
+  /**
+   * Returns how many videos are known to give no rows, other than those that are only too short.
+   */
+  long failed() {
+    return rejected.values().stream().mapToLong(count -> count).sum()
+        - rejected.getOrDefault(Reason.TOO_SHORT.toString(), 0L);
+  }
+
+  /** Returns the line that is printed before decoding starts. */
+  public String describe() {
+    StringBuilder text =
+        new StringBuilder(
+            "Plan: " + Words.count(toDecode, "video") + ", " + (guessedBytes > 0 ? "about " : ""));
+    text.append(Words.count(clips, "clip"))
+        .append(", ")
+        .append(Words.count(rows, "row"))
+        .append(", ")
+        .append(Words.bytes(bytes));
+    if (done > 0) {
+      text.append("; ").append(Words.count(done, "video")).append(" already written");
+    }
+    if (!rejected.isEmpty()) {
+      text.append("; left out: ")
+          .append(
+              rejected.entrySet().stream()
+                  .map(reason -> reason.getValue() + " " + reason.getKey())
+                  .collect(joining(", ")));
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,202 @@
+package io.framemill.internal.plan;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingDouble;
+import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
+
+import io.framemill.internal.Hashes;
+import io.framemill.internal.clip.Piece;
+import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.dataset.Outcome;
+import io.framemill.internal.dataset.Receipt;
+import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.storage.Locations;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Packs one group's videos into shards of about equal size and work, and stores that plan. Pieces
+ * of one file go into a shard together, as a run, so that the file is opened once for them.
+ */
+public final class ShardPacker {
+  private static final int SHARDS_A_CORE = 8;
+
+  /**
+   * Each piece opens the file again and decodes up to its first frame, so small ones do not pay.
+   */
+  private static final long MIN_PIECE_COST = 300_000_000;
+
+  // The least work, in decoded pixels, that repays each byte that it takes to open a file again.
+  private static final long LOCAL_COST_A_BYTE = 2;
+  private static final long REMOTE_COST_A_BYTE = 32;
+
+  private record Bin(int number, double load) {}
+
+  private ShardPacker() {}
+
+  /**
+   * Returns the group's shards by name. One with nothing to decode has one shard without pieces.
+   */
+  public static Map<String, List<Piece>> pack(
+      JobSpec job, int group, int groups, List<TrackedVideo> videos) throws IOException {
+    List<Outcome> outcomes =
+        deal(job, group, groups, videos.stream().flatMap(TrackedVideo::pieces).toList());
+    videos.stream()
+        .flatMap(video -> video.outcomes().stream())
+        .filter(outcome -> outcome.kind() != Outcome.Kind.PENDING)
+        .forEach(outcomes::add);
+    // A runner that starts over may plan otherwise, say after an io failure. The first plan stands.
+    Receipt plan =
+        job.dataset()
+            .settle(
+                job.dataset().path(Dataset.Folder.PLANS, job.run() + "-" + group + ".json"),
+                new Receipt(outcomes),
+                Receipt.class);
+    Map<String, VideoRequest> requests =
+        videos.stream()
+            .map(TrackedVideo::request)
+            .collect(toMap(VideoRequest::id, request -> request));
+    Map<String, List<Piece>> shards = new TreeMap<>();
+    for (Outcome outcome : plan.outcomes()) {
+      VideoRequest request = requests.get(outcome.videoId());
+      if (outcome.kind() == Outcome.Kind.PENDING && request != null) {
+        shards
+            .computeIfAbsent(requireNonNull(outcome.shard()), name -> new ArrayList<>())
+            .add(outcome.piece(request));
+      }
+    }
+    return shards.isEmpty()
+        ? Map.of(Dataset.shardName(job.run(), group, 0, job.format()), List.of())
+        : shards;
+  }
+
+  private static List<Outcome> deal(JobSpec job, int group, int groups, List<Piece> videos) {
+    double bytes = bytes(videos);
+    double cost = cost(videos);
+    int wanted =
+        (int)
+            Math.max(
+                Math.ceil(bytes / job.shardBytes()),
+                Math.ceil((double) SHARDS_A_CORE * job.cores() / groups));
+    Map<String, List<Piece>> byFile =
+        videos.stream()
+            .sorted(comparing(Piece::request, VideoRequest.BY_FILE))
+            .collect(groupingBy(video -> video.request().file()));
+    List<List<Piece>> runs =
+        byFile.values().stream()
+            .map(
+                file ->
+                    Map.entry(
+                        Hashes.of("shuffle", job.settings().seed(), file.get(0).request().id()),
+                        file))
+            .sorted(Map.Entry.comparingByKey())
+            .flatMap(file -> runs(file.getValue(), cost / wanted, job.shardBytes()).stream())
+            .toList();
+    // Size decides where shards are full; in a small job, only that all cores finish together.
+    double sizeWeight = Math.min(1, bytes / wanted / job.shardBytes());
+    double[] loads =
+        runs.stream()
+            .mapToDouble(
+                run ->
+                    (cost(run) / cost + sizeWeight * bytes(run) / bytes)
+                        * wanted
+                        / (1 + sizeWeight))
+            .toArray();
+    int[] bins = balance(loads, wanted);
+    List<Outcome> dealt = new ArrayList<>();
+    for (int run = 0; run < bins.length; run++) {
+      String shard = Dataset.shardName(job.run(), group, bins[run], job.format());
+      runs.get(run).forEach(piece -> dealt.add(Outcome.pending(job.run(), piece, shard)));
+    }
+    return dealt;
+  }
+
+  /**
+   * Returns a bin for each load. Large ones are dealt first, so that small ones can even the bins
+   * out.
+   */
+  private static int[] balance(double[] loads, int binCount) {
+    Queue<Bin> lightest =
+        new PriorityQueue<>(comparingDouble(Bin::load).thenComparingInt(Bin::number));
+    IntStream.range(0, Math.min(binCount, loads.length))
+        .forEach(number -> lightest.add(new Bin(number, 0)));
+    int[] bins = new int[loads.length];
+    for (int at :
+        IntStream.range(0, loads.length)
+            .boxed()
+            .sorted(comparingInt(at -> -(int) (8 * loads[at])))
+            .toList()) {
+      Bin bin = lightest.remove();
+      lightest.add(new Bin(bin.number, bin.load + loads[at]));
+      bins[at] = bin.number;
+    }
+    return bins;
+  }
+
+  /**
+   * Cuts the work on one file into runs: enough to spread it over workers, but each worth an
+   * opening.
+   */
+  static List<List<Piece>> runs(List<Piece> videos, double shardCost, long shardBytes) {
+    long toOpen = videos.stream().mapToLong(video -> video.share().bytesRead()).max().orElseThrow();
+    boolean remote =
+        videos.get(0).request().location().locations().stream().anyMatch(Locations::isRemote);
+    double leastCost =
+        remote ? Math.max(MIN_PIECE_COST, REMOTE_COST_A_BYTE * toOpen) : LOCAL_COST_A_BYTE * toOpen;
+    double cost = cost(videos);
+    int count =
+        Math.max(
+            roundUp(bytes(videos) / shardBytes),
+            Math.min(roundUp(cost / shardCost), (int) (cost / leastCost)));
+    double maxCost = Math.max(MIN_PIECE_COST, cost / count);
+    List<Piece> pieces =
+        videos.stream()
+            .flatMap(
+                video ->
+                    video
+                        .split(
+                            roundUp(
+                                Math.max(
+                                    video.share().cost() / maxCost,
+                                    (double) video.share().bytes() / shardBytes)))
+                        .stream())
+            .toList();
+    ToDoubleFunction<Piece> weight =
+        piece ->
+            Math.max(
+                piece.share().cost() * (count / cost), (double) piece.share().bytes() / shardBytes);
+    double total = pieces.stream().mapToDouble(weight).sum();
+    Map<Integer, List<Piece>> runs = new TreeMap<>();
+    double before = 0;
+    for (Piece piece : pieces) {
+      double middle = before + weight.applyAsDouble(piece) / 2;
+      runs.computeIfAbsent((int) (middle / total * roundUp(total)), run -> new ArrayList<>())
+          .add(piece);
+      before += weight.applyAsDouble(piece);
+    }
+    return List.copyOf(runs.values());
+  }
+
+  /** The slack keeps rounding from making a seventeenth piece out of sixteen shards' worth. */
+  private static int roundUp(double shares) {
+    return (int) Math.max(1, Math.ceil(shares - 1e-3));
+  }
+
+  private static double bytes(List<Piece> pieces) {
+    return Math.max(1, pieces.stream().mapToLong(piece -> piece.share().bytes()).sum());
+  }
+
+  private static double cost(List<Piece> pieces) {
+    return Math.max(1, pieces.stream().mapToLong(piece -> piece.share().cost()).sum());
+  }
+}

@@ -1,0 +1,89 @@
+package io.framemill.internal.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.framemill.internal.clip.ClipSet;
+import io.framemill.internal.clip.Estimate;
+import io.framemill.internal.clip.Piece;
+import io.framemill.internal.input.VideoRequest;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ShardPackerTest {
+  private static final long MIB = 1 << 20;
+
+  private static Piece video(
+      String file, int number, int clips, long bytes, long cost, long toOpen) {
+    return new Piece(
+        VideoRequest.single(file, "v" + number),
+        "",
+        new Estimate("", clips, clips, bytes, true, cost, toOpen),
+        ClipSet.first(clips));
+  }
+
+  private static List<Piece> ranges(String file, long toOpen) {
+    return IntStream.range(0, 100)
+        .mapToObj(n -> video(file, n, 1, MIB, 100_000_000, n == 0 ? toOpen : 0))
+        .toList();
+  }
+
+  @Test
+  void aFilesRangesSpreadAsFarAsOpeningItAgainRepays() {
+    assertThat(ShardPacker.runs(ranges("/a.mkv", 100 * MIB), 1e9, 256 * MIB)).hasSize(10);
+    assertThat(ShardPacker.runs(ranges("gs://b/a.mp4", MIB), 1e9, 256 * MIB)).hasSize(10);
+    assertThat(ShardPacker.runs(ranges("gs://b/a.mkv", 100 * MIB), 1e9, 256 * MIB)).hasSize(2);
+    assertThat(ShardPacker.runs(ranges("gs://b/a.mkv", 1000 * MIB), 1e9, 256 * MIB)).hasSize(1);
+    assertThat(ShardPacker.runs(ranges("gs://b/a.mkv", 1000 * MIB), 1e9, 25 * MIB)).hasSize(4);
+  }
+
+  @Test
+  void runsHoldEveryClipOnceInOrderAndStayNearAShardsSize() {
+    Random random = new Random(12);
+    for (int round = 0; round < 500; round++) {
+      String file = random.nextBoolean() ? "/a" : "gs://b/a";
+      List<Piece> videos =
+          IntStream.range(0, 1 + random.nextInt(20))
+              .mapToObj(
+                  n -> {
+                    int clips = 1 + random.nextInt(200);
+                    return video(
+                        file,
+                        n,
+                        clips,
+                        clips * random.nextLong(1, 4 * MIB),
+                        random.nextLong(1, 1L << 33),
+                        random.nextLong(1L << 28));
+                  })
+              .toList();
+      List<List<Piece>> runs = ShardPacker.runs(videos, random.nextDouble(1e8, 1e11), 64 * MIB);
+      assertThat(clips(runs.stream().flatMap(List::stream).toList())).isEqualTo(clips(videos));
+      assertThat(runs)
+          .allSatisfy(
+              run ->
+                  assertThat(run.stream().mapToLong(piece -> piece.share().bytes()).sum())
+                      .isLessThan(140 * MIB));
+    }
+  }
+
+  private static List<String> clips(List<Piece> pieces) {
+    return pieces.stream()
+        .flatMap(
+            piece -> piece.clips().stream().mapToObj(clip -> piece.request().id() + "#" + clip))
+        .toList();
+  }
+
+  @Test
+  void aFilesVideosMeetInOneBucketUnlessThereAreThousands() {
+    InputSummary input = new InputSummary(1000, 200, false, null);
+    assertThat(
+            IntStream.range(0, 1000)
+                .map(from -> input.bucketOfFile("a", from, 1 + from % 7))
+                .distinct())
+        .hasSize(1);
+    assertThat(IntStream.range(0, 1000).map(from -> input.bucketOfFile("a", from, 100)).distinct())
+        .hasSizeBetween(15, 21)
+        .allMatch(bucket -> bucket >= 1000);
+  }
+}

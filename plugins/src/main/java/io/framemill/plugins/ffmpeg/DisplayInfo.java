@@ -1,0 +1,113 @@
+package io.framemill.plugins.ffmpeg;
+
+import static org.bytedeco.ffmpeg.avutil.AVFrame.AV_FRAME_FLAG_INTERLACED;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_DATA_DISPLAYMATRIX;
+import static org.bytedeco.ffmpeg.global.avcodec.av_packet_side_data_get;
+import static org.bytedeco.ffmpeg.global.avutil.AVCOL_TRC_ARIB_STD_B67;
+import static org.bytedeco.ffmpeg.global.avutil.AVCOL_TRC_SMPTE2084;
+import static org.bytedeco.ffmpeg.global.avutil.AV_FRAME_DATA_DISPLAYMATRIX;
+import static org.bytedeco.ffmpeg.global.avutil.av_frame_get_side_data;
+import static org.bytedeco.ffmpeg.global.avutil.av_q2d;
+
+import io.framemill.plugins.picture.Orientation;
+import io.framemill.spi.DecodeOptions;
+import io.framemill.spi.Limits;
+import io.framemill.spi.Reason;
+import io.framemill.spi.Size;
+import io.framemill.spi.VideoException;
+import io.framemill.spi.VideoInfo;
+import java.util.Locale;
+import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
+import org.bytedeco.ffmpeg.avcodec.AVPacketSideData;
+import org.bytedeco.ffmpeg.avformat.AVStream;
+import org.bytedeco.ffmpeg.avutil.AVFrame;
+import org.bytedeco.ffmpeg.avutil.AVFrameSideData;
+import org.bytedeco.ffmpeg.avutil.AVRational;
+import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.IntPointer;
+
+/**
+ * How a video's pictures are meant to be shown, as its container and first picture say.
+ *
+ * @param stored the first picture's size, as coded
+ * @param orientation what brings it upright
+ * @param pixelAspect a pixel's width over its height
+ * @param hdr whether its transfer curve is PQ or HLG
+ * @param interlaced whether the first picture is made of two fields
+ * @param pixelFormat FFmpeg's number for the format that the CPU decodes to
+ */
+record DisplayInfo(
+    Size stored,
+    Orientation orientation,
+    double pixelAspect,
+    boolean hdr,
+    boolean interlaced,
+    int pixelFormat) {
+  private static final int MATRIX_BYTES = 9 * Integer.BYTES;
+
+  static DisplayInfo of(AVStream stream, AVFrame first) throws VideoException {
+    AVRational aspect = stream.sample_aspect_ratio();
+    aspect = aspect.num() > 0 ? aspect : first.sample_aspect_ratio();
+    return new DisplayInfo(
+        Limits.checkSize(first.height(), first.width()),
+        orientation(stream.codecpar(), first),
+        aspect.num() > 0 && aspect.den() > 0 ? av_q2d(aspect) : 1,
+        isHdr(first.color_trc()) || isHdr(stream.codecpar().color_trc()),
+        (first.flags() & AV_FRAME_FLAG_INTERLACED) != 0,
+        first.format());
+  }
+
+  static boolean isHdr(int transfer) {
+    return transfer == AVCOL_TRC_SMPTE2084 || transfer == AVCOL_TRC_ARIB_STD_B67;
+  }
+
+  private static Orientation orientation(AVCodecParameters codec, AVFrame first) {
+    AVPacketSideData ofTrack =
+        av_packet_side_data_get(
+            codec.coded_side_data(), codec.nb_coded_side_data(), AV_PKT_DATA_DISPLAYMATRIX);
+    if (ofTrack != null && ofTrack.size() >= MATRIX_BYTES) {
+      return orientation(ofTrack.data());
+    }
+    AVFrameSideData ofPicture = av_frame_get_side_data(first, AV_FRAME_DATA_DISPLAYMATRIX);
+    return ofPicture != null && ofPicture.size() >= MATRIX_BYTES
+        ? orientation(ofPicture.data())
+        : Orientation.UPRIGHT;
+  }
+
+  private static Orientation orientation(BytePointer data) {
+    IntPointer matrix = new IntPointer(data);
+    return Orientation.ofMatrix(matrix.get(0), matrix.get(1), matrix.get(3), matrix.get(4));
+  }
+
+  /** Returns the size to convert a picture to, before it is turned upright. */
+  Size converted(Size coded, DecodeOptions options) throws VideoException {
+    double stretch = options.squarePixels() ? pixelAspect : 1;
+    return Limits.checkSize(coded.height(), Math.max(1, Math.round(coded.width() * stretch)));
+  }
+
+  /** Starts to describe the video as the flags of the run show it, with what a user should know. */
+  VideoInfo.Builder describe(Timeline timeline, DecodeOptions options) throws VideoException {
+    if (hdr && options.hdr() == DecodeOptions.Hdr.REJECT) {
+      throw new VideoException(
+          Reason.UNSUPPORTED_CODEC,
+          "it is HDR, which --hdr=reject refuses; pass --hdr=tonemap to use it");
+    }
+    Size upright = orientation.apply(converted(stored, options));
+    VideoInfo.Builder info = VideoInfo.builder(upright, timeline.seconds(), timeline.duration());
+    if (hdr && options.hdr() == DecodeOptions.Hdr.KEEP) {
+      info.warning("HDR video was converted as if it were SDR, and looks flat; see --hdr=tonemap");
+    }
+    if (Math.abs(pixelAspect - 1) * stored.width() >= 0.5 && !options.squarePixels()) {
+      info.warning(
+          String.format(
+              Locale.ROOT,
+              "its pixels are not square (%.3f:1), and were kept so; see --squarePixels",
+              pixelAspect));
+    }
+    if (timeline.madeUp()) {
+      info.warning(
+          "its timestamps are absent, doubled or out of order, so rising ones were made up");
+    }
+    return info;
+  }
+}
