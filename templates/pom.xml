@@ -16,6 +16,11 @@
       <groupId>io.framemill</groupId>
       <artifactId>framemill-pipeline</artifactId>
     </dependency>
+    <!-- Whole, because Beam's own Google code may use the parts that the pipeline module leaves out. -->
+    <dependency>
+      <groupId>com.google.cloud</groupId>
+      <artifactId>google-cloud-storage</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.apache.beam</groupId>
       <artifactId>beam-runners-flink-1.20</artifactId>

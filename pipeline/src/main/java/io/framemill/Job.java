@@ -53,6 +53,6 @@ public final class Job implements Serializable {
     JsonNode values = new ObjectMapper().valueToTree(options).path("options");
     int workers = Math.max(values.path("maxNumWorkers").asInt(), values.path("numWorkers").asInt());
     int cores = Math.max(values.path("parallelism").asInt(), CORES_A_WORKER * workers);
-    return spec.onCluster(cores > 0 ? cores : DEFAULT_CLUSTER_CORES);
+    return spec.forCluster(cores > 0 ? cores : DEFAULT_CLUSTER_CORES);
   }
 }

@@ -8,12 +8,15 @@ import io.framemill.internal.dataset.Outcome;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.plan.InputSummary;
 import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.plan.PlanTotals;
+import io.framemill.internal.plan.Preflight;
 import io.framemill.internal.plan.TrackedVideo;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.SerializableCoder;
 import org.apache.beam.sdk.coders.VarIntCoder;
@@ -66,7 +69,13 @@ public final class ReadVideos extends PTransform<PBegin, PCollection<VideoBatch>
             "CheckInput",
             begin.apply(Impulse.create()),
             SerializableCoder.of(InputSummary.class),
-            (start, out) -> out.accept(InputSummary.of(spec, BeamReporter.of(spec))));
+            (start, out) -> {
+              InputSummary input = InputSummary.of(spec, BeamReporter.of(spec));
+              Optional<PlanTotals> repeat = Preflight.repeatOfLastRun(spec, input);
+              if (repeat.isEmpty() || Preflight.admit(spec, repeat.get(), BeamReporter.of(spec))) {
+                out.accept(input);
+              }
+            });
     PCollectionView<Iterable<InputSummary>> summary = checked.apply(View.asIterable());
     var rows =
         Steps.map(
@@ -118,7 +127,7 @@ public final class ReadVideos extends PTransform<PBegin, PCollection<VideoBatch>
   }
 
   /**
-   * Videos that need no file opened are ready as they are. The others go on to their file's bucket.
+   * Videos that may share a file that has to be opened go on to its bucket. The others are ready.
    */
   private static final class JoinFn extends DoFn<KV<Integer, CoGbkResult>, VideoBatch> {
     private final JobSpec job;
@@ -141,7 +150,7 @@ public final class ReadVideos extends PTransform<PBegin, PCollection<VideoBatch>
               Parcel.openAll(parcels.getAll(ROWS)),
               Parcel.openAll(parcels.getAll(HISTORY)),
               job.input().input())) {
-        (video.needsItsFile()
+        (input.sharesFiles() && video.needsItsFile()
                 ? byFile.computeIfAbsent(video.request().file(), file -> new ArrayList<>())
                 : ready)
             .add(video);

@@ -26,7 +26,7 @@ class IsolationTest {
 
   @BeforeEach
   void setUp() {
-    job = Run.spec("--input=.", "--output=" + folder, "--sampler=first-frame").onCluster(2);
+    job = Run.spec("--input=.", "--output=" + folder, "--sampler=first-frame").forCluster(2);
   }
 
   private void die(String unit) {
@@ -87,7 +87,7 @@ class IsolationTest {
   void aResizeThatDiedIsIsolatedToo() throws Exception {
     job =
         Run.spec("--input=.", "--output=" + folder, "--sampler=first-frame", "--resize=telltale")
-            .onCluster(2);
+            .forCluster(2);
     List<DecodedFrames> decoded = new ArrayList<>();
     try (ClipReader reader = new ClipReader(job.settings(), false)) {
       VideoRequest video = VideoRequest.single("trap://none/0", null);

@@ -7,7 +7,11 @@ import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.DatasetLock;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.LedgerLine;
+import io.framemill.internal.format.ImageEncoding;
+import io.framemill.internal.format.Images;
 import io.framemill.internal.storage.FileInfo;
+import io.framemill.spi.RgbImage;
+import io.framemill.spi.Size;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -16,8 +20,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -199,7 +206,11 @@ class ResumeTest {
     Descriptor before = written.dataset().descriptor().orElseThrow();
     List<FileInfo> plans = written.dataset().list(Dataset.Folder.PLANS);
     List<FileInfo> ledger = written.dataset().list(Dataset.Folder.VIDEOS);
-    run(videos).expect(1, "1 video changed", "1 ok");
+    // The same rows in another order go through planning; the very same ones do not.
+    List<String> reversed = new ArrayList<>(videos);
+    Collections.reverse(reversed);
+    String plan = run(reversed).expect(1, "1 video changed", "1 ok").err();
+    assertThat(run(reversed).expect(1).err()).isEqualTo(plan);
     assertThat(written.verified().dataset().list(Dataset.Folder.PLANS)).isEqualTo(plans);
     assertThat(written.dataset().list(Dataset.Folder.VIDEOS)).isEqualTo(ledger);
     assertThat(written.dataset().descriptor().orElseThrow())
@@ -218,5 +229,34 @@ class ResumeTest {
     Files.delete(lost.equals("data") ? ofUnlistedVideo : out.resolve(lost));
     run(List.of("b.mp4")).expect(0, "Plan: 0 videos");
     assertThat(written.verified().ledger()).hasSize(2);
+  }
+
+  @Test
+  void aRepeatedRunNeedsNoReceiptsUntilAnyOfItsFilesChanges() throws IOException {
+    Path images = Files.createDirectory(folder.resolve("images"));
+    byte[] png =
+        Images.encode(
+            RgbImage.packed(new Size(32, 32), new byte[3 * 32 * 32]), new ImageEncoding.Png(), 0);
+    Path first = Files.write(images.resolve("0.png"), png);
+    Path still = Files.write(folder.resolve("still.png"), png);
+    Path videos =
+        Written.manifest(folder, "images", "{'video':'a.mp4','image':'still.png'}", "late.mp4");
+    Supplier<Run> again = () -> Run.job(videos, out, "--sampler=first-frame");
+    again.get().expect(0, "2 ok, 1 failed");
+    Path plan = Path.of(written.dataset().list(Dataset.Folder.PLANS).get(0).location());
+    byte[] sound = Files.readAllBytes(plan);
+    Files.writeString(plan, "{\"outcomes\":[{");
+    again.get().expect(0, "2 videos already written; left out: 1 missing");
+    Run.job(videos, out, "--sampler=first-frame", "--retryFailed").expect(1, plan + " is damaged");
+    Files.write(plan, sound);
+    for (Path file : List.of(first, still)) {
+      FileTime time = Files.getLastModifiedTime(file);
+      Files.setLastModifiedTime(file, FileTime.fromMillis(0));
+      again.get().expect(1, "1 stale");
+      Files.setLastModifiedTime(file, time);
+      again.get().expect(0, "2 ok, 1 failed");
+    }
+    Files.copy(folder.resolve("a.mp4"), folder.resolve("late.mp4"));
+    again.get().expect(0, "3 ok");
   }
 }

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Hashes that are the same on every machine and in every release, since datasets store them. */
@@ -30,8 +31,9 @@ public final class Hashes {
     return HexFormat.of().toHexDigits(of(parts));
   }
 
-  /** Deals a name to one of several buckets. */
+  /** Deals a name to one of several buckets. No dataset depends on the result. */
   public static int bucket(String purpose, String name, int buckets) {
-    return Math.floorMod(of(purpose, name), buckets);
+    return new SplittableRandom(((long) purpose.hashCode() << 32) + name.hashCode())
+        .nextInt(buckets);
   }
 }

@@ -1,8 +1,8 @@
 package io.framemill.internal.beam;
 
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
+import io.framemill.internal.Hashes;
 import io.framemill.internal.dataset.Outcome;
 import io.framemill.internal.dataset.Receipt;
 import io.framemill.internal.plan.JobSpec;
@@ -11,8 +11,6 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.VarIntCoder;
 import org.apache.beam.sdk.transforms.PTransform;
@@ -56,21 +54,17 @@ public final class ReadOutcomes<I, K>
   public PCollection<KV<K, Parcel<Outcome>>> expand(PCollection<I> input) {
     var shares =
         Steps.map("List", input, Parcel.keyed(VarIntCoder.of(), FileInfo.class), this::share);
-    return Steps.map(
-        "Read",
-        shares.apply(Redistribute.arbitrarily()),
-        Parcel.keyed(keyCoder, Outcome.class),
-        this::read);
+    // In one process, each further step costs more at start-up than a second reader would save.
+    var spread = job.onCluster() ? shares.apply(Redistribute.arbitrarily()) : shares;
+    return Steps.map("Read", spread, Parcel.keyed(keyCoder, Outcome.class), this::read);
   }
 
   private void share(I input, Consumer<KV<Integer, Parcel<FileInfo>>> shares) throws IOException {
     KV<Integer, List<FileInfo>> listed = listing.of(input);
-    List<FileInfo> files = listed.getValue();
+    // A plan stays with its receipts, which make most of its lines needless.
     var byCore =
-        IntStream.range(0, files.size())
-            .boxed()
-            .collect(
-                groupingBy(file -> file % job.cores(), Collectors.mapping(files::get, toList())));
+        listed.getValue().stream()
+            .collect(groupingBy(file -> Hashes.bucket("read", Receipt.groupOf(file), job.cores())));
     for (List<FileInfo> share : byCore.values()) {
       shares.accept(KV.of(listed.getKey(), Parcel.of(FileInfo.class, share)));
     }
@@ -79,12 +73,10 @@ public final class ReadOutcomes<I, K>
   private void read(KV<Integer, Parcel<FileInfo>> share, Consumer<KV<K, Parcel<Outcome>>> output)
       throws IOException {
     try (Parcel.Sorter<K, Outcome> buckets = new Parcel.Sorter<>(Outcome.class, output)) {
-      for (FileInfo file : share.getValue().open()) {
-        Receipt.split(
-            job.dataset().storage(),
-            file,
-            (videoId, json) -> buckets.addJson(bucketOf.apply(videoId, share.getKey()), json));
-      }
+      Receipt.split(
+          job.dataset().storage(),
+          share.getValue().open(),
+          (videoId, json) -> buckets.addJson(bucketOf.apply(videoId, share.getKey()), json));
     }
   }
 }

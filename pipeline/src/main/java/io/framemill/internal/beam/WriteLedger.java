@@ -68,7 +68,7 @@ public final class WriteLedger extends PTransform<PCollection<String>, PDone> {
   }
 
   private void finish(LedgerCounts counts) throws IOException {
-    PlanTotals totals = Preflight.totals(job).orElseThrow();
+    PlanTotals totals = Preflight.totals(job.dataset(), job.run()).orElseThrow();
     job.judge(totals.summary(), job.ledger().finish(counts, totals.videos()));
   }
 }

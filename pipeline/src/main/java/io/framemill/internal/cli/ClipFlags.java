@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 /** The flags that say what to make of a video, and how to read it. */
 final class ClipFlags {
   static final String PLUGINS_HELP =
-      "Plugin jars with commas between, or a folder of them; local or gs://.";
+      "Local or gs:// plugin jars with commas between, or a folder of them.";
 
   private static final int MAX_RECORD_MIB = 1024;
   private static final double MAX_TIMEOUT_SECONDS = 1e7;
@@ -76,12 +76,7 @@ final class ClipFlags {
       description = "What to do with HDR video: keep, tonemap or reject.")
   String hdr = "keep";
 
-  @Option(
-      names = "--squarePixels",
-      arity = "0..1",
-      fallbackValue = "true",
-      hideParamSyntax = true,
-      description = "Stretches non-square pixels to square ones.")
+  @Option(names = "--squarePixels", description = "Stretches non-square pixels to square ones.")
   boolean squarePixels;
 
   @Option(
@@ -98,9 +93,6 @@ final class ClipFlags {
 
   @Option(
       names = "--isolate",
-      arity = "0..1",
-      fallbackValue = "true",
-      hideParamSyntax = true,
       description = "Reads videos in child processes from the start, not only after a crash.")
   boolean isolate;
 

@@ -18,12 +18,7 @@ import picocli.CommandLine.Option;
 
 /** The flags that every command takes, and the words that are none of its flags. */
 final class CommonFlags {
-  @Option(
-      names = "--verbose",
-      arity = "0..1",
-      fallbackValue = "true",
-      hideParamSyntax = true,
-      description = "Shows logs and stack traces.")
+  @Option(names = "--verbose", description = "Shows logs and stack traces.")
   boolean verbose;
 
   // Beam's flags for Cloud Storage, which Framemill's own client follows too.

@@ -17,9 +17,11 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -39,6 +41,8 @@ public final class Flags {
   }
 
   static ParseResult parse(CommandLine parser, List<String> words) {
+    Stream.concat(Stream.of(parser), parser.getSubcommands().values().stream())
+        .forEach(command -> allowValuesForSwitches(command.getCommandSpec()));
     parser
         .setExpandAtFiles(false)
         .setPosixClusteredShortOptionsAllowed(false)
@@ -59,6 +63,17 @@ public final class Flags {
       throw e;
     } catch (ParameterException e) {
       throw new UsageException(e.getMessage());
+    }
+  }
+
+  /** Alone a switch is true, whatever its default; "true" or "false" may follow it. */
+  private static void allowValuesForSwitches(CommandSpec command) {
+    for (OptionSpec option : List.copyOf(command.options())) {
+      if (option.typeInfo().isBoolean()) {
+        command
+            .remove(option)
+            .addOption(option.toBuilder().arity("0..1").fallbackValue("true").build());
+      }
     }
   }
 

@@ -143,7 +143,8 @@ final class RunCommand implements Cli.Action {
   private static void showPlan(JobSpec job, Progress progress) {
     try {
       if (!progress.hasPlan() && !job.dryRun()) {
-        Preflight.totals(job).ifPresent(totals -> progress.note(totals.describe()));
+        Preflight.totals(job.dataset(), job.run())
+            .ifPresent(totals -> progress.note(totals.describe()));
       }
     } catch (IOException e) {
       // The job itself reports a folder that cannot be read.

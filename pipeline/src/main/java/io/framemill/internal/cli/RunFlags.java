@@ -63,33 +63,19 @@ public final class RunFlags {
 
   @Option(
       names = "--dryRun",
-      arity = "0..1",
-      fallbackValue = "true",
-      hideParamSyntax = true,
       description = "Plans the job and says what it would write, but writes nothing.")
   boolean dryRun;
 
   @Option(
       names = "--retryFailed",
-      arity = "0..1",
-      fallbackValue = "true",
-      hideParamSyntax = true,
       description = "Tries again every video that failed in an earlier run.")
   boolean retryFailed;
 
-  @Option(
-      names = "--overwrite",
-      arity = "0..1",
-      fallbackValue = "true",
-      hideParamSyntax = true,
-      description = "Replaces the dataset that is in the folder.")
+  @Option(names = "--overwrite", description = "Replaces the dataset that is in the folder.")
   boolean overwrite;
 
   @Option(
       names = "--fuse",
-      arity = "0..1",
-      fallbackValue = "true",
-      hideParamSyntax = true,
       description = "Decodes, resizes and writes in one step; --fuse=false gives each its own.")
   boolean fuse = true;
 

@@ -106,7 +106,8 @@ public record Ledger(Dataset dataset, String run) {
             && IntStream.range(0, files.size())
                 .allMatch(file -> files.contains(Dataset.ledgerName(file, files.size())))
             && dataset.storage().stat(dataset.shardListPath()).isPresent()
-            && dataset.list(Dataset.Folder.DATA).size() == counts.shards();
+            && dataset.list(Dataset.Folder.DATA).stream().mapToLong(FileInfo::size).sum()
+                == counts.bytes();
     return whole ? Optional.of(counts) : Optional.empty();
   }
 }

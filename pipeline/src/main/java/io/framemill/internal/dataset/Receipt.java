@@ -1,5 +1,7 @@
 package io.framemill.internal.dataset;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -11,20 +13,46 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** The content of a stored plan, or of a shard's receipt. */
 public record Receipt(List<Outcome> outcomes) {
+  /** Returns what the names of a group's plan and of its shards' receipts have in common. */
+  public static String groupOf(FileInfo file) {
+    String[] runAndGroup = file.name().split("[-.]", 3);
+    return runAndGroup[0]
+        + "-"
+        + (runAndGroup.length > 1 ? runAndGroup[1].replaceFirst("^0+", "") : "");
+  }
+
   /**
-   * Hands over each outcome of a file as JSON, with its video's id. That is far quicker than
-   * parsing it.
+   * Hands over the outcomes in some plans and receipts, each as JSON with its video's id, which is
+   * far quicker than parsing them. A plan's line is left out if one of the receipts answers it.
    */
-  public static void split(Storage storage, FileInfo file, BiConsumer<String, byte[]> outcomes)
+  public static void split(
+      Storage storage, List<FileInfo> files, BiConsumer<String, byte[]> outcomes)
       throws IOException {
-    byte[] json;
-    try (InputStream in = storage.read(file)) {
-      json = in.readAllBytes();
+    Set<String> answered =
+        files.stream()
+            .flatMap(file -> ShardLine.ofReceipt(file.name()).stream())
+            .map(ShardLine::name)
+            .collect(toSet());
+    for (FileInfo file : files) {
+      try (InputStream in = storage.read(file)) {
+        split(
+            in.readAllBytes(),
+            ShardLine.ofReceipt(file.name()).isPresent() ? Set.of() : answered,
+            outcomes);
+      } catch (JsonProcessingException e) {
+        throw new IOException(file.location() + " is damaged: " + e.getOriginalMessage(), e);
+      }
     }
+  }
+
+  private static void split(
+      byte[] json, Set<String> shardsToSkip, BiConsumer<String, byte[]> outcomes)
+      throws IOException {
     try (JsonParser parser = Json.MAPPER.createParser(json)) {
       if (parser.nextToken() != JsonToken.START_OBJECT
           || parser.nextValue() != JsonToken.START_ARRAY) {
@@ -33,16 +61,18 @@ public record Receipt(List<Outcome> outcomes) {
       while (parser.nextToken() == JsonToken.START_OBJECT) {
         int start = (int) parser.currentTokenLocation().getByteOffset();
         String videoId = "";
+        String shard = "";
         while (parser.nextValue() != JsonToken.END_OBJECT) {
           videoId = "video_id".equals(parser.currentName()) ? parser.getText() : videoId;
+          shard = "shard".equals(parser.currentName()) ? parser.getText() : shard;
           parser.skipChildren();
         }
-        outcomes.accept(
-            videoId,
-            Arrays.copyOfRange(json, start, (int) parser.currentLocation().getByteOffset()));
+        if (!shardsToSkip.contains(shard)) {
+          outcomes.accept(
+              videoId,
+              Arrays.copyOfRange(json, start, (int) parser.currentLocation().getByteOffset()));
+        }
       }
-    } catch (JsonProcessingException e) {
-      throw new IOException(file.location() + " is damaged: " + e.getOriginalMessage(), e);
     }
   }
 }

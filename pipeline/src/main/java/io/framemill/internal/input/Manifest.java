@@ -244,7 +244,7 @@ public final class Manifest implements Tables.Headers {
     }
     String text = value.asText().strip();
     boolean prefixed = text.startsWith(VideoLocation.LIST_PREFIX);
-    if (!prefixed && !(text.matches("(?s)\\[\\s*[\"\\]].*") && text.endsWith("]"))) {
+    if (!prefixed && !(text.endsWith("]") && text.matches("(?s)\\[\\s*[\"\\]].*"))) {
       return VideoLocation.of(text);
     }
     return spelled(

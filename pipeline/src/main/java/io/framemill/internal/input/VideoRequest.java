@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,6 +99,14 @@ public record VideoRequest(
 
   private List<@Nullable Object> work() {
     return Arrays.asList(location, start, end, params, image, mask);
+  }
+
+  /** Returns where its video is, and its image and mask. */
+  public List<String> allLocations() {
+    List<String> all = new ArrayList<>(location.locations());
+    Optional.ofNullable(image).ifPresent(all::add);
+    Optional.ofNullable(mask).ifPresent(all::add);
+    return all;
   }
 
   /** Returns what the requests for one file have in common. A generated video shares with none. */

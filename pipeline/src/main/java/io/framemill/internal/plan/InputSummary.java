@@ -17,10 +17,12 @@ import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -30,16 +32,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param buckets into how many batches videos are dealt, for planning
  * @param groups into how many groups those are dealt, for packing into shards
+ * @param sharesFiles whether some videos were seen to name the same file
  * @param stoppedEarly whether the first videos all failed, so that no others are taken
  * @param overwrite the digest of a job that removes the rows that are there; else null
+ * @param digest see {@link InputDigest}
  */
-public record InputSummary(int buckets, int groups, boolean stoppedEarly, @Nullable Long overwrite)
+public record InputSummary(
+    int buckets,
+    int groups,
+    boolean sharesFiles,
+    boolean stoppedEarly,
+    @Nullable Long overwrite,
+    @Nullable Long digest)
     implements Serializable {
   private static final int FIRST_VIDEOS = 100;
   private static final int ROWS_A_BUCKET = 1000;
   private static final int PLAN_BYTES_A_BUCKET = 1 << 20;
   private static final int BUCKETS_A_GROUP = 5;
-  private static final int BUCKETS_A_CORE = 8;
+  private static final int MIN_BUCKETS = 16;
+  private static final int BUCKETS_A_CORE = 2;
+
+  /** Sharing is noticed among the first so many files, wherever their other rows stand. */
+  private static final int WATCHED_FILES = 20_000;
 
   /** Fewer rows of a file in one bucket say too little of how many it has in all. */
   private static final int TELLING_ROWS = 8;
@@ -48,8 +62,11 @@ public record InputSummary(int buckets, int groups, boolean stoppedEarly, @Nulla
   public static InputSummary of(JobSpec job, Reporter reporter) throws IOException {
     LabelMap labels = LabelMap.read(job.input(), reporter::note);
     boolean adds = Preflight.checkSettings(job, labels);
-    AtomicLong digest = new AtomicLong(job.overwrite() ? Overwrite.digest(job) : 0);
+    AtomicLong ofJob = new AtomicLong(job.overwrite() ? Overwrite.digest(job) : 0);
     Map<String, VideoRequest> first = new LinkedHashMap<>();
+    Map<String, String> idsByFile = new HashMap<>();
+    AtomicBoolean shared = new AtomicBoolean();
+    InputDigest digest = new InputDigest(job);
     AtomicLong rows = new AtomicLong();
     Inputs.read(
         job.input(),
@@ -57,15 +74,21 @@ public record InputSummary(int buckets, int groups, boolean stoppedEarly, @Nulla
         reporter::note,
         request -> {
           rows.incrementAndGet();
+          digest.add(request);
+          String other =
+              idsByFile.size() < WATCHED_FILES
+                  ? idsByFile.putIfAbsent(request.file(), request.id())
+                  : idsByFile.get(request.file());
+          shared.compareAndSet(false, other != null && !other.equals(request.id()));
           if (job.overwrite()) {
             Overwrite.refuseIfUnlisted(job, request);
-            digest.set(Overwrite.digest(digest.get(), request));
+            ofJob.set(Overwrite.digest(ofJob.get(), request));
           }
           if (first.size() <= FIRST_VIDEOS) {
             first.putIfAbsent(request.id(), request);
           }
         });
-    boolean goesOn = job.overwrite() && Overwrite.wasInterrupted(job, digest.get());
+    boolean goesOn = job.overwrite() && Overwrite.wasInterrupted(job, ofJob.get());
     if (goesOn) {
       reporter.note("Going on with the same --overwrite that was interrupted; its rows stay.");
     }
@@ -86,9 +109,18 @@ public record InputSummary(int buckets, int groups, boolean stoppedEarly, @Nulla
             .mapToLong(FileInfo::size)
             .sum();
     needed = (int) Math.max(needed, replaces ? 0 : history / PLAN_BYTES_A_BUCKET);
-    int buckets = (int) Math.max(needed, Math.min(count, (long) BUCKETS_A_CORE * job.cores()));
+    int buckets =
+        (int)
+            Math.max(
+                needed,
+                Math.min(count, Math.max(MIN_BUCKETS, (long) BUCKETS_A_CORE * job.cores())));
     return new InputSummary(
-        (buckets + groups - 1) / groups * groups, groups, stop, replaces ? digest.get() : null);
+        (buckets + groups - 1) / groups * groups,
+        groups,
+        shared.get(),
+        stop,
+        replaces ? ofJob.get() : null,
+        digest.value());
   }
 
   /** In a sound job the very first video ends this. */
@@ -150,6 +182,18 @@ public record InputSummary(int buckets, int groups, boolean stoppedEarly, @Nulla
 
   public int groupOf(int bucket) {
     return bucket % groups;
+  }
+
+  /** Returns whether another try at the same run deals its videos in the same way. */
+  boolean dealsLike(InputSummary other) {
+    return equals(
+        new InputSummary(
+            other.buckets,
+            other.groups,
+            other.sharesFiles,
+            other.stoppedEarly,
+            other.overwrite,
+            digest));
   }
 
   void failIfStoppedEarly() {

@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param run names this run among those that wrote to the dataset; later runs sort later
  * @param cores how many videos the runner is expected to work on at once
- * @param mayRetry whether the runner repeats failed work, so that attempts have to be marked
+ * @param onCluster whether it is any runner but the DirectRunner; those repeat failed work, so
+ *     attempts have to be marked
  */
 public record JobSpec(
     String run,
@@ -46,7 +47,7 @@ public record JobSpec(
     boolean isolate,
     @Nullable String gpu,
     int cores,
-    boolean mayRetry)
+    boolean onCluster)
     implements Serializable {
 
   /** Returns the time to the millisecond, and four random digits. */
@@ -61,7 +62,7 @@ public record JobSpec(
   }
 
   /** Returns this job for a runner with so many cores, which repeats failed work. */
-  public JobSpec onCluster(int clusterCores) {
+  public JobSpec forCluster(int clusterCores) {
     return new JobSpec(
         run,
         input,
@@ -89,7 +90,7 @@ public record JobSpec(
   public void withReader(String unit, boolean downstream, Sink<ClipReader> work)
       throws IOException {
     CrashMarks marks = new CrashMarks(dataset, run);
-    boolean marked = mayRetry && !isolate && !dryRun;
+    boolean marked = onCluster && !isolate && !dryRun;
     try (ClipReader reader =
         new ClipReader(settings, marked ? marks.begin(unit) : isolate, downstream)) {
       work.accept(reader);

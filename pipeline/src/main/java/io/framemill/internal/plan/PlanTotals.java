@@ -8,6 +8,7 @@ import io.framemill.internal.clip.Estimate;
 import io.framemill.internal.clip.Piece;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.History;
+import io.framemill.internal.dataset.LedgerLine;
 import io.framemill.internal.dataset.Outcome;
 import io.framemill.spi.Reason;
 import java.io.Serializable;
@@ -82,6 +83,14 @@ public record PlanTotals(
         0,
         rejected,
         rejection.map(Outcome::message).orElse(""));
+  }
+
+  /** Returns the plan of a run whose videos are those of a dataset, as they were. */
+  static PlanTotals unchanged(InputSummary summary, Descriptor.Counts counts) {
+    Map<String, Long> rejected = new TreeMap<>();
+    counts.reasons().forEach((reason, group) -> rejected.put(reason, group.videos()));
+    long done = counts.statuses().getOrDefault(LedgerLine.Status.OK.toString(), 0L);
+    return new PlanTotals(summary, counts.videos(), 0, done, 0, 0, 0, 0, 0, 0, rejected, "");
   }
 
   /** Returns how a run ends that has nothing to decode. */

@@ -14,6 +14,7 @@ import io.framemill.internal.input.LabelMap;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.LocalPaths;
 import io.framemill.internal.storage.Locations;
+import io.framemill.spi.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,7 +74,7 @@ public final class Preflight {
       totals.summary().failIfStoppedEarly();
       return false;
     }
-    Optional<PlanTotals> earlierTry = totals(job);
+    Optional<PlanTotals> earlierTry = totals(job.dataset(), job.run());
     Optional<Descriptor.Counts> unchanged =
         earlierTry.orElse(totals).changed() == 0
             ? job.ledger().countsIfCurrent()
@@ -83,8 +84,9 @@ public final class Preflight {
       open(job, totals);
     }
     DatasetCard.update(job.dataset(), job.format());
-    PlanTotals first = job.dataset().settle(totalsPath(job), totals, PlanTotals.class);
-    if (!first.summary().equals(totals.summary())) {
+    PlanTotals first =
+        job.dataset().settle(totalsPath(job.dataset(), job.run()), totals, PlanTotals.class);
+    if (!first.summary().dealsLike(totals.summary())) {
       throw new JobException(
           "the input changed while the job ran; run it again, and it will go on from what is"
               + " written");
@@ -94,6 +96,31 @@ public final class Preflight {
       job.judge(first.summary(), first.asLastRun(job.run()));
     }
     return unchanged.isEmpty();
+  }
+
+  /**
+   * Returns the plan without any planning, if the last run had this very input and left nothing to
+   * try again.
+   */
+  public static Optional<PlanTotals> repeatOfLastRun(JobSpec job, InputSummary input)
+      throws IOException {
+    if (input.digest() == null || job.overwrite() || job.retryFailed() || input.stoppedEarly()) {
+      return Optional.empty();
+    }
+    Descriptor.Counts counts = job.ledger().countsIfCurrent().orElse(null);
+    Descriptor.LastRun last = job.dataset().descriptor().map(Descriptor::lastRun).orElse(null);
+    if (counts == null
+        || last == null
+        || counts.videos() != last.videos()
+        || counts.reasons().containsKey(Reason.TIMEOUT.toString())) {
+      return Optional.empty();
+    }
+    return totals(job.dataset(), last.name())
+        .filter(
+            earlier ->
+                input.digest().equals(earlier.summary().digest())
+                    && !earlier.summary().stoppedEarly())
+        .map(earlier -> PlanTotals.unchanged(input, counts));
   }
 
   private static void open(JobSpec job, PlanTotals totals) throws IOException {
@@ -131,15 +158,15 @@ public final class Preflight {
   }
 
   /** Returns the totals of a run that has been let in. */
-  public static Optional<PlanTotals> totals(JobSpec job) throws IOException {
-    Optional<FileInfo> file = job.dataset().storage().stat(totalsPath(job));
+  public static Optional<PlanTotals> totals(Dataset dataset, String run) throws IOException {
+    Optional<FileInfo> file = dataset.storage().stat(totalsPath(dataset, run));
     return file.isEmpty()
         ? Optional.empty()
-        : Optional.of(job.dataset().storage().read(file.get(), PlanTotals.class));
+        : Optional.of(dataset.storage().read(file.get(), PlanTotals.class));
   }
 
-  private static String totalsPath(JobSpec job) {
-    return job.dataset().path(Dataset.Folder.RUNS, job.run() + ".json");
+  private static String totalsPath(Dataset dataset, String run) {
+    return dataset.path(Dataset.Folder.RUNS, run + ".json");
   }
 
   private static Map<String, String> versions(JobSpec job) {

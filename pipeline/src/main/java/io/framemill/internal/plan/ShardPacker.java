@@ -30,6 +30,10 @@ import java.util.stream.IntStream;
  */
 public final class ShardPacker {
   private static final int SHARDS_A_CORE = 8;
+  private static final int MIN_SHARDS = 16;
+
+  /** Starting and committing a shard takes about a tenth of this much work. */
+  private static final long MIN_SHARD_COST = 100_000_000;
 
   /**
    * Each piece opens the file again and decodes up to its first frame, so small ones do not pay.
@@ -83,11 +87,11 @@ public final class ShardPacker {
   private static List<Outcome> deal(JobSpec job, int group, int groups, List<Piece> videos) {
     double bytes = bytes(videos);
     double cost = cost(videos);
-    int wanted =
-        (int)
-            Math.max(
-                Math.ceil(bytes / job.shardBytes()),
-                Math.ceil((double) SHARDS_A_CORE * job.cores() / groups));
+    double forCores =
+        Math.min(
+            (double) SHARDS_A_CORE * job.cores() / groups,
+            Math.max(MIN_SHARDS, cost / MIN_SHARD_COST));
+    int wanted = (int) Math.ceil(Math.max(bytes / job.shardBytes(), forCores));
     Map<String, List<Piece>> byFile =
         videos.stream()
             .sorted(comparing(Piece::request, VideoRequest.BY_FILE))

@@ -55,7 +55,7 @@ public final class Locations {
     if (isLocal(path) || SCHEME.matcher(path).lookingAt()) {
       return path;
     }
-    String relative = path.replaceFirst("^(\\./)+", "");
+    String relative = path.startsWith("./") ? path.replaceFirst("^(\\./)+", "") : path;
     if (relative.equals(".") || relative.isEmpty()) {
       return folder;
     }

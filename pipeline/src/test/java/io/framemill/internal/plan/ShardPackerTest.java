@@ -76,7 +76,7 @@ class ShardPackerTest {
 
   @Test
   void aFilesVideosMeetInOneBucketUnlessThereAreThousands() {
-    InputSummary input = new InputSummary(1000, 200, false, null);
+    InputSummary input = new InputSummary(1000, 200, true, false, null, null);
     assertThat(
             IntStream.range(0, 1000)
                 .map(from -> input.bucketOfFile("a", from, 1 + from % 7))
