@@ -77,51 +77,42 @@ public record Cli(PrintStream out, PrintStream err, Graph graph) {
   }
 
   private int dispatch(List<String> words) throws IOException, VideoException {
-    CommandLine all = new CommandLine(this);
-    Stream.of(
-            new RunCommand(graph),
-            new PluginsCommand(),
-            new ProbeCommand(),
-            new InspectCommand(),
-            new VerifyCommand(),
-            new ScoresCommand(),
-            new DoctorCommand())
-        .forEach(all::addSubcommand);
-    if (words.isEmpty()) {
-      err.print(help(all));
-      return WRONG_USAGE;
-    }
-    String first = words.get(0);
+    String first = words.isEmpty() ? "help" : words.get(0);
     if (first.equals("--version") || first.equals("version")) {
       out.println("framemill " + Version.CURRENT);
       return DONE;
     }
     if (first.equals("help") || words.contains("--help") || words.contains("-h")) {
-      out.print(
-          help(
-              all.getSubcommands()
-                  .getOrDefault(
-                      first.equals("help") && words.size() > 1 ? words.get(1) : first, all)));
-      return DONE;
+      CommandLine all = withAllCommands();
+      String topic = first.equals("help") && words.size() > 1 ? words.get(1) : first;
+      (words.isEmpty() ? err : out).print(help(all.getSubcommands().getOrDefault(topic, all)));
+      return words.isEmpty() ? WRONG_USAGE : DONE;
     }
-    try {
-      Action action = (Action) Flags.parse(all, words).subcommand().commandSpec().userObject();
-      return action.run(out, err);
-    } catch (UnmatchedArgumentException e) {
-      // picocli offers any name that shares two letters with the word.
-      throw new UsageException(
-          first.startsWith("-")
-              ? "a command comes first, as in 'framemill run " + Locations.scrub(first) + "'"
-              : "there is no command "
-                  + Words.quoted(first)
-                  + "; "
-                  + Words.closest(first, e.getSuggestions())
-                      .map(close -> "did you mean '" + close + "'?")
-                      .orElse("'framemill --help' lists them"));
-    }
+    // Only the command that runs is shown to picocli, which takes a while to study each.
+    Action action = commands().filter(command -> command.getClass().getAnnotation(Command.class).name().equals(first)).findFirst().orElseThrow(() -> unknownCommand(first));
+    return Flags.parse(action, words.subList(1, words.size())).run(out, err);
   }
 
-  private static String help(CommandLine command) {
+  private Stream<Action> commands() {
+    return Stream.of(new RunCommand(graph), new PluginsCommand(), new ProbeCommand(), new InspectCommand(), new VerifyCommand(), new ScoresCommand(), new DoctorCommand());
+  }
+
+  private CommandLine withAllCommands() {
+    CommandLine all = new CommandLine(this);
+    commands().forEach(all::addSubcommand);
+    return all;
+  }
+
+  private UsageException unknownCommand(String word) {
+    if (word.startsWith("-")) {
+      return new UsageException("a command comes first, as in 'framemill run " + Locations.scrub(word) + "'");
+    }
+    // picocli offers any name that shares two letters with the word.
+    List<String> offered = new UnmatchedArgumentException(withAllCommands(), List.of(word)).getSuggestions();
+    return new UsageException("there is no command " + Words.quoted(word) + "; " + Words.closest(word, offered).map(close -> "did you mean '" + close + "'?").orElse("'framemill --help' lists them"));
+  }
+
+private static String help(CommandLine command) {
     command
         .getCommandSpec()
         .usageMessage()

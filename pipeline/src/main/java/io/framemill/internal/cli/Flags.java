@@ -34,17 +34,12 @@ public final class Flags {
 
   private Flags() {}
 
-  /** Returns the target, with its fields set. */
+  /** Returns the target, with its fields set. Words that are none of its flags go to {@link CommonFlags}. */
   public static <T> T parse(T target, List<String> words) {
-    parse(new CommandLine(target), words);
-    return target;
-  }
-
-  static ParseResult parse(CommandLine parser, List<String> words) {
-    Stream.concat(Stream.of(parser), parser.getSubcommands().values().stream())
-        .forEach(command -> allowValuesForSwitches(command.getCommandSpec()));
-    parser
-        .setExpandAtFiles(false)
+    CommandLine parser = new CommandLine(target);
+    allowValuesForSwitches(parser.getCommandSpec());
+parser
+        .setUnmatchedArgumentsAllowed(true).setExpandAtFiles(false)
         .setPosixClusteredShortOptionsAllowed(false)
         .setOverwrittenOptionsAllowed(true)
         .registerConverter(Spec.class, described(Spec::parse))
@@ -53,16 +48,10 @@ public final class Flags {
         .registerConverter(double.class, number(Double::valueOf, "a number"))
         .registerConverter(Double.class, number(Double::valueOf, "a number"));
     try {
-      ParseResult result = parser.parseArgs(withoutEmptyValues(words).toArray(String[]::new));
-      parser
-          .getParseResult()
-          .asCommandLineList()
-          .forEach(command -> check(command.getParseResult(), words));
-      return result;
-    } catch (UnmatchedArgumentException e) {
-      throw e;
-    } catch (ParameterException e) {
-      throw new UsageException(e.getMessage());
+      check(parser.parseArgs(withoutEmptyValues(words).toArray(String[]::new)), words);
+return target;
+} catch (ParameterException e) {
+      throw new UsageException(String.valueOf(e.getMessage()));
     }
   }
 

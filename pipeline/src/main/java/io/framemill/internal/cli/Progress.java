@@ -11,7 +11,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
@@ -48,8 +47,9 @@ final class Progress implements Reporter, AutoCloseable {
     every(PLAIN_MILLIS, look);
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // Closing the timer ends it.
   private void every(long millis, Runnable action) {
-    Future<?> unused = timer.scheduleWithFixedDelay(action, millis, millis, TimeUnit.MILLISECONDS);
+    timer.scheduleWithFixedDelay(action, millis, millis, TimeUnit.MILLISECONDS);
   }
 
   @Override

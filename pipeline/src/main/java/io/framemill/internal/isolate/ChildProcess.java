@@ -149,7 +149,7 @@ final class ChildProcess {
       throws IOException {
     boolean gaveProducts = false;
     send(assignment);
-    for (Optional<Object> said; (said = receive()).isPresent(); ) {
+    for (Optional<Object> said = receive(); said.isPresent(); said = receive()) {
       if (Message.endsTask(said.get())) {
         return said.map(Message.class::cast);
       }

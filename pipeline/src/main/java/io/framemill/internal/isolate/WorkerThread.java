@@ -90,7 +90,7 @@ final class WorkerThread<S extends AutoCloseable> implements Worker<S> {
 
   private boolean serve() throws Exception {
     try {
-      for (Optional<Task<S, ?, ?>> next; (next = tasks.take()).isPresent(); ) {
+      for (Optional<Task<S, ?, ?>> next = tasks.take(); next.isPresent(); next = tasks.take()) {
         send(outcome(next.get()));
       }
       return true;

@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -118,7 +119,7 @@ public final class Preflight {
     return totals(job.dataset(), last.name())
         .filter(
             earlier ->
-                input.digest().equals(earlier.summary().digest())
+                Objects.equals(input.digest(), earlier.summary().digest())
                     && !earlier.summary().stoppedEarly())
         .map(earlier -> PlanTotals.unchanged(input, counts));
   }
