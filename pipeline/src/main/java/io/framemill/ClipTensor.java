@@ -25,6 +25,13 @@ public final class ClipTensor {
     return row.header().video().videoId();
   }
 
+  /**
+   * Returns the fields of its request, as a JSON object; none for a video that {@link Clips} read.
+   */
+  public List<String> annotations() {
+    return row.header().video().annotations();
+  }
+
   /** Returns its clip's number in the video, from 0. */
   public int clipIndex() {
     return row.header().position().clip();

@@ -48,7 +48,12 @@ import org.apache.beam.sdk.values.TypeDescriptor;
  * <p>A request is an element of any type that has a Beam schema. Its fields are read as a
  * manifest's columns are: {@code video} is required; {@code id}, {@code start}, {@code end}, {@code
  * params}, {@code label}, {@code caption}, {@code image} and {@code mask} are optional; and all of
- * them reach each clip's {@code annotations}.
+ * them reach each clip's {@link ClipTensor#annotations}. No field may be bytes or a map, which
+ * Beam's {@link ToJson} cannot spell.
+ *
+ * <p>Each request opens its file and is read whole, on the worker that has it; requests with one id
+ * are not merged. If the source does not spread them over workers, apply {@code Redistribute}
+ * first.
  */
 public final class ExtractClips extends PTransform<PCollection<?>, ExtractClips.Result> {
   private static final TupleTag<ClipTensor> CLIPS = new TupleTag<>("clips");

@@ -99,6 +99,7 @@ class CommandsTest {
         .startsWith("Examples:");
     Run.of("run", "--help").expect(0, "--maxFailedFraction=X");
     Run.of("--version").expect(0, "framemill " + System.getProperty("framemill.version"));
+    Run.of("probe").expect(2, "see 'framemill probe --help'");
     Run.of("inspct").expect(2, "did you mean 'inspect'");
     Run.of("plugins", "uniform").expect(0, "frames=16", "an integer from 1", "framemill-plugins");
   }

@@ -141,7 +141,7 @@ class ExtractClipsTest {
                 at(20, request("gone.mp4", null, 2)),
                 at(30, request(null, null, 3)),
                 at(40, request("zoom.mp4", 99.0, 4)),
-                at(50, request("trap://throw/0", null, 5)))
+                at(50, request("trap://throw/-1", null, 5)))
             .advanceWatermarkToInfinity();
     Pipeline pipeline =
         Pipeline.create(PipelineOptionsFactory.fromArgs(options.split(" ")).create());
@@ -159,7 +159,10 @@ class ExtractClipsTest {
 
     List<String> expected =
         new ArrayList<>(
-            List.of("20 gone.mp4 missing", "30  bad-params", "40 zoom.mp4@99- bad-range"));
+            List.of(
+                "20 gone.mp4 missing",
+                "30 {\"video\":null,\"start\":null,\"event\":3} bad-params",
+                "40 zoom.mp4@99- bad-range"));
     for (ClipTensor clip :
         Clips.read(Run.SAMPLES.resolve("zoom.mp4").toString(), "--recipe=" + RECIPE)) {
       expected.add(
@@ -169,7 +172,7 @@ class ExtractClipsTest {
               + Arrays.hashCode(clip.pixels().data())
               + " [{\"video\":\"zoom.mp4\",\"start\":null,\"event\":1}]");
     }
-    expected.add("50 trap://throw/0 plugin-error");
+    expected.add("50 trap://throw/-1 plugin-error");
     assertThat(SEEN).containsExactlyInAnyOrderElementsOf(expected);
   }
 

@@ -3,15 +3,31 @@ package io.framemill.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.framemill.internal.Reporter;
+import io.framemill.internal.beam.BeamReporter;
+import io.framemill.internal.clip.ClipSet;
+import io.framemill.internal.clip.Estimate;
+import io.framemill.internal.clip.Piece;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.DatasetLock;
 import io.framemill.internal.dataset.Descriptor;
+import io.framemill.internal.dataset.History;
 import io.framemill.internal.dataset.LedgerLine;
+import io.framemill.internal.dataset.Outcome;
 import io.framemill.internal.format.ImageEncoding;
 import io.framemill.internal.format.Images;
+import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.plan.InputSummary;
+import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.plan.Planner;
+import io.framemill.internal.plan.Preflight;
+import io.framemill.internal.plan.ShardPacker;
+import io.framemill.internal.plan.TrackedVideo;
 import io.framemill.internal.storage.FileInfo;
+import io.framemill.spi.Reason;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
+import io.framemill.spi.VideoException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -24,6 +40,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -258,5 +275,45 @@ class ResumeTest {
     }
     Files.copy(folder.resolve("a.mp4"), folder.resolve("late.mp4"));
     again.get().expect(0, "3 ok");
+  }
+
+  @Test
+  void aFileThatWasAwayOnlyWhileItWasPlannedIsTakenByTheNextRun() throws IOException {
+    Path videos = Written.manifest(folder, "a.mp4");
+    JobSpec job = Run.spec("--input=" + videos, "--output=" + out, DENSE, "--maxFailedFraction=1");
+    Reporter quiet = new BeamReporter(Optional.empty());
+    InputSummary input = InputSummary.of(job, quiet);
+    List<VideoRequest> rows = new ArrayList<>();
+    input.listRequests(job, rows::add);
+    Path away = Files.move(folder.resolve("a.mp4"), folder.resolve("away"));
+    List<TrackedVideo> planned = new ArrayList<>();
+    Preflight.admit(
+        job,
+        Planner.plan(job, input, 0, TrackedVideo.join(rows, List.of(), ""), quiet, planned::add),
+        quiet);
+    ShardPacker.pack(job, 0, 1, planned);
+    job.ledger().writeShardList();
+    job.ledger().finish(job.ledger().writeFile(0, 1, planned.get(0).outcomes()), 1);
+    assertThat(written.verified().statuses()).containsEntry("a.mp4", "failed missing");
+    Files.move(away, folder.resolve("a.mp4"));
+    run(List.of("a.mp4")).expect(0, "1 ok");
+  }
+
+  @Test
+  void aPieceThatWillBeRetriedShowsBeforeOneThatWillNot() {
+    Piece video =
+        new Piece(
+            VideoRequest.single("/a.mp4", null),
+            "",
+            new Estimate("", 2, 2, 2, true, 2, 0),
+            ClipSet.first(2));
+    List<Piece> pieces = video.split(2);
+    List<Outcome> outcomes =
+        List.of(
+            Outcome.pending("run", pieces.get(0), "first")
+                .failed(video.request(), new VideoException(Reason.TIMEOUT, "slow")),
+            Outcome.pending("run", pieces.get(1), "second")
+                .failed(video.request(), new VideoException(Reason.DAMAGED, "broken")));
+    assertThat(new History(outcomes).toLine().reason()).isEqualTo(Reason.TIMEOUT);
   }
 }

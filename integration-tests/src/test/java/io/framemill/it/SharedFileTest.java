@@ -130,4 +130,17 @@ class SharedFileTest {
       assertThat(starts).isSorted();
     }
   }
+
+  @Test
+  void aFileThatIsReplacedBetweenTwoRowsIsOpenedAgain() throws Exception {
+    Path file = Files.copy(Run.SAMPLES.resolve("zoom.mp4"), folder.resolve("a"));
+    VideoRequest request = VideoRequest.single(file.toString(), null);
+    try (ClipReader reader =
+        new ClipReader(
+            Run.spec("--input=.", "--dryRun", "--sampler=uniform frames=2").settings(), false)) {
+      assertThat(result(reader, request)).startsWith("[0, 149]");
+      Files.write(file, Files.readAllBytes(Run.SAMPLES.resolve("three-shots.mkv")));
+      assertThat(result(reader, request)).startsWith("[0, 124]");
+    }
+  }
 }

@@ -54,7 +54,6 @@ public record Cli(PrintStream out, PrintStream err, Graph graph) {
   public int run(List<String> words) {
     boolean verbose = words.contains("--verbose") || words.contains("--verbose=true");
     try {
-      configureLogs(verbose);
       return dispatch(words);
     } catch (IOException | RuntimeException | VideoException | OutOfMemoryError | LinkageError e) {
       ErrorMessage error = ErrorMessage.of(e);
@@ -89,12 +88,24 @@ public record Cli(PrintStream out, PrintStream err, Graph graph) {
       return words.isEmpty() ? WRONG_USAGE : DONE;
     }
     // Only the command that runs is shown to picocli, which takes a while to study each.
-    Action action = commands().filter(command -> command.getClass().getAnnotation(Command.class).name().equals(first)).findFirst().orElseThrow(() -> unknownCommand(first));
-    return Flags.parse(action, words.subList(1, words.size())).run(out, err);
+    Action action =
+        commands()
+            .filter(command -> command.getClass().getAnnotation(Command.class).name().equals(first))
+            .findFirst()
+            .orElseThrow(() -> unknownCommand(first));
+    configureLogs(Flags.parseInto(action, words.subList(1, words.size())).verbose);
+    return action.run(out, err);
   }
 
   private Stream<Action> commands() {
-    return Stream.of(new RunCommand(graph), new PluginsCommand(), new ProbeCommand(), new InspectCommand(), new VerifyCommand(), new ScoresCommand(), new DoctorCommand());
+    return Stream.of(
+        new RunCommand(graph),
+        new PluginsCommand(),
+        new ProbeCommand(),
+        new InspectCommand(),
+        new VerifyCommand(),
+        new ScoresCommand(),
+        new DoctorCommand());
   }
 
   private CommandLine withAllCommands() {
@@ -105,14 +116,22 @@ public record Cli(PrintStream out, PrintStream err, Graph graph) {
 
   private UsageException unknownCommand(String word) {
     if (word.startsWith("-")) {
-      return new UsageException("a command comes first, as in 'framemill run " + Locations.scrub(word) + "'");
+      return new UsageException(
+          "a command comes first, as in 'framemill run " + Locations.scrub(word) + "'");
     }
     // picocli offers any name that shares two letters with the word.
-    List<String> offered = new UnmatchedArgumentException(withAllCommands(), List.of(word)).getSuggestions();
-    return new UsageException("there is no command " + Words.quoted(word) + "; " + Words.closest(word, offered).map(close -> "did you mean '" + close + "'?").orElse("'framemill --help' lists them"));
+    List<String> offered =
+        new UnmatchedArgumentException(withAllCommands(), List.of(word)).getSuggestions();
+    return new UsageException(
+        "there is no command "
+            + Words.quoted(word)
+            + "; "
+            + Words.closest(word, offered)
+                .map(close -> "did you mean '" + close + "'?")
+                .orElse("'framemill --help' lists them"));
   }
 
-private static String help(CommandLine command) {
+  private static String help(CommandLine command) {
     command
         .getCommandSpec()
         .usageMessage()

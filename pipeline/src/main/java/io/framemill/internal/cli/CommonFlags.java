@@ -8,10 +8,8 @@ import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
@@ -28,9 +26,8 @@ final class CommonFlags {
   @Option(names = "--credentialFactoryClass", hidden = true)
   @Nullable String credentialFactoryClass;
 
-  @CommandLine.Unmatched List<String> otherWords = new ArrayList<>();
-
-  @CommandLine.Spec(CommandLine.Spec.Target.MIXEE)
+  // Flags.parse sets these, since picocli gives a mixin neither.
+  List<String> otherWords = List.of();
   @Nullable CommandSpec command;
 
   Storage storage() {

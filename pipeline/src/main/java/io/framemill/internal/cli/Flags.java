@@ -6,17 +6,19 @@ import io.framemill.UsageException;
 import io.framemill.internal.Words;
 import io.framemill.internal.storage.Locations;
 import io.framemill.spi.Spec;
+import java.math.BigDecimal;
 import java.nio.charset.Charset;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -24,35 +26,52 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.TypeConversionException;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Reads words into an object whose fields picocli's annotations describe. */
 public final class Flags {
-  private static final Pattern EMPTY = Pattern.compile("--\\w+=");
 
   private Flags() {}
 
-  /** Returns the target, with its fields set. Words that are none of its flags go to {@link CommonFlags}. */
+  /** Returns the target, with its fields set. */
   public static <T> T parse(T target, List<String> words) {
-    CommandLine parser = new CommandLine(target);
-    allowValuesForSwitches(parser.getCommandSpec());
-parser
-        .setUnmatchedArgumentsAllowed(true).setExpandAtFiles(false)
-        .setPosixClusteredShortOptionsAllowed(false)
-        .setOverwrittenOptionsAllowed(true)
+    parseInto(target, words);
+    return target;
+  }
+
+  /** Sets the target's fields, and returns its common flags, which get the words that are left. */
+  static CommonFlags parseInto(Object target, List<String> words) {
+    CommandLine parser =
+        new CommandLine(target)
+            .setUnmatchedArgumentsAllowed(true)
+            .setExpandAtFiles(false)
+            .setPosixClusteredShortOptionsAllowed(false)
+            .setOverwrittenOptionsAllowed(true);
+    CommandSpec command = parser.getCommandSpec();
+    allowValuesForSwitches(command);
+    parser
         .registerConverter(Spec.class, described(Spec::parse))
         .registerConverter(long.class, number(Long::valueOf, "an integer"))
         .registerConverter(Long.class, number(Long::valueOf, "an integer"))
-        .registerConverter(double.class, number(Double::valueOf, "a number"))
-        .registerConverter(Double.class, number(Double::valueOf, "a number"));
+        .registerConverter(
+            double.class, number(text -> new BigDecimal(text).doubleValue(), "a number"))
+        .registerConverter(
+            Double.class, number(text -> new BigDecimal(text).doubleValue(), "a number"));
     try {
-      check(parser.parseArgs(withoutEmptyValues(words).toArray(String[]::new)), words);
-return target;
-} catch (ParameterException e) {
+      CommonFlags common = commonFlagsOf(command).findFirst().orElseThrow();
+      common.otherWords =
+          parser.parseArgs(settled(command, words).toArray(String[]::new)).unmatched();
+      common.command = command;
+      return common;
+    } catch (ParameterException e) {
       throw new UsageException(String.valueOf(e.getMessage()));
     }
+  }
+
+  private static Stream<CommonFlags> commonFlagsOf(CommandSpec part) {
+    return part.userObject() instanceof CommonFlags common
+        ? Stream.of(common)
+        : part.mixins().values().stream().flatMap(Flags::commonFlagsOf);
   }
 
   /** Alone a switch is true, whatever its default; "true" or "false" may follow it. */
@@ -67,33 +86,33 @@ return target;
   }
 
   /**
-   * An empty value counts as none, as a template's launcher or an unset shell variable passes it.
+   * Applies two rules that picocli lacks: an empty value undoes its flag, and no value is a flag.
    */
-  private static List<String> withoutEmptyValues(List<String> words) {
+  private static List<String> settled(CommandSpec command, List<String> words) {
     List<String> kept = new ArrayList<>();
-    for (String word : words) {
-      if (word.isEmpty() && !kept.isEmpty() && kept.get(kept.size() - 1).matches("--\\w+")) {
-        kept.remove(kept.size() - 1);
-      } else if (!EMPTY.matcher(word).matches()) {
+    for (Deque<String> rest = new ArrayDeque<>(words); !rest.isEmpty(); ) {
+      String word = rest.remove();
+      String flag = word.split("=", 2)[0];
+      OptionSpec option = command.optionsMap().get(flag);
+      if (option != null && word.equals(flag) && !option.typeInfo().isBoolean()) {
+        if (rest.isEmpty() || rest.element().startsWith("--")) {
+          throw new UsageException(flag + " needs a value, as in " + flag + "=...");
+        }
+        word = flag + "=" + rest.remove();
+      }
+      Predicate<String> same = earlier -> earlier.split("=", 2)[0].equals(flag);
+      // For other flags the last value wins; a second input would be dropped in silence.
+      if (List.of("--input", "--plugins").contains(flag)
+          && !kept.stream().filter(same).allMatch(word::equals)) {
+        throw new UsageException(flag + " is given twice; keep one");
+      }
+      if (option != null && word.equals(flag + "=")) {
+        kept.removeIf(same);
+      } else {
         kept.add(word);
       }
     }
     return kept;
-  }
-
-  private static void check(ParseResult result, List<String> words) {
-    for (OptionSpec option : result.matchedOptionsSet()) {
-      String flag = option.longestName();
-      Set<String> values = Set.copyOf(option.originalStringValues());
-      // For other flags the last value wins; a second input would be dropped in silence.
-      if (values.size() > 1 && List.of("--input", "--plugins").contains(flag)) {
-        throw new UsageException(flag + " is given twice; keep one");
-      }
-      if (values.stream()
-          .anyMatch(value -> value.startsWith("--") && !words.contains(flag + "=" + value))) {
-        throw new UsageException(flag + " needs a value, as in " + flag + "=...");
-      }
-    }
   }
 
   private static <T> ITypeConverter<T> described(Function<String, T> parser) {

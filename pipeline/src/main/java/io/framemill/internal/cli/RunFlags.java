@@ -152,7 +152,8 @@ public final class RunFlags {
     return beamFlags().stream()
         .filter(flag -> flag.getKey().equals(key))
         .map(Map.Entry::getValue)
-        .reduce((earlier, later) -> later);
+        .reduce((earlier, later) -> later)
+        .filter(value -> !value.isEmpty());
   }
 
   public void refuseBeamFlags() {

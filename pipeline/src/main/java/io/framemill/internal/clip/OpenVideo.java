@@ -37,6 +37,7 @@ final class OpenVideo implements AutoCloseable {
   private Opened current;
   private long framesDecoded;
   private boolean failed;
+  private boolean declinedForNow;
 
   OpenVideo(DecoderChain chain, Source source, ClipWorker worker)
       throws VideoException, IOException {
@@ -84,6 +85,7 @@ final class OpenVideo implements AutoCloseable {
   }
 
   private void note(PluginInstance<Decoder> decoder, DeclinedException declined) {
+    declinedForNow |= declined.reason() == Reason.IO;
     // "Not my format" says less than any other refusal, and is no fallback worth telling.
     if (declined.reason() != Reason.UNREADABLE) {
       fallbacks.add(decoder.spec().name() + ": " + declined.getMessage());
@@ -109,6 +111,13 @@ final class OpenVideo implements AutoCloseable {
   /** Returns whether a read ended in an exception. */
   boolean hasFailed() {
     return failed;
+  }
+
+  /**
+   * Returns whether a decoder passed for want of a device or memory, and may take it another time.
+   */
+  boolean wasDeclinedForNow() {
+    return declinedForNow;
   }
 
   long framesDecoded() {

@@ -81,10 +81,20 @@ final class VideoFile implements Traffic, Closeable {
   }
 
   /**
-   * Returns whether the next request can go on with this. A read that failed leaves it in doubt.
+   * Returns whether the next request can go on with this: no read has failed, and no file changed.
    */
-  boolean serves(VideoLocation wanted) {
-    return location.equals(wanted) && (video == null || !video.hasFailed());
+  boolean serves(VideoLocation wanted) throws IOException {
+    if (!location.equals(wanted) || (video != null && video.hasFailed())) {
+      return false;
+    }
+    for (StoredFile file : files) {
+      // Reads of a remote file are pinned to its version.
+      String path = file.info().location();
+      if (Locations.isLocal(path) && !storage.stat(path).equals(Optional.of(file.info()))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Extends the current task's time by what files of this size may need. */
@@ -96,6 +106,10 @@ final class VideoFile implements Traffic, Closeable {
   OpenVideo open() throws VideoException, IOException {
     if (refusal != null) {
       throw refusal;
+    }
+    if (video != null && video.wasDeclinedForNow()) {
+      video.close();
+      video = null;
     }
     try {
       video =

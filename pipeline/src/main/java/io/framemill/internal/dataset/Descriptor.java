@@ -1,6 +1,7 @@
 package io.framemill.internal.dataset;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.framemill.spi.Reason;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.Objects;
@@ -45,7 +46,11 @@ public record Descriptor(
       Map<String, Group> reasons,
       Map<String, Long> decoders,
       Map<String, Group> fallbacks,
-      long warned) {}
+      long warned) {
+    public long videosWith(Reason reason) {
+      return reasons.getOrDefault(reason.toString(), new Group(0, "")).videos;
+    }
+  }
 
   /** Some videos, and the message of one of them. */
   public record Group(long videos, String example) implements Serializable {

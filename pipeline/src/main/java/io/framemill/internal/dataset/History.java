@@ -107,7 +107,7 @@ public final class History {
   public boolean isRepeatedBy(Outcome outcome) {
     return outcome.kind() == Outcome.Kind.STALE
         ? isStale()
-        : !outcome.mayPass()
+        : !outcome.willBeRetried()
             && standingFailures().stream()
                 .anyMatch(failure -> failure.carriedTo(outcome.run()).equals(outcome));
   }
@@ -123,7 +123,10 @@ public final class History {
 
   public LedgerLine toLine() {
     Outcome subject = firstWritten().orElse(outcomes.get(outcomes.size() - 1));
-    Optional<Outcome> failure = last(standingFailures().stream());
+    // A failure that the next run tries again is shown first, so that a line tells whether any is
+    // left.
+    Optional<Outcome> failure =
+        last(standingFailures().stream().sorted(comparing(Outcome::willBeRetried)));
     Reason reason = failure.map(Outcome::reason).orElse(Reason.IO);
     String message =
         failure

@@ -96,7 +96,7 @@ public record Ledger(Dataset dataset, String run) {
   public Optional<Descriptor.Counts> countsIfCurrent() throws IOException {
     Descriptor.Counts counts = dataset.descriptor().map(Descriptor::counts).orElse(null);
     // A folder that could not be listed is an io failure, whose line goes when it is not met again.
-    if (counts == null || counts.reasons().containsKey(Reason.IO.toString())) {
+    if (counts == null || counts.videosWith(Reason.IO) > 0) {
       return Optional.empty();
     }
     Set<String> files =

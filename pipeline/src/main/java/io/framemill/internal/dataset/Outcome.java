@@ -127,7 +127,7 @@ public record Outcome(
   }
 
   /** Returns whether the next run tries again without being asked. */
-  public boolean mayPass() {
+  public boolean willBeRetried() {
     return kind == Kind.PENDING || reason == Reason.IO || reason == Reason.TIMEOUT;
   }
 }

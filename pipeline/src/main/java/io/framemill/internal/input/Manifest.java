@@ -196,7 +196,7 @@ public final class Manifest implements Tables.Headers {
         List.of(Json.text(secrets.removeFrom(row))));
   }
 
-  /** Returns what to call a row that gives no request: its id, else its video, else nothing. */
+  /** Returns what to call a row that gives no request: its id, else its video, else all of it. */
   public String nameOf(ObjectNode row) {
     try {
       ColumnMapping mapping = mappingOf(row);
@@ -204,9 +204,9 @@ public final class Manifest implements Tables.Headers {
           .text(ColumnRole.ID, row)
           .or(() -> mapping.text(ColumnRole.VIDEO, row))
           .map(Locations::scrub)
-          .orElse("");
+          .orElseThrow(IllegalArgumentException::new);
     } catch (IllegalArgumentException e) {
-      return "";
+      return Locations.scrub(Json.text(row));
     }
   }
 

@@ -7,6 +7,8 @@ import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
+import java.io.Serializable;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,44 +16,55 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A hash of all requests and of the versions of their files, by which a run can tell early that it
- * has nothing to do. It looks at one file after another, so it gives up at the first remote one,
- * and on a cluster: there, planning looks at many at once.
+ * has nothing to do.
+ *
+ * @param absent how many of the files are not there
  */
-final class InputDigest {
-  private final Storage storage;
-  private @Nullable Long hash;
+public record InputDigest(long hash, long absent) implements Serializable {
+  /**
+   * Looks at one file after another. It gives up on a cluster, at a remote file and on a slow
+   * mount, since planning looks at many files at once.
+   */
+  static final class Builder {
+    private static final long NANOS_A_FILE = 200_000;
 
-  InputDigest(JobSpec job) {
-    storage = job.input().storage();
-    hash = job.cores() > Runtime.getRuntime().availableProcessors() ? null : 0L;
-  }
+    private final Storage storage;
+    private boolean gaveUp;
+    private long hash;
+    private long absent;
+    private long spareNanos = Duration.ofSeconds(2).toNanos();
 
-  void add(VideoRequest request) {
-    if (hash == null) {
-      return;
+    Builder(JobSpec job) {
+      storage = job.input().storage();
+      gaveUp = job.cores() > Runtime.getRuntime().availableProcessors();
     }
-    List<FileInfo> files = new ArrayList<>();
-    try {
-      for (String location : request.allLocations()) {
-        if (Locations.isRemote(location)) {
-          hash = null;
-          return;
-        }
-        Optional<FileInfo> file =
-            Locations.isLocal(location) ? storage.stat(location) : Optional.empty();
-        file.ifPresent(files::add);
-        files.addAll(
-            file.filter(FileInfo::folder).isPresent() ? storage.list(location) : List.of());
+
+    void add(VideoRequest request) {
+      List<String> locations = request.allLocations();
+      gaveUp |= spareNanos < 0 || locations.stream().anyMatch(Locations::isRemote);
+      if (gaveUp) {
+        return;
       }
+      long start = System.nanoTime();
+      List<FileInfo> files = new ArrayList<>();
+      try {
+        for (String location : locations.stream().filter(Locations::isLocal).toList()) {
+          Optional<FileInfo> file = storage.stat(location);
+          absent += file.isEmpty() ? 1 : 0;
+          file.ifPresent(files::add);
+          files.addAll(
+              file.filter(FileInfo::folder).isPresent() ? storage.list(location) : List.of());
+        }
+      } catch (IOException | UsageException e) {
+        // Planning meets this again, and gives the video its line in the ledger.
+        gaveUp = true;
+      }
+      spareNanos += NANOS_A_FILE * (1 + files.size()) - (System.nanoTime() - start);
       hash = Hashes.of(hash, request, files);
-    } catch (IOException | UsageException e) {
-      // Planning meets this again, and gives the video its line in the ledger.
-      hash = null;
     }
-  }
 
-  /** Returns the hash, or null if it gave up. */
-  @Nullable Long value() {
-    return hash;
+    @Nullable InputDigest build() {
+      return gaveUp ? null : new InputDigest(hash, absent);
+    }
   }
 }

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param sharesFiles whether some videos were seen to name the same file
  * @param stoppedEarly whether the first videos all failed, so that no others are taken
  * @param overwrite the digest of a job that removes the rows that are there; else null
- * @param digest see {@link InputDigest}
+ * @param digest null where it would take too long
  */
 public record InputSummary(
     int buckets,
@@ -43,7 +43,7 @@ public record InputSummary(
     boolean sharesFiles,
     boolean stoppedEarly,
     @Nullable Long overwrite,
-    @Nullable Long digest)
+    @Nullable InputDigest digest)
     implements Serializable {
   private static final int FIRST_VIDEOS = 100;
   private static final int ROWS_A_BUCKET = 1000;
@@ -66,7 +66,7 @@ public record InputSummary(
     Map<String, VideoRequest> first = new LinkedHashMap<>();
     Map<String, String> idsByFile = new HashMap<>();
     AtomicBoolean shared = new AtomicBoolean();
-    InputDigest digest = new InputDigest(job);
+    InputDigest.Builder digest = new InputDigest.Builder(job);
     AtomicLong rows = new AtomicLong();
     Inputs.read(
         job.input(),
@@ -120,14 +120,14 @@ public record InputSummary(
         shared.get(),
         stop,
         replaces ? ofJob.get() : null,
-        digest.value());
+        digest.build());
   }
 
   /** In a sound job the very first video ends this. */
   private static boolean allFail(JobSpec job, Collection<VideoRequest> first) throws IOException {
     AtomicInteger failed = new AtomicInteger();
     job.withReader(
-        "census",
+        "first-videos",
         reader -> {
           for (Iterator<VideoRequest> videos = first.iterator();
               failed.get() < FIRST_VIDEOS && fails(reader, job, videos.next()); ) {

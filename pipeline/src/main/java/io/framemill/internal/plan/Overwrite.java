@@ -27,7 +27,7 @@ record Overwrite(String run, long job) {
     return dataset.path(Dataset.Folder.ATTEMPTS, "overwrite.json");
   }
 
-  /** Starts a job's digest, which {@link #digest(long, Entry)} then takes each row into. */
+  /** Starts a job's digest, which {@link #digest(long, VideoRequest)} then takes each row into. */
   static long digest(JobSpec job) throws IOException {
     List<String> jars = new ArrayList<>();
     for (String jar : job.settings().pluginJars()) {

@@ -94,7 +94,9 @@ public final class Planner {
       throws IOException {
     List<Outcome> standing = history.standingFailures();
     List<Outcome> lasting =
-        standing.stream().filter(failure -> !failure.mayPass() && !job.retryFailed()).toList();
+        standing.stream()
+            .filter(failure -> !failure.willBeRetried() && !job.retryFailed())
+            .toList();
     String stored =
         history
             .firstWritten()

@@ -20,7 +20,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -77,7 +76,7 @@ public final class Preflight {
     }
     Optional<PlanTotals> earlierTry = totals(job.dataset(), job.run());
     Optional<Descriptor.Counts> unchanged =
-        earlierTry.orElse(totals).changed() == 0
+        earlierTry.orElse(totals).changed() == 0 && !job.retryFailed()
             ? job.ledger().countsIfCurrent()
             : Optional.empty();
     // Once a first try has been let in, the shards in the folder are its own.
@@ -105,7 +104,8 @@ public final class Preflight {
    */
   public static Optional<PlanTotals> repeatOfLastRun(JobSpec job, InputSummary input)
       throws IOException {
-    if (input.digest() == null || job.overwrite() || job.retryFailed() || input.stoppedEarly()) {
+    InputDigest digest = input.digest();
+    if (digest == null || job.overwrite() || job.retryFailed() || input.stoppedEarly()) {
       return Optional.empty();
     }
     Descriptor.Counts counts = job.ledger().countsIfCurrent().orElse(null);
@@ -113,14 +113,18 @@ public final class Preflight {
     if (counts == null
         || last == null
         || counts.videos() != last.videos()
-        || counts.reasons().containsKey(Reason.TIMEOUT.toString())) {
+        || counts.videosWith(Reason.TIMEOUT) > 0) {
+      return Optional.empty();
+    }
+    // A file that was away only while the last run planned it has the same digest, but another
+    // verdict.
+    if (last.stale() > 0 || counts.videosWith(Reason.MISSING) != digest.absent()) {
       return Optional.empty();
     }
     return totals(job.dataset(), last.name())
         .filter(
             earlier ->
-                Objects.equals(input.digest(), earlier.summary().digest())
-                    && !earlier.summary().stoppedEarly())
+                digest.equals(earlier.summary().digest()) && !earlier.summary().stoppedEarly())
         .map(earlier -> PlanTotals.unchanged(input, counts));
   }
 

@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 
 /**
  * Packs one group's videos into shards of about equal size and work, and stores that plan. Pieces
- * of one file go into a shard together, as a run, so that the file is opened once for them.
+ * of one file go into a shard together, as a stretch, so that the file is opened once for them.
  */
 public final class ShardPacker {
   private static final int SHARDS_A_CORE = 8;
@@ -84,19 +84,19 @@ public final class ShardPacker {
         : shards;
   }
 
-  private static List<Outcome> deal(JobSpec job, int group, int groups, List<Piece> videos) {
-    double bytes = bytes(videos);
-    double cost = cost(videos);
+  private static List<Outcome> deal(JobSpec job, int group, int groups, List<Piece> wholeVideos) {
+    double bytes = bytes(wholeVideos);
+    double cost = cost(wholeVideos);
     double forCores =
         Math.min(
             (double) SHARDS_A_CORE * job.cores() / groups,
             Math.max(MIN_SHARDS, cost / MIN_SHARD_COST));
     int wanted = (int) Math.ceil(Math.max(bytes / job.shardBytes(), forCores));
     Map<String, List<Piece>> byFile =
-        videos.stream()
+        wholeVideos.stream()
             .sorted(comparing(Piece::request, VideoRequest.BY_FILE))
             .collect(groupingBy(video -> video.request().file()));
-    List<List<Piece>> runs =
+    List<List<Piece>> stretches =
         byFile.values().stream()
             .map(
                 file ->
@@ -104,23 +104,23 @@ public final class ShardPacker {
                         Hashes.of("shuffle", job.settings().seed(), file.get(0).request().id()),
                         file))
             .sorted(Map.Entry.comparingByKey())
-            .flatMap(file -> runs(file.getValue(), cost / wanted, job.shardBytes()).stream())
+            .flatMap(file -> stretches(file.getValue(), cost / wanted, job.shardBytes()).stream())
             .toList();
     // Size decides where shards are full; in a small job, only that all cores finish together.
     double sizeWeight = Math.min(1, bytes / wanted / job.shardBytes());
     double[] loads =
-        runs.stream()
+        stretches.stream()
             .mapToDouble(
-                run ->
-                    (cost(run) / cost + sizeWeight * bytes(run) / bytes)
+                stretch ->
+                    (cost(stretch) / cost + sizeWeight * bytes(stretch) / bytes)
                         * wanted
                         / (1 + sizeWeight))
             .toArray();
     int[] bins = balance(loads, wanted);
     List<Outcome> dealt = new ArrayList<>();
-    for (int run = 0; run < bins.length; run++) {
-      String shard = Dataset.shardName(job.run(), group, bins[run], job.format());
-      runs.get(run).forEach(piece -> dealt.add(Outcome.pending(job.run(), piece, shard)));
+    for (int stretch = 0; stretch < bins.length; stretch++) {
+      String shard = Dataset.shardName(job.run(), group, bins[stretch], job.format());
+      stretches.get(stretch).forEach(piece -> dealt.add(Outcome.pending(job.run(), piece, shard)));
     }
     return dealt;
   }
@@ -148,23 +148,24 @@ public final class ShardPacker {
   }
 
   /**
-   * Cuts the work on one file into runs: enough to spread it over workers, but each worth an
+   * Cuts the work on one file into stretches: enough to spread it over workers, but each worth an
    * opening.
    */
-  static List<List<Piece>> runs(List<Piece> videos, double shardCost, long shardBytes) {
-    long toOpen = videos.stream().mapToLong(video -> video.share().bytesRead()).max().orElseThrow();
+  static List<List<Piece>> stretches(List<Piece> wholeVideos, double shardCost, long shardBytes) {
+    long toOpen =
+        wholeVideos.stream().mapToLong(video -> video.share().bytesRead()).max().orElseThrow();
     boolean remote =
-        videos.get(0).request().location().locations().stream().anyMatch(Locations::isRemote);
+        wholeVideos.get(0).request().location().locations().stream().anyMatch(Locations::isRemote);
     double leastCost =
         remote ? Math.max(MIN_PIECE_COST, REMOTE_COST_A_BYTE * toOpen) : LOCAL_COST_A_BYTE * toOpen;
-    double cost = cost(videos);
+    double cost = cost(wholeVideos);
     int count =
         Math.max(
-            roundUp(bytes(videos) / shardBytes),
+            roundUp(bytes(wholeVideos) / shardBytes),
             Math.min(roundUp(cost / shardCost), (int) (cost / leastCost)));
     double maxCost = Math.max(MIN_PIECE_COST, cost / count);
     List<Piece> pieces =
-        videos.stream()
+        wholeVideos.stream()
             .flatMap(
                 video ->
                     video
@@ -180,15 +181,16 @@ public final class ShardPacker {
             Math.max(
                 piece.share().cost() * (count / cost), (double) piece.share().bytes() / shardBytes);
     double total = pieces.stream().mapToDouble(weight).sum();
-    Map<Integer, List<Piece>> runs = new TreeMap<>();
+    Map<Integer, List<Piece>> stretches = new TreeMap<>();
     double before = 0;
     for (Piece piece : pieces) {
       double middle = before + weight.applyAsDouble(piece) / 2;
-      runs.computeIfAbsent((int) (middle / total * roundUp(total)), run -> new ArrayList<>())
+      stretches
+          .computeIfAbsent((int) (middle / total * roundUp(total)), stretch -> new ArrayList<>())
           .add(piece);
       before += weight.applyAsDouble(piece);
     }
-    return List.copyOf(runs.values());
+    return List.copyOf(stretches.values());
   }
 
   /** The slack keeps rounding from making a seventeenth piece out of sixteen shards' worth. */

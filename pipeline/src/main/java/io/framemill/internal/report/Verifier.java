@@ -176,7 +176,11 @@ public final class Verifier {
     videos
         .keySet()
         .forEach(
-            video -> problems.accept("videos/: " + Words.quoted(video) + " has rows, but no line"));
+            video ->
+                problems.accept(
+                    "videos/: "
+                        + Words.quoted(video)
+                        + " has rows, but no line; run again with --retryFailed"));
     compare("videos", counts.videos(), seen.size());
   }
 }

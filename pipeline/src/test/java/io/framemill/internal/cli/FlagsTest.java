@@ -50,10 +50,13 @@ class FlagsTest {
 
   @Test
   void anEmptyValueIsNone() {
-    JobSpec job = parse("--limit=", "--videoRoot", "", "--fuse=", "--recipe=").job();
+    JobSpec job =
+        parse("--limit", "5", "--limit=", "--videoRoot", "", "--fuse=", "--recipe=").job();
     assertThat(job.input().limit()).isEqualTo(Long.MAX_VALUE);
     assertThat(job.input().videoRoot()).isNull();
     assertThat(job.fuse()).isTrue();
+    assertThatThrownBy(() -> parse("--overwrite", "--dryRun", "").job())
+        .hasMessageContaining("belongs to no flag");
   }
 
   @Test
@@ -95,10 +98,11 @@ class FlagsTest {
       value = {
         "--input=/other|--input is given twice",
         "--captions --runner=FlinkRunner|--captions needs a value",
-        "--captions|'--captions'",
+        "--captions|--captions needs a value",
         "--overwrite=yes|'--overwrite'",
         "--seed=1.5|must be an integer, not '1.5'",
-        "--maxFailedFraction=NaN|must be from 0 to 1",
+        "--maxFailedFraction=2|must be from 0 to 1",
+        "--videoTimeoutSeconds=1d|must be a number",
         "--limit=0|must be at least 1",
         "--hdr=tonemp|did you mean 'tonemap'",
         "--format=zip|choose from: parquet, tfrecord"

@@ -31,15 +31,16 @@ class ShardPackerTest {
 
   @Test
   void aFilesRangesSpreadAsFarAsOpeningItAgainRepays() {
-    assertThat(ShardPacker.runs(ranges("/a.mkv", 100 * MIB), 1e9, 256 * MIB)).hasSize(10);
-    assertThat(ShardPacker.runs(ranges("gs://b/a.mp4", MIB), 1e9, 256 * MIB)).hasSize(10);
-    assertThat(ShardPacker.runs(ranges("gs://b/a.mkv", 100 * MIB), 1e9, 256 * MIB)).hasSize(2);
-    assertThat(ShardPacker.runs(ranges("gs://b/a.mkv", 1000 * MIB), 1e9, 256 * MIB)).hasSize(1);
-    assertThat(ShardPacker.runs(ranges("gs://b/a.mkv", 1000 * MIB), 1e9, 25 * MIB)).hasSize(4);
+    assertThat(ShardPacker.stretches(ranges("/a.mkv", 100 * MIB), 1e9, 256 * MIB)).hasSize(10);
+    assertThat(ShardPacker.stretches(ranges("gs://b/a.mp4", MIB), 1e9, 256 * MIB)).hasSize(10);
+    assertThat(ShardPacker.stretches(ranges("gs://b/a.mkv", 100 * MIB), 1e9, 256 * MIB)).hasSize(2);
+    assertThat(ShardPacker.stretches(ranges("gs://b/a.mkv", 1000 * MIB), 1e9, 256 * MIB))
+        .hasSize(1);
+    assertThat(ShardPacker.stretches(ranges("gs://b/a.mkv", 1000 * MIB), 1e9, 25 * MIB)).hasSize(4);
   }
 
   @Test
-  void runsHoldEveryClipOnceInOrderAndStayNearAShardsSize() {
+  void stretchesHoldEveryClipOnceInOrderAndStayNearAShardsSize() {
     Random random = new Random(12);
     for (int round = 0; round < 500; round++) {
       String file = random.nextBoolean() ? "/a" : "gs://b/a";
@@ -57,9 +58,10 @@ class ShardPackerTest {
                         random.nextLong(1L << 28));
                   })
               .toList();
-      List<List<Piece>> runs = ShardPacker.runs(videos, random.nextDouble(1e8, 1e11), 64 * MIB);
-      assertThat(clips(runs.stream().flatMap(List::stream).toList())).isEqualTo(clips(videos));
-      assertThat(runs)
+      List<List<Piece>> stretches =
+          ShardPacker.stretches(videos, random.nextDouble(1e8, 1e11), 64 * MIB);
+      assertThat(clips(stretches.stream().flatMap(List::stream).toList())).isEqualTo(clips(videos));
+      assertThat(stretches)
           .allSatisfy(
               run ->
                   assertThat(run.stream().mapToLong(piece -> piece.share().bytes()).sum())
