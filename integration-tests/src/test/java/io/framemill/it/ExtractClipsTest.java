@@ -116,6 +116,7 @@ class ExtractClipsTest {
             Storage.DEFAULT, Storage.DEFAULT.find(out + "/clips-00000-of-00001"), true, rows::add);
     assertThat(rows)
         .usingRecursiveComparison()
+        .withEqualsForType(Arrays::equals, byte[].class)
         .ignoringFields("header.video.annotations")
         .isEqualTo(Written.at(folder.resolve("job")).rows());
     assertThat(folder.resolve("failures-00000-of-00001"))
