@@ -121,11 +121,16 @@ public final class Preflight {
     if (last.stale() > 0 || counts.videosWith(Reason.MISSING) != digest.absent()) {
       return Optional.empty();
     }
-    return totals(job.dataset(), last.name())
-        .filter(
-            earlier ->
-                digest.equals(earlier.summary().digest()) && !earlier.summary().stoppedEarly())
-        .map(earlier -> PlanTotals.unchanged(input, counts));
+    try {
+      return totals(job.dataset(), last.name())
+          .filter(
+              earlier ->
+                  digest.equals(earlier.summary().digest()) && !earlier.summary().stoppedEarly())
+          .map(earlier -> PlanTotals.unchanged(input, counts));
+    } catch (IOException e) {
+      // Planning needs nothing of that file.
+      return Optional.empty();
+    }
   }
 
   private static void open(JobSpec job, PlanTotals totals) throws IOException {

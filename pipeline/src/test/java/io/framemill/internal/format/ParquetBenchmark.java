@@ -27,6 +27,8 @@ public final class ParquetBenchmark {
   private ParquetBenchmark() {}
 
   public static void main(String[] frameCounts) throws IOException {
+    // ParquetWriter warns of each row group that holds a large row.
+    java.util.logging.LogManager.getLogManager().reset();
     for (String count : frameCounts) {
       int frames = Integer.parseInt(count);
       Size size = new Size(224, 224);
