@@ -28,7 +28,7 @@ public final class Clips {
       throws VideoException, IOException {
     VideoFlags parsed = Flags.parse(new VideoFlags(), List.of(flags));
     List<ClipTensor> clips = new ArrayList<>();
-    try (ClipReader reader = new ClipReader(parsed.settings(), parsed.isolate())) {
+    try (ClipReader reader = new ClipReader(parsed.settings(), parsed.isolate(), "Clips")) {
       reader.read(parsed.request(video), row -> clips.add(new ClipTensor(row)));
     }
     return clips;

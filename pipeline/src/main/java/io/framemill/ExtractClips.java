@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.Pipeline;
@@ -199,6 +200,7 @@ public final class ExtractClips extends PTransform<PCollection<?>, ExtractClips.
     private final InputSpec input;
     private final ClipSettings settings;
     private final boolean isolate;
+    private final String step = UUID.randomUUID().toString();
 
     ExtractFn(InputSpec input, ClipSettings settings, boolean isolate) {
       this.input = input;
@@ -211,8 +213,8 @@ public final class ExtractClips extends PTransform<PCollection<?>, ExtractClips.
     }
 
     /**
-     * Each request gets a new reader: in a stream, a file may be replaced between two requests for
-     * it.
+     * Each request gets a new reader: a kept one would hold a file and a child while a stream is
+     * idle, and stay with a remote file's old version.
      */
     @ProcessElement
     public void process(@Element String json, MultiOutputReceiver output) throws IOException {
@@ -235,17 +237,13 @@ public final class ExtractClips extends PTransform<PCollection<?>, ExtractClips.
                 new VideoException(Reason.BAD_PARAMS, String.valueOf(e.getMessage()))));
         return;
       }
-      try (ClipReader reader = new ClipReader(settings, isolate)) {
+      try (ClipReader reader = new ClipReader(settings, isolate, step)) {
         reader
             .read(request, row -> output.get(CLIPS).output(new ClipTensor(row)))
             .countInto(metrics);
         metrics.count(Reporter.Count.VIDEOS_DECODED, 1);
       } catch (VideoException e) {
-        failed.accept(
-            VideoFailure.of(
-                request.id(),
-                new VideoException(
-                    e.reason(), request.location().brief() + ": " + e.getMessage())));
+        failed.accept(VideoFailure.of(request.id(), request.named(e)));
       }
     }
   }

@@ -21,7 +21,6 @@ import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.GroupByKey;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
-import org.apache.beam.sdk.transforms.Redistribute;
 import org.apache.beam.sdk.transforms.View;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
@@ -89,9 +88,10 @@ public final class SampleFrames
                 out.accept(KV.of(shard.getKey(), Parcel.of(Piece.class, shard.getValue())));
               }
             });
-    return Steps.map(
+    return Steps.spreadAndMap(
         "TakeShards",
-        shards.apply("SpreadShards", Redistribute.arbitrarily()),
+        shards,
+        spec.onCluster(),
         SerializableCoder.of(ShardPlan.class),
         (shard, out) -> out.accept(new ShardPlan(shard.getKey(), shard.getValue().open())));
   }

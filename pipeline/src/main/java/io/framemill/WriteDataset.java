@@ -6,13 +6,11 @@ import io.framemill.internal.beam.Steps;
 import io.framemill.internal.beam.WriteLedger;
 import io.framemill.internal.clip.ResizedFrames;
 import io.framemill.internal.plan.JobSpec;
-import java.io.IOException;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.SerializableCoder;
 import org.apache.beam.sdk.coders.StringUtf8Coder;
 import org.apache.beam.sdk.coders.VarIntCoder;
-import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.join.CoGbkResult;
@@ -94,23 +92,16 @@ public final class WriteDataset extends PTransform<Parts<ResizedPart>, PDone> {
     @Override
     public PDone expand(PCollection<ShardPlan> shards) {
       JobSpec spec = job.on(shards.getPipeline());
-      var step = ParDo.of(new FusedFn(spec)).setResourceHints(DecodeFrames.hints(spec));
-      return shards.apply("DecodeResizeWrite", step).apply(new WriteLedger(spec));
-    }
-  }
-
-  private static final class FusedFn extends DoFn<ShardPlan, String> {
-    private final JobSpec job;
-
-    FusedFn(JobSpec job) {
-      this.job = job;
-    }
-
-    @ProcessElement
-    public void process(@Element ShardPlan plan, OutputReceiver<String> committed)
-        throws IOException {
-      ShardSteps.fused(job, plan.name, plan.pieces, BeamReporter.of(job));
-      committed.output(plan.name);
+      ParDo.SingleOutput<ShardPlan, String> step =
+          Steps.parDo(
+              (plan, committed) -> {
+                ShardSteps.fused(spec, plan.name, plan.pieces, BeamReporter.of(spec));
+                committed.accept(plan.name);
+              });
+      return shards
+          .apply("DecodeResizeWrite", step.setResourceHints(DecodeFrames.hints(spec)))
+          .setCoder(StringUtf8Coder.of())
+          .apply(new WriteLedger(spec));
     }
   }
 }

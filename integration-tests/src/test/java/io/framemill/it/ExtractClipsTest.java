@@ -31,6 +31,7 @@ import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.ProcessFunction;
+import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.transforms.ToJson;
 import org.apache.beam.sdk.util.CoderUtils;
 import org.apache.beam.sdk.values.PCollection;
@@ -38,6 +39,7 @@ import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TimestampedValue;
 import org.apache.beam.sdk.values.TypeDescriptor;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -219,5 +221,99 @@ class ExtractClipsTest {
 
   private static void applyTo(Schema schema, ExtractClips extract) {
     Pipeline.create().apply(Create.empty(schema)).apply(extract);
+  }
+
+  /** Returns what {@link Note} sees of both outputs, with no times. */
+  private static List<String> seen(ExtractClips.Result result) {
+    SEEN.clear();
+    result.clips().apply("ClipRows", Convert.toRows()).apply("NoteClips", ParDo.of(new Note()));
+    result
+        .failures()
+        .apply("FailureRows", Convert.toRows())
+        .apply("NoteFailures", ParDo.of(new Note()));
+    result.getPipeline().run().waitUntilFinish();
+    return SEEN.stream().map(line -> line.split(" ", 2)[1]).toList();
+  }
+
+  private static List<String> seen(ExtractClips extract, String video) {
+    return seen(
+        Pipeline.create()
+            .apply(Create.of(request(video, null, 1)).withRowSchema(REQUEST))
+            .apply(extract));
+  }
+
+  @Test
+  void eachSetterDoesWhatItsFlagDoes() throws Exception {
+    ExtractClips extract =
+        ExtractClips.create()
+            .withRecipe(RECIPE)
+            .withResize("fixed height=8 width=12")
+            .withTensor("dtype=float16 layout=TCHW")
+            .withSeed(5)
+            .withColumns("video={video}.mp4")
+            .withVideoRoot(Run.SAMPLES.toString());
+    List<String> expected =
+        Clips.read(
+                Run.SAMPLES.resolve("zoom.mp4").toString(),
+                "--recipe=" + RECIPE,
+                "--resize=fixed height=8 width=12",
+                "--tensor=dtype=float16 layout=TCHW",
+                "--seed=5")
+            .stream()
+            .map(
+                clip ->
+                    clip.id()
+                        + " "
+                        + Arrays.hashCode(clip.pixels().data())
+                        + " [{\"video\":\"zoom\",\"start\":null,\"event\":1}]")
+            .toList();
+    assertThat(seen(extract, "zoom")).hasSize(2).containsExactlyInAnyOrderElementsOf(expected);
+    assertThat(seen(extract.withSeed(6), "zoom")).doesNotContainAnyElementsOf(expected);
+  }
+
+  @Test
+  void aVideoThatFailsLateHasGivenItsEarlierClips() {
+    ExtractClips extract = ExtractClips.create().withRecipe("vjepa2 frames=4 crop=28 clips=2");
+    assertThat(seen(extract, "trap://damage/64"))
+        .map(line -> line.replaceAll(" -?\\d+ .*", ""))
+        .containsExactlyInAnyOrder("trap://damage/64#c0v0p0", "trap://damage/64 damaged");
+  }
+
+  @Test
+  void aRefusedRequestIsNamedWithoutItsSignature() {
+    assertThat(seen(ExtractClips.create().withSampler("all"), "a.mp4?sig=secret"))
+        .containsExactly("a.mp4 bad-params");
+  }
+
+  /**
+   * Flink fuses the two, so one thread needs both children, and the heap is short of room for that.
+   */
+  @Test
+  @Timeout(120)
+  void oneIsolatedStepCanFeedAnother() {
+    ExtractClips extract =
+        ExtractClips.create()
+            .withSampler("first-frame")
+            .withFlags("--isolate", "--maxRecordMiB=512");
+    Pipeline pipeline =
+        Pipeline.create(
+            PipelineOptionsFactory.fromArgs(
+                    "--runner=FlinkRunner",
+                    "--streaming",
+                    "--parallelism=1",
+                    "--flinkMaster=[local]")
+                .create());
+    PCollection<Row> next =
+        pipeline
+            .apply(Create.of(request("trap://none/0", null, 1)).withRowSchema(REQUEST))
+            .apply("First", extract)
+            .clips()
+            .apply(
+                MapElements.into(TypeDescriptor.of(Row.class))
+                    .via(
+                        (SerializableFunction<ClipTensor, Row>)
+                            clip -> request("trap://halt/0", null, 2)))
+            .setRowSchema(REQUEST);
+    assertThat(seen(next.apply("Second", extract))).containsExactly("trap://halt/0 crashed");
   }
 }

@@ -292,4 +292,19 @@ class HttpTest {
                 url.replace("127.0.0.1", "my_bucket.test") + "/a.mp4"))
         .expect(0, "48, of which");
   }
+
+  @Test
+  void aFileThatChangesWhileItIsOpenedCostsOneRow() throws IOException {
+    serve(
+        exchange -> {
+          exchange.getResponseHeaders().set("ETag", asked.size() == 1 ? "old" : "new");
+          range(exchange, video, video.length);
+        });
+    Object[] rows =
+        IntStream.range(0, 10)
+            .mapToObj(n -> "{'video':'%s/a.mp4','start':0.%s}".formatted(url, n))
+            .toArray();
+    Run.job(Written.manifest(folder, rows), folder.resolve("out"), Run.SMALL)
+        .expect(0, "9 ok, 1 failed", "changed while it was being read");
+  }
 }

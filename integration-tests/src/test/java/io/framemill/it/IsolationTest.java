@@ -12,6 +12,7 @@ import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -128,9 +129,13 @@ class IsolationTest {
           .forEach(ProcessHandle::destroyForcibly);
       assertThat(reader.estimate(sound, job.format()).rows()).isOne();
       assertThat(reader.sawCrash()).isFalse();
+      Path tries = Files.createFile(folder.resolve("tries"));
       assertThatThrownBy(
-              () -> reader.estimate(VideoRequest.single("trap://halt/-1", null), job.format()))
+              () ->
+                  reader.estimate(
+                      VideoRequest.single("trap://halt/-1" + tries, null), job.format()))
           .hasMessageContaining("killed the process");
+      assertThat(tries).hasSize(2);
       assertThat(reader.read(sound, row -> {}).rows()).isOne();
     }
   }

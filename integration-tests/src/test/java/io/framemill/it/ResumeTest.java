@@ -223,7 +223,7 @@ class ResumeTest {
     Descriptor before = written.dataset().descriptor().orElseThrow();
     List<FileInfo> plans = written.dataset().list(Dataset.Folder.PLANS);
     List<FileInfo> ledger = written.dataset().list(Dataset.Folder.VIDEOS);
-    // The same rows in another order go through planning; the very same ones do not.
+
     List<String> reversed = new ArrayList<>(videos);
     Collections.reverse(reversed);
     String plan = run(reversed).expect(1, "1 video changed", "1 ok").err();
@@ -315,5 +315,17 @@ class ResumeTest {
             Outcome.pending("run", pieces.get(1), "second")
                 .failed(video.request(), new VideoException(Reason.DAMAGED, "broken")));
     assertThat(new History(outcomes).toLine().reason()).isEqualTo(Reason.TIMEOUT);
+  }
+
+  @Test
+  void aRunWithNothingToDoEndsOnFlinkToo() throws IOException {
+    run(List.of("a.mp4", "b.mp4")).expect(0);
+    List<FileInfo> plans = written.dataset().list(Dataset.Folder.PLANS);
+    // The first ends after planning, since the order is new; the second before it.
+    for (int again = 0; again < 2; again++) {
+      run(List.of("b.mp4", "a.mp4"), "--runner=FlinkRunner")
+          .expect(0, "2 videos already written", "2 ok");
+    }
+    assertThat(written.verified().dataset().list(Dataset.Folder.PLANS)).isEqualTo(plans);
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.framemill.internal.clip.ClipReader;
 import io.framemill.internal.clip.DecodeReport;
+import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.input.VideoLocation;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.plan.JobSpec;
@@ -21,6 +22,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Rows that name the same file share one opening of it, and nothing else. */
 class SharedFileTest {
@@ -142,5 +145,60 @@ class SharedFileTest {
       Files.write(file, Files.readAllBytes(Run.SAMPLES.resolve("three-shots.mkv")));
       assertThat(result(reader, request)).startsWith("[0, 124]");
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"throw, false", "hang, false", "halt, true"})
+  void aFaultInClosingIsNotChargedToTheNextFile(String fault, boolean isolated) throws Exception {
+    Path armed = Files.createFile(folder.resolve("armed"));
+    JobSpec job =
+        Run.spec("--input=.", "--dryRun", "--sampler=first-frame", "--videoTimeoutSeconds=2");
+    try (ClipReader reader = new ClipReader(job.settings(), isolated)) {
+      for (String video : List.of("trap://" + fault + "/-2" + armed, "trap://none/0")) {
+        assertThat(result(reader, VideoRequest.single(video, null))).startsWith("[0]");
+      }
+      assertThat(armed).hasSize(1);
+    } finally {
+      Files.delete(armed);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"hang, timeout", "io, io"})
+  void aFileThatCannotBeOpenedIsTriedTwiceForAllOfItsRows(String fault, String reason)
+      throws Exception {
+    Path armed = Files.createFile(folder.resolve("armed"));
+    JobSpec job =
+        Run.spec("--input=.", "--dryRun", "--sampler=first-frame", "--videoTimeoutSeconds=1");
+    try (ClipReader reader = new ClipReader(job.settings(), false)) {
+      for (int row = 0; row < 10; row++) {
+        assertThat(
+                result(reader, VideoRequest.single("trap://" + fault + "/-1" + armed, "v" + row)))
+            .isEqualTo(reason);
+      }
+      assertThat(armed).hasSize(2);
+      assertThat(result(reader, VideoRequest.single("trap://none/0", null))).startsWith("[0]");
+    } finally {
+      Files.delete(armed);
+    }
+  }
+
+  @Test
+  void theRowsOfSharedFilesAreAllWrittenWhenTheyFillSeveralGroups() throws IOException {
+    Path big = Files.copy(Run.VIDEOS.resolve("sound/h264.mp4"), folder.resolve("a.mp4"));
+    Files.copy(big, folder.resolve("b.mp4"));
+    Object[] rows =
+        IntStream.range(0, 5200)
+            .mapToObj(
+                n -> "{'id':'v%s','video':'%s'}".formatted(n, n % 40 == 0 ? "b.mp4" : "a.mp4"))
+            .toArray();
+    Run.job(
+            Written.manifest(folder, rows),
+            folder.resolve("out"),
+            "--sampler=first-frame",
+            "--resize=fixed height=4 width=4")
+        .expect(0, "5,200 rows", "5200 ok");
+    assertThat(Written.at(folder.resolve("out")).verified().dataset().list(Dataset.Folder.PLANS))
+        .hasSize(2);
   }
 }

@@ -25,6 +25,7 @@ import io.framemill.spi.VideoInfo;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.OptionalInt;
 import java.util.ServiceLoader;
@@ -35,7 +36,8 @@ import java.util.stream.Stream;
 
 /**
  * A decoder and a sampler that misbehave on demand. {@code trap://WHAT/WHEN/FILE} does WHAT at
- * frame WHEN, or on opening if that is -1, for as long as FILE exists or if there is none.
+ * frame WHEN, on opening if that is -1, or on closing if it is -2, for as long as FILE exists or if
+ * there is none. Each time, FILE grows by a byte.
  */
 public final class Traps {
   private static final Size SIZE = new Size(512, 512);
@@ -125,9 +127,21 @@ public final class Traps {
       }
     }
 
+    @Override
+    public void close() {
+      try {
+        spring(-2);
+      } catch (VideoException | IOException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+
     void spring(int frame) throws VideoException, IOException {
       if (frame != when || !Files.exists(armedBy)) {
         return;
+      }
+      if (Files.isRegularFile(armedBy)) {
+        Files.write(armedBy, new byte[1], StandardOpenOption.APPEND);
       }
       switch (what) {
         case "halt" -> Runtime.getRuntime().halt(1);

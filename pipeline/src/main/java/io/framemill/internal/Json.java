@@ -60,4 +60,9 @@ public final class Json {
     out.write(bytes(value));
     out.write('\n');
   }
+
+  /** Returns the error for one of Framemill's own files that does not parse. */
+  public static IOException damaged(String location, JsonProcessingException cause) {
+    return new IOException(location + " is damaged: " + cause.getOriginalMessage(), cause);
+  }
 }

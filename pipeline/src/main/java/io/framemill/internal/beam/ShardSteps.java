@@ -91,7 +91,7 @@ public final class ShardSteps {
     String unit = shard + "-resize-" + Hashes.hex(frames.part().id(), frames.firstSlot());
     job.withReader(
         unit,
-        true,
+        "resize",
         reader -> {
           try {
             reader.resize(frames).forEach(resized);

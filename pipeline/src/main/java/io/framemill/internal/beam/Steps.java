@@ -7,13 +7,16 @@ import java.util.function.Consumer;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.transforms.Combine;
 import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.transforms.GroupByKey;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.Redistribute;
 import org.apache.beam.sdk.transforms.SerializableBiFunction;
+import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionView;
 
 /**
- * Steps that move no pixels. They share one DoFn class, because Beam generates code for each such
+ * Steps written as lambdas. They share one DoFn class, because Beam generates code for each such
  * class at start-up.
  */
 public final class Steps {
@@ -37,8 +40,29 @@ public final class Steps {
 
   public static <I, O> PCollection<O> map(
       String name, PCollection<I> input, Coder<O> coder, Body<I, O> body) {
-    Step<I, O> step = context -> body.run(context.element(), context::output);
-    return input.apply(name, ParDo.of(new StepFn<>(step))).setCoder(coder);
+    return input.apply(name, parDo(body)).setCoder(coder);
+  }
+
+  public static <I, O> ParDo.SingleOutput<I, O> parDo(Body<I, O> body) {
+    return ParDo.of(new StepFn<I, O>(context -> body.run(context.element(), context::output)));
+  }
+
+  /** Deals elements to all workers, and maps them there. Each must have a key of its own. */
+  public static <K, V, O> PCollection<O> spreadAndMap(
+      String name,
+      PCollection<KV<K, V>> input,
+      boolean onCluster,
+      Coder<O> coder,
+      Body<KV<K, V>, O> body) {
+    if (onCluster) {
+      return map(name, input.apply(name + ".Spread", Redistribute.arbitrarily()), coder, body);
+    }
+    // The DirectRunner makes many steps of Redistribute, and starts each anew for every element.
+    return map(
+        name,
+        input.apply(name + ".Spread", GroupByKey.create()),
+        coder,
+        (group, out) -> body.run(KV.of(group.getKey(), group.getValue().iterator().next()), out));
   }
 
   /** Waits for the one value of {@code side}, and gives nothing if there is none. */

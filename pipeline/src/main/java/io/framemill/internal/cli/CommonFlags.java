@@ -75,10 +75,14 @@ final class CommonFlags {
     return Dataset.existing(storage(), operand("a dataset's folder"));
   }
 
-  static UsageException stray(String word) {
-    return new UsageException(
-        Words.quoted(Locations.scrub(word))
-            + " belongs to no flag; put specs and globs in quotes, as in --recipe='vjepa2"
-            + " clips=3'");
+  void refuseOperands() {
+    for (String word : otherWords) {
+      if (!word.startsWith("--")) {
+        throw new UsageException(
+            Words.quoted(Locations.scrub(word))
+                + " belongs to no flag; put specs and globs in quotes, as in --recipe='vjepa2"
+                + " clips=3'");
+      }
+    }
   }
 }

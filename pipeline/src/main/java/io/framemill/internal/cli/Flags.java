@@ -1,5 +1,6 @@
 package io.framemill.internal.cli;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import io.framemill.UsageException;
@@ -48,7 +49,7 @@ public final class Flags {
             .setPosixClusteredShortOptionsAllowed(false)
             .setOverwrittenOptionsAllowed(true);
     CommandSpec command = parser.getCommandSpec();
-    allowValuesForSwitches(command);
+
     parser
         .registerConverter(Spec.class, described(Spec::parse))
         .registerConverter(long.class, number(Long::valueOf, "an integer"))
@@ -74,33 +75,19 @@ public final class Flags {
         : part.mixins().values().stream().flatMap(Flags::commonFlagsOf);
   }
 
-  /** Alone a switch is true, whatever its default; "true" or "false" may follow it. */
-  private static void allowValuesForSwitches(CommandSpec command) {
-    for (OptionSpec option : List.copyOf(command.options())) {
-      if (option.typeInfo().isBoolean()) {
-        command
-            .remove(option)
-            .addOption(option.toBuilder().arity("0..1").fallbackValue("true").build());
-      }
-    }
-  }
-
   /**
-   * Applies two rules that picocli lacks: an empty value undoes its flag, and no value is a flag.
+   * Applies what picocli lacks: an empty value undoes its flag, and some flags cannot be repeated.
    */
   private static List<String> settled(CommandSpec command, List<String> words) {
     List<String> kept = new ArrayList<>();
     for (Deque<String> rest = new ArrayDeque<>(words); !rest.isEmpty(); ) {
-      String word = rest.remove();
-      String flag = word.split("=", 2)[0];
+      String flag = rest.element().split("=", 2)[0];
       OptionSpec option = command.optionsMap().get(flag);
-      if (option != null && word.equals(flag) && !option.typeInfo().isBoolean()) {
-        if (rest.isEmpty() || rest.element().startsWith("--")) {
-          throw new UsageException(flag + " needs a value, as in " + flag + "=...");
-        }
-        word = flag + "=" + rest.remove();
+      String word = rest.remove();
+      if (word.equals(flag) && flag.startsWith("--")) {
+        word += "=" + valueOf(flag, option, rest);
       }
-      Predicate<String> same = earlier -> earlier.split("=", 2)[0].equals(flag);
+      Predicate<String> same = earlier -> earlier.startsWith(flag + "=");
       // For other flags the last value wins; a second input would be dropped in silence.
       if (List.of("--input", "--plugins").contains(flag)
           && !kept.stream().filter(same).allMatch(word::equals)) {
@@ -113,6 +100,22 @@ public final class Flags {
       }
     }
     return kept;
+  }
+
+  /**
+   * Takes the next word, if that is the flag's value. Without one, a switch or a flag of Beam's is
+   * true.
+   */
+  private static String valueOf(String flag, @Nullable OptionSpec option, Deque<String> rest) {
+    boolean isSwitch = option != null && option.typeInfo().isBoolean();
+    String next = requireNonNullElse(rest.peek(), "--");
+    if (isSwitch ? next.matches("(?i)true|false") : !next.startsWith("--")) {
+      return rest.remove();
+    }
+    if (option != null && !isSwitch) {
+      throw new UsageException(flag + " needs a value, as in " + flag + "=...");
+    }
+    return "true";
   }
 
   private static <T> ITypeConverter<T> described(Function<String, T> parser) {

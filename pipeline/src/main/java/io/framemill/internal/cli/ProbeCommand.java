@@ -43,7 +43,7 @@ final class ProbeCommand implements Cli.Action {
       describe(video, reader.describe(video), out);
       clips = withClips ? reader.clips(video) : List.of();
     } catch (VideoException e) {
-      throw new VideoException(e.reason(), video.location().brief() + ": " + e.getMessage(), e);
+      throw video.named(e);
     }
     for (RowHeader clip : clips.subList(0, Math.min(MAX_CLIPS, clips.size()))) {
       RowPosition position = clip.position();
@@ -53,7 +53,7 @@ final class ProbeCommand implements Cli.Action {
           position.clips(),
           clip.describeShape(),
           Words.count(position.views(), "view"),
-          Words.count(clip.parts((long) settings.maxRecordMiB() << 20).size(), "part"));
+          Words.count(clip.parts(settings.maxRecordBytes()).size(), "part"));
       int[] frames = clip.frameIndices();
       out.println(
           "  frames "

@@ -19,9 +19,8 @@ public final class RequestFlags {
   @Mixin CommonFlags common = new CommonFlags();
 
   public void refuseOtherWords() {
-    if (!common.operands().isEmpty()) {
-      throw CommonFlags.stray(common.operands().get(0));
-    }
+    common.operands();
+    common.refuseOperands();
   }
 
   public InputSpec input() {

@@ -11,9 +11,6 @@ import io.framemill.internal.input.InputSpec;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -96,7 +93,7 @@ public final class RunFlags {
 
   /** Returns the job, for a runner in this process that does not retry. */
   public JobSpec job() {
-    beamFlags();
+    common.refuseOperands();
     Storage storage = common.storage();
     InputSpec videos = input.spec(storage);
     String run = JobSpec.newRunName();
@@ -134,17 +131,11 @@ public final class RunFlags {
 
   /** Returns the flags that are not Framemill's, as keys and values in their order. */
   List<Map.Entry<String, String>> beamFlags() {
-    List<Map.Entry<String, String>> flags = new ArrayList<>();
-    for (Deque<String> rest = new ArrayDeque<>(common.otherWords); !rest.isEmpty(); ) {
-      if (!rest.element().startsWith("--")) {
-        throw CommonFlags.stray(rest.element());
-      }
-      String[] parts = rest.remove().substring(2).split("=", 2);
-      boolean valueFollows = !rest.isEmpty() && !rest.element().startsWith("--");
-      flags.add(
-          Map.entry(parts[0], parts.length > 1 ? parts[1] : valueFollows ? rest.remove() : "true"));
-    }
-    return flags;
+    return common.otherWords.stream()
+        .filter(word -> word.startsWith("--"))
+        .map(word -> word.substring(2).split("=", 2))
+        .map(parts -> Map.entry(parts[0], parts[1]))
+        .toList();
   }
 
   /** Returns the last value of one of Beam's flags. */

@@ -4,10 +4,12 @@ import io.framemill.internal.Sink;
 import io.framemill.internal.format.Row;
 import io.framemill.internal.format.RowHeader;
 import io.framemill.internal.format.ShardFormat;
+import io.framemill.internal.input.VideoLocation;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.isolate.Supervisor;
 import io.framemill.internal.isolate.Task;
 import io.framemill.internal.isolate.WorkerSetup;
+import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.io.IOException;
@@ -30,26 +32,33 @@ public final class ClipReader implements AutoCloseable {
   public record Description(VideoInfo info, String decoder) implements Serializable {}
 
   private final Supervisor<ClipWorker> supervisor;
+  private @Nullable VideoLocation latest;
+
+  /** Whether the last request ended in a way that may be the whole file's fault. */
+  private boolean inDoubt;
+
+  /** Why the latest file is out of reach, if it is. */
+  private @Nullable VideoException outOfReach;
 
   /**
    * Starts a reader.
    *
    * @param isolated whether videos are read in a child process
-   * @param downstream whether other readers may be waiting for this one
+   * @param laterStep names its step of a pipeline, if readers of earlier steps may wait for that
    */
-  public ClipReader(ClipSettings settings, boolean isolated, boolean downstream) {
+  public ClipReader(ClipSettings settings, boolean isolated, @Nullable String laterStep) {
     supervisor =
         new Supervisor<>(
             new WorkerSetup<>(
                 (deadline, threads) -> new ClipWorker(settings, deadline, threads),
                 settings.timeoutSeconds(),
                 4 * settings.maxRecordMiB(),
-                downstream),
+                laterStep),
             isolated);
   }
 
   public ClipReader(ClipSettings settings, boolean isolated) {
-    this(settings, isolated, false);
+    this(settings, isolated, null);
   }
 
   /** Hands over all rows of a video, in order. */
@@ -60,7 +69,8 @@ public final class ClipReader implements AutoCloseable {
 
   /** Hands over the rows of a piece, in order. */
   public DecodeReport read(Piece piece, Sink<Row> rows) throws VideoException, IOException {
-    return supervisor.run(
+    return run(
+        piece.request(),
         (worker, out) -> {
           try (PieceDecoder decoder = new PieceDecoder(piece, worker)) {
             RowBuffer.fillAll(decoder, worker.settings(), out);
@@ -73,7 +83,8 @@ public final class ClipReader implements AutoCloseable {
   /** Does the first half of {@link #read}: hands over a piece's frames at full size. */
   public DecodeReport decode(Piece piece, Sink<DecodedFrames> frames)
       throws VideoException, IOException {
-    return supervisor.run(
+    return run(
+        piece.request(),
         (worker, out) -> {
           try (PieceDecoder decoder = new PieceDecoder(piece, worker)) {
             DecodedFrames.decodeAll(decoder, out);
@@ -85,11 +96,12 @@ public final class ClipReader implements AutoCloseable {
 
   /** Does the second half of {@link #read}: returns the frames resized, once for each view. */
   public List<ResizedFrames> resize(DecodedFrames frames) throws VideoException, IOException {
-    return call((worker, none) -> ResizedFrames.of(frames, worker));
+    return supervisor.call((worker, none) -> ResizedFrames.of(frames, worker));
   }
 
   public Description describe(VideoRequest request) throws VideoException, IOException {
     return call(
+        request,
         (worker, none) -> {
           OpenVideo video = worker.fileOf(request, true).open();
           return new Description(video.info(), video.decoder());
@@ -101,6 +113,7 @@ public final class ClipReader implements AutoCloseable {
    */
   public List<RowHeader> clips(VideoRequest request) throws VideoException, IOException {
     return call(
+        request,
         (worker, none) -> {
           List<RowHeader> clips = new ArrayList<>();
           try (PieceDecoder decoder = new PieceDecoder(Piece.whole(request), worker)) {
@@ -114,6 +127,7 @@ public final class ClipReader implements AutoCloseable {
   public Estimate estimate(VideoRequest request, ShardFormat format)
       throws VideoException, IOException {
     return call(
+        request,
         (worker, none) ->
             Pricing.estimate(new SampledVideo(request, worker), worker.settings(), format));
   }
@@ -126,22 +140,79 @@ public final class ClipReader implements AutoCloseable {
    */
   public String fingerprint(VideoRequest request, @Nullable String stored, boolean toRead)
       throws VideoException, IOException {
-    return call((worker, none) -> worker.fileOf(request, toRead).fingerprint(request, stored));
+    return call(
+        request, (worker, none) -> worker.fileOf(request, toRead).fingerprint(request, stored));
   }
 
   /**
    * Returns many fingerprints by id, at less cost than one by one, but may leave any of them out.
    */
   public Map<String, String> fingerprints(List<VideoRequest> requests) throws IOException {
+    closeLatest();
     try {
-      return requests.isEmpty() ? Map.of() : call((worker, none) -> worker.fingerprints(requests));
+      return requests.isEmpty()
+          ? Map.of()
+          : supervisor.call((worker, none) -> worker.fingerprints(requests));
     } catch (VideoException e) {
       return Map.of();
     }
   }
 
-  private <R> R call(Task<ClipWorker, Void, R> task) throws VideoException, IOException {
-    return supervisor.run(task, none -> {});
+  private <R> R call(VideoRequest request, Task<ClipWorker, Void, R> task)
+      throws VideoException, IOException {
+    return run(request, task, none -> {});
+  }
+
+  private <P, R> R run(VideoRequest request, Task<ClipWorker, P, R> task, Sink<P> products)
+      throws VideoException, IOException {
+    if (!request.location().equals(latest)) {
+      closeLatest();
+      latest = request.location();
+    } else if (inDoubt) {
+      tryToOpen(request);
+    }
+    if (outOfReach != null) {
+      throw outOfReach;
+    }
+    try {
+      return supervisor.run(task, products);
+    } catch (VideoException e) {
+      inDoubt = mayPass(e.reason());
+      throw e;
+    }
+  }
+
+  /** Spares each further request for a file that hangs, or a server that is down, its own wait. */
+  private void tryToOpen(VideoRequest request) throws IOException {
+    inDoubt = false;
+    try {
+      supervisor.call((worker, none) -> worker.fileOf(request, true).open().decoder());
+    } catch (VideoException e) {
+      outOfReach = mayPass(e.reason()) ? e : null;
+    }
+  }
+
+  /** Returns whether a failure may pass, so that the next run tries again without being asked. */
+  public static boolean mayPass(@Nullable Reason reason) {
+    return reason == Reason.IO || reason == Reason.TIMEOUT;
+  }
+
+  /** A task of its own, so that a decoder's fault in closing is not charged to the next video. */
+  private void closeLatest() throws IOException {
+    try {
+      if (latest != null) {
+        supervisor.call(
+            (worker, none) -> {
+              worker.close();
+              return true;
+            });
+      }
+    } catch (VideoException e) {
+      // Its requests have had their answers.
+    }
+    latest = null;
+    inDoubt = false;
+    outOfReach = null;
   }
 
   /** Returns whether a video has killed its child process. */

@@ -36,6 +36,10 @@ public record ClipSettings(
     return DecoderChain.of(catalog(), decoders);
   }
 
+  public long maxRecordBytes() {
+    return (long) maxRecordMiB << 20;
+  }
+
   public Catalog catalog() {
     return Catalog.with(pluginJars);
   }

@@ -67,37 +67,22 @@ final class ClipWorker implements AutoCloseable {
 
   /** Returns the options for a decoder, which may have another behind it. */
   DecodeOptions options(boolean hasFallback) {
-    return new DecodeOptions() {
-      @Override
-      public Hdr hdr() {
-        return settings.hdr();
-      }
+    return new Options(
+        settings.hdr(), settings.squarePixels(), settings.salvage(), hasFallback, this);
+  }
 
-      @Override
-      public boolean squarePixels() {
-        return settings.squarePixels();
-      }
+  private record Options(
+      Hdr hdr, boolean squarePixels, boolean salvage, boolean hasFallback, ClipWorker worker)
+      implements DecodeOptions {
+    @Override
+    public int threads() {
+      return worker.threads.getAsInt();
+    }
 
-      @Override
-      public boolean salvage() {
-        return settings.salvage();
-      }
-
-      @Override
-      public int threads() {
-        return threads.getAsInt();
-      }
-
-      @Override
-      public boolean hasFallback() {
-        return hasFallback;
-      }
-
-      @Override
-      public boolean expired() {
-        return deadline.expired();
-      }
-    };
+    @Override
+    public boolean expired() {
+      return worker.deadline.expired();
+    }
   }
 
   @Override

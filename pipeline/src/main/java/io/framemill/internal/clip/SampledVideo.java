@@ -37,7 +37,7 @@ final class SampledVideo {
   SampledVideo(VideoRequest request, ClipWorker worker) throws VideoException, IOException {
     ClipSettings settings = worker.settings();
     this.request = request;
-    maxRecordBytes = (long) settings.maxRecordMiB() << 20;
+    maxRecordBytes = settings.maxRecordBytes();
     file = worker.fileOf(request, true);
     recipe = recipe(request, settings);
     video = file.open();

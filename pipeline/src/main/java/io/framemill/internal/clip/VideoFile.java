@@ -36,6 +36,7 @@ final class VideoFile implements Traffic, Closeable {
   private final Source source;
   private @Nullable OpenVideo video;
   private @Nullable VideoException refusal;
+  private boolean openingFailed;
 
   VideoFile(VideoLocation location, boolean toRead, ClipWorker worker)
       throws VideoException, IOException {
@@ -84,7 +85,7 @@ final class VideoFile implements Traffic, Closeable {
    * Returns whether the next request can go on with this: no read has failed, and no file changed.
    */
   boolean serves(VideoLocation wanted) throws IOException {
-    if (!location.equals(wanted) || (video != null && video.hasFailed())) {
+    if (!location.equals(wanted) || openingFailed || (video != null && video.hasFailed())) {
       return false;
     }
     for (StoredFile file : files) {
@@ -111,12 +112,16 @@ final class VideoFile implements Traffic, Closeable {
       video.close();
       video = null;
     }
+    openingFailed = true;
     try {
       video =
           video == null ? new OpenVideo(worker.settings().decoderChain(), source, worker) : video;
+      openingFailed = false;
       return video;
     } catch (VideoException e) {
-      refusal = e.reason() == Reason.IO ? null : e;
+      // Any other verdict would be the same for the next request.
+      openingFailed = ClipReader.mayPass(e.reason());
+      refusal = openingFailed ? null : e;
       throw e;
     }
   }
@@ -183,11 +188,14 @@ final class VideoFile implements Traffic, Closeable {
 
   @Override
   public void close() throws IOException {
-    if (video != null) {
-      video.close();
-    }
-    for (StoredFile file : files) {
-      file.close();
+    try {
+      if (video != null) {
+        video.close();
+      }
+    } finally {
+      for (StoredFile file : files) {
+        file.close();
+      }
     }
   }
 }

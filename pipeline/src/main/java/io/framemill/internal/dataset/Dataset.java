@@ -109,10 +109,7 @@ public record Dataset(Storage storage, String root) implements Serializable {
 
   /** Writes a small file in one step; false if one was there and stays. */
   public boolean put(String location, byte[] content, Draft.Mode mode) throws IOException {
-    try (Draft draft = draft(location, mode)) {
-      draft.stream().write(content);
-      return draft.publish();
-    }
+    return Draft.fill(draft(location, mode), out -> out.write(content));
   }
 
   /** Stores a value unless an earlier attempt stored one, and returns the one that counts. */
@@ -160,7 +157,7 @@ public record Dataset(Storage storage, String root) implements Serializable {
         lines.accept(values.nextValue());
       }
     } catch (JsonProcessingException e) {
-      throw new IOException(file.location() + " is damaged: " + e.getOriginalMessage(), e);
+      throw Json.damaged(file.location(), e);
     }
   }
 

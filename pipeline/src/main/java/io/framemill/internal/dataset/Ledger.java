@@ -64,12 +64,13 @@ public record Ledger(Dataset dataset, String run) {
   }
 
   private void writeLines(String location, List<?> lines) throws IOException {
-    try (Draft draft = dataset.draft(location, Draft.Mode.REPLACE)) {
-      for (Object line : lines) {
-        Json.writeLine(draft.stream(), line);
-      }
-      draft.publish();
-    }
+    Draft.fill(
+        dataset.draft(location, Draft.Mode.REPLACE),
+        out -> {
+          for (Object line : lines) {
+            Json.writeLine(out, line);
+          }
+        });
   }
 
   /** Marks the dataset complete, once all files of the ledger are written. */

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.framemill.internal.clip.ClipReader;
 import io.framemill.internal.clip.ClipSet;
 import io.framemill.internal.clip.DecodeReport;
 import io.framemill.internal.clip.Estimate;
 import io.framemill.internal.clip.Piece;
 import io.framemill.internal.input.VideoRequest;
-import io.framemill.internal.storage.Locations;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.Serializable;
@@ -89,8 +89,7 @@ public record Outcome(
   }
 
   public Outcome failed(VideoRequest video, VideoException cause) {
-    String text =
-        video.location().brief() + ": " + Locations.scrub(String.valueOf(cause.getMessage()));
+    String text = video.named(cause).getMessage();
     return new Outcome(
         Kind.FAILED,
         run,
@@ -128,6 +127,6 @@ public record Outcome(
 
   /** Returns whether the next run tries again without being asked. */
   public boolean willBeRetried() {
-    return kind == Kind.PENDING || reason == Reason.IO || reason == Reason.TIMEOUT;
+    return kind == Kind.PENDING || ClipReader.mayPass(reason);
   }
 }

@@ -45,7 +45,7 @@ public record Receipt(List<Outcome> outcomes) {
             ShardLine.ofReceipt(file.name()).isPresent() ? Set.of() : answered,
             outcomes);
       } catch (JsonProcessingException e) {
-        throw new IOException(file.location() + " is damaged: " + e.getOriginalMessage(), e);
+        throw Json.damaged(file.location(), e);
       }
     }
   }

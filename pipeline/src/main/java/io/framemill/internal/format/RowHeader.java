@@ -44,6 +44,9 @@ public record RowHeader(
   /** Cuts a whole clip along time into parts of at most so many bytes, but of a frame at least. */
   public List<RowHeader> parts(long maxBytes) {
     int most = (int) Math.min(frames(), Math.max(1, maxBytes / frameBytes()));
+    if (most == frames()) {
+      return List.of(this);
+    }
     int parts = (frames() - 1) / most + 1;
     return IntStream.range(0, parts)
         .mapToObj(

@@ -202,11 +202,11 @@ public final class Manifest implements Tables.Headers {
       ColumnMapping mapping = mappingOf(row);
       return mapping
           .text(ColumnRole.ID, row)
-          .or(() -> mapping.text(ColumnRole.VIDEO, row))
           .map(Locations::scrub)
+          .or(() -> mapping.text(ColumnRole.VIDEO, row).map(Secrets::removeSigned))
           .orElseThrow(IllegalArgumentException::new);
     } catch (IllegalArgumentException e) {
-      return Locations.scrub(Json.text(row));
+      return Secrets.removeSigned(Json.text(row));
     }
   }
 

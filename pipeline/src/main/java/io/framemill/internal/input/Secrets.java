@@ -34,6 +34,11 @@ record Secrets(Set<String> queries) {
     return text.contains("?") && SIGNED.matcher(text).find();
   }
 
+  /** Returns a text without any query that looks signed, whether or not that is part of a URL. */
+  static String removeSigned(String text) {
+    return Locations.scrub(looksSigned(text) ? text.replaceAll("\\?[^\\s\"]*", "") : text);
+  }
+
   /** Returns a copy of a row that is fit to keep. A link to a video's page, say, stays whole. */
   JsonNode removeFrom(JsonNode value) {
     if (value instanceof ObjectNode object) {

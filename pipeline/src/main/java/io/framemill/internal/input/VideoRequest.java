@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
 import io.framemill.internal.storage.Locations;
+import io.framemill.spi.VideoException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -112,6 +113,12 @@ public record VideoRequest(
   /** Returns what the requests for one file have in common. A generated video shares with none. */
   public String file() {
     return location.isNamed() ? id : String.join("\n", location.locations());
+  }
+
+  /** Returns a failure of its video, with a message that names the file and holds no secret. */
+  public VideoException named(VideoException failure) {
+    String cause = Locations.scrub(String.valueOf(failure.getMessage()));
+    return new VideoException(failure.reason(), location.brief() + ": " + cause, failure);
   }
 
   VideoRequest with(@Nullable String newImage, @Nullable String newCaption, List<String> rows) {

@@ -3,7 +3,10 @@ package io.framemill.internal.isolate;
 import com.sun.management.OperatingSystemMXBean;
 import java.io.InterruptedIOException;
 import java.lang.management.ManagementFactory;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /** The memory that the child processes of one JVM share. A worker waits until its child fits. */
 final class ChildMemory {
@@ -26,7 +29,7 @@ final class ChildMemory {
 
   private final int budgetMiB;
   private final Semaphore freeMiB;
-  private final Semaphore spare = new Semaphore(1);
+  private final Map<String, Semaphore> spares = new ConcurrentHashMap<>();
 
   ChildMemory(int budgetMiB) {
     this.budgetMiB = budgetMiB;
@@ -46,15 +49,16 @@ final class ChildMemory {
   /**
    * Waits for room. One child always fits.
    *
-   * @param downstream whether those that hold the budget may be waiting for this task, as decoding
-   *     does for resizing; such tasks have a spare place
+   * @param laterStep names a step for which those that hold the budget may be waiting, as decoding
+   *     does for resizing. Each such step has one spare place, so that it can always go on.
    */
-  Lease take(int heapMiB, boolean downstream) throws InterruptedIOException {
+  Lease take(int heapMiB, @Nullable String laterStep) throws InterruptedIOException {
     int needed = Math.min(heapMiB, budgetMiB);
     try {
-      if (!downstream) {
+      if (laterStep == null) {
         freeMiB.acquire(needed);
       } else if (!freeMiB.tryAcquire(needed)) {
+        Semaphore spare = spares.computeIfAbsent(laterStep, step -> new Semaphore(1));
         spare.acquire();
         return spare::release;
       }

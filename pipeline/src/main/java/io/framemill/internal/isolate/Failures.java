@@ -8,10 +8,10 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 
 /** Gives whatever ended the work on a video its reason. */
-public final class Failures {
+final class Failures {
   private Failures() {}
 
-  public static VideoException of(Throwable thrown) {
+  static VideoException of(Throwable thrown) {
     if (thrown instanceof VideoException verdict) {
       return verdict;
     }

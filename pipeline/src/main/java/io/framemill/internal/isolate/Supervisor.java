@@ -76,6 +76,11 @@ public final class Supervisor<S extends AutoCloseable> implements AutoCloseable 
     }
   }
 
+  /** Runs a task that hands nothing over. */
+  public <R> R call(Task<S, Void, R> task) throws VideoException, IOException {
+    return run(task, none -> {});
+  }
+
   /** Returns whether a task has killed its child process. */
   public boolean sawCrash() {
     return sawCrash;

@@ -19,7 +19,7 @@ final class WorkerProcess<S extends AutoCloseable> implements Worker<S> {
   WorkerProcess(WorkerSetup<S> setup) throws IOException {
     this.setup = setup;
     heapMiB = ChildMemory.OF_MACHINE.heapMiB(setup.heapMiB());
-    room = ChildMemory.OF_MACHINE.take(heapMiB, setup.downstream());
+    room = ChildMemory.OF_MACHINE.take(heapMiB, setup.laterStep());
     child = IDLE.poll();
   }
 

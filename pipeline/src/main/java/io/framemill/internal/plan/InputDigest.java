@@ -1,17 +1,20 @@
 package io.framemill.internal.plan;
 
-import io.framemill.UsageException;
+import io.framemill.internal.Daemons;
 import io.framemill.internal.Hashes;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.Serializable;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,50 +24,70 @@ import org.jspecify.annotations.Nullable;
  * @param absent how many of the files are not there
  */
 public record InputDigest(long hash, long absent) implements Serializable {
+  private InputDigest withFiles(Storage storage, List<String> locations) throws IOException {
+    long sum = hash;
+    long missing = absent;
+    for (String location : locations) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw new InterruptedIOException();
+      }
+      FileInfo file = storage.stat(location).orElse(null);
+      missing += file == null ? 1 : 0;
+      sum = Hashes.of(sum, file != null && file.folder() ? storage.list(location) : file);
+    }
+    return new InputDigest(sum, missing);
+  }
+
   /**
-   * Looks at one file after another. It gives up on a cluster, at a remote file and on a slow
-   * mount, since planning looks at many files at once.
+   * Looks at one file after another. It gives up on a cluster, at a remote file and on a slow or
+   * stuck mount: planning looks at many files at once, and under each video's own time limit.
    */
   static final class Builder {
-    private static final long NANOS_A_FILE = 200_000;
+    private static final int FILES_AT_ONCE = 10_000;
+    private static final long PATIENCE_SECONDS = 2;
 
     private final Storage storage;
-    private boolean gaveUp;
-    private long hash;
-    private long absent;
-    private long spareNanos = Duration.ofSeconds(2).toNanos();
+    private final List<String> unseen = new ArrayList<>();
+    private @Nullable InputDigest digest;
 
     Builder(JobSpec job) {
       storage = job.input().storage();
-      gaveUp = job.cores() > Runtime.getRuntime().availableProcessors();
+      digest =
+          job.cores() > Runtime.getRuntime().availableProcessors() ? null : new InputDigest(0, 0);
     }
 
     void add(VideoRequest request) {
       List<String> locations = request.allLocations();
-      gaveUp |= spareNanos < 0 || locations.stream().anyMatch(Locations::isRemote);
-      if (gaveUp) {
+      if (digest == null || locations.stream().anyMatch(Locations::isRemote)) {
+        digest = null;
         return;
       }
-      long start = System.nanoTime();
-      List<FileInfo> files = new ArrayList<>();
-      try {
-        for (String location : locations.stream().filter(Locations::isLocal).toList()) {
-          Optional<FileInfo> file = storage.stat(location);
-          absent += file.isEmpty() ? 1 : 0;
-          file.ifPresent(files::add);
-          files.addAll(
-              file.filter(FileInfo::folder).isPresent() ? storage.list(location) : List.of());
-        }
-      } catch (IOException | UsageException e) {
-        // Planning meets this again, and gives the video its line in the ledger.
-        gaveUp = true;
+      digest = new InputDigest(Hashes.of(digest.hash, request), digest.absent);
+      locations.stream().filter(Locations::isLocal).forEach(unseen::add);
+      if (unseen.size() >= FILES_AT_ONCE) {
+        build();
       }
-      spareNanos += NANOS_A_FILE * (1 + files.size()) - (System.nanoTime() - start);
-      hash = Hashes.of(hash, request, files);
     }
 
+    /** Returns the digest of the requests so far, or null if it has given up. */
     @Nullable InputDigest build() {
-      return gaveUp ? null : new InputDigest(hash, absent);
+      InputDigest before = digest;
+      if (before != null) {
+        List<String> locations = List.copyOf(unseen);
+        unseen.clear();
+        FutureTask<InputDigest> look = new FutureTask<>(() -> before.withFiles(storage, locations));
+        Daemons.start("digest", look);
+        digest = null;
+        try {
+          digest = look.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+          // Planning meets the same fault, and gives the video its line in the ledger.
+        } catch (InterruptedException e) {
+          Thread.currentThread().interrupt();
+        }
+        look.cancel(true);
+      }
+      return digest;
     }
   }
 }

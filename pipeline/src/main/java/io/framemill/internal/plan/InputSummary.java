@@ -4,7 +4,6 @@ import io.framemill.internal.Hashes;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Reporter;
 import io.framemill.internal.Sink;
-import io.framemill.internal.clip.ClipReader;
 import io.framemill.internal.dataset.CommittedFiles;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.input.InputSpec;
@@ -23,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +48,6 @@ public record InputSummary(
   private static final int PLAN_BYTES_A_BUCKET = 1 << 20;
   private static final int BUCKETS_A_GROUP = 5;
   private static final int MIN_BUCKETS = 16;
-  private static final int BUCKETS_A_CORE = 2;
 
   /** Sharing is noticed among the first so many files, wherever their other rows stand. */
   private static final int WATCHED_FILES = 20_000;
@@ -64,7 +61,7 @@ public record InputSummary(
     boolean adds = Preflight.checkSettings(job, labels);
     AtomicLong ofJob = new AtomicLong(job.overwrite() ? Overwrite.digest(job) : 0);
     Map<String, VideoRequest> first = new LinkedHashMap<>();
-    Map<String, String> idsByFile = new HashMap<>();
+    Map<Long, String> idsByFile = new HashMap<>();
     AtomicBoolean shared = new AtomicBoolean();
     InputDigest.Builder digest = new InputDigest.Builder(job);
     AtomicLong rows = new AtomicLong();
@@ -75,10 +72,11 @@ public record InputSummary(
         request -> {
           rows.incrementAndGet();
           digest.add(request);
+          long file = Hashes.of(request.file());
           String other =
               idsByFile.size() < WATCHED_FILES
-                  ? idsByFile.putIfAbsent(request.file(), request.id())
-                  : idsByFile.get(request.file());
+                  ? idsByFile.putIfAbsent(file, request.id())
+                  : idsByFile.get(file);
           shared.compareAndSet(false, other != null && !other.equals(request.id()));
           if (job.overwrite()) {
             Overwrite.refuseIfUnlisted(job, request);
@@ -109,11 +107,9 @@ public record InputSummary(
             .mapToLong(FileInfo::size)
             .sum();
     needed = (int) Math.max(needed, replaces ? 0 : history / PLAN_BYTES_A_BUCKET);
-    int buckets =
-        (int)
-            Math.max(
-                needed,
-                Math.min(count, Math.max(MIN_BUCKETS, (long) BUCKETS_A_CORE * job.cores())));
+    // A cluster deals buckets by their hash, so it takes more of them to keep all cores busy.
+    long forCores = Math.max(MIN_BUCKETS, (job.onCluster() ? 2L : 1L) * job.cores());
+    int buckets = (int) Math.max(needed, Math.min(count, forCores));
     return new InputSummary(
         (buckets + groups - 1) / groups * groups,
         groups,
@@ -125,26 +121,21 @@ public record InputSummary(
 
   /** In a sound job the very first video ends this. */
   private static boolean allFail(JobSpec job, Collection<VideoRequest> first) throws IOException {
-    AtomicInteger failed = new AtomicInteger();
+    AtomicBoolean anySound = new AtomicBoolean();
     job.withReader(
         "first-videos",
         reader -> {
-          for (Iterator<VideoRequest> videos = first.iterator();
-              failed.get() < FIRST_VIDEOS && fails(reader, job, videos.next()); ) {
-            failed.incrementAndGet();
+          for (Iterator<VideoRequest> videos = first.stream().limit(FIRST_VIDEOS).iterator();
+              videos.hasNext() && !anySound.get(); ) {
+            try {
+              reader.estimate(videos.next(), job.format());
+              anySound.set(true);
+            } catch (VideoException e) {
+              anySound.set(e.reason() == Reason.TOO_SHORT);
+            }
           }
         });
-    return failed.get() == FIRST_VIDEOS;
-  }
-
-  private static boolean fails(ClipReader reader, JobSpec job, VideoRequest video)
-      throws IOException {
-    try {
-      reader.estimate(video, job.format());
-      return false;
-    } catch (VideoException e) {
-      return e.reason() != Reason.TOO_SHORT;
-    }
+    return !anySound.get();
   }
 
   /** Reads the input again, and hands over the rows that this run takes. */

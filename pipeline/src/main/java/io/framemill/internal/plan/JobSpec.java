@@ -83,16 +83,16 @@ public record JobSpec(
 
   /** Does a unit of work with a reader, which is isolated if an earlier try at that unit died. */
   public void withReader(String unit, Sink<ClipReader> work) throws IOException {
-    withReader(unit, false, work);
+    withReader(unit, null, work);
   }
 
-  /** The same, for work that other readers may be waiting for. */
-  public void withReader(String unit, boolean downstream, Sink<ClipReader> work)
+  /** The same, in a step that readers of earlier steps may be waiting for. */
+  public void withReader(String unit, @Nullable String laterStep, Sink<ClipReader> work)
       throws IOException {
     CrashMarks marks = new CrashMarks(dataset, run);
     boolean marked = onCluster && !isolate && !dryRun;
     try (ClipReader reader =
-        new ClipReader(settings, marked ? marks.begin(unit) : isolate, downstream)) {
+        new ClipReader(settings, marked ? marks.begin(unit) : isolate, laterStep)) {
       work.accept(reader);
       if (marked) {
         marks.end(unit, reader.sawCrash());

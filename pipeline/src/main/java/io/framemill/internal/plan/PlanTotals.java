@@ -41,7 +41,7 @@ public record PlanTotals(
     String example)
     implements Serializable {
 
-  private static final String STALE = "stale";
+  private static final String STALE = LedgerLine.Status.STALE.toString();
 
   static PlanTotals of(InputSummary summary, TrackedVideo planned, History before) {
     Optional<Estimate> work = planned.pieces().map(Piece::share).findFirst();

@@ -184,9 +184,11 @@ public final class ScoreTable {
   /** Returns the logits of each of a video's rows. */
   public List<double[]> logits(String video) {
     List<double[]> logits = rowsOf(video).stream().map(Scored::values).toList();
-    if (logits.stream().anyMatch(row -> row.length != logits.get(0).length)) {
+    List<Integer> lengths = logits.stream().map(row -> row.length).distinct().toList();
+    if (lengths.size() > 1) {
       throw new UsageException(
-          file + ", video " + Words.quoted(video) + ": its rows differ in their number of logits");
+          "%s, video %s: one row has %s logits, and another %s"
+              .formatted(file, Words.quoted(video), lengths.get(0), lengths.get(1)));
     }
     return logits;
   }

@@ -1,5 +1,6 @@
 package io.framemill.internal.storage;
 
+import io.framemill.internal.Sink;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,4 +18,12 @@ public interface Draft extends Closeable {
 
   /** Makes it visible in one step; false if another file was there first and stays. */
   boolean publish() throws IOException;
+
+  /** Writes all of a draft, then publishes and closes it. */
+  static boolean fill(Draft draft, Sink<OutputStream> content) throws IOException {
+    try (draft) {
+      content.accept(draft.stream());
+      return draft.publish();
+    }
+  }
 }

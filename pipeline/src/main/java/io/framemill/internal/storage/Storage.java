@@ -76,7 +76,7 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous) implement
     try (InputStream in = read(file)) {
       return Json.MAPPER.readValue(in, type);
     } catch (JsonProcessingException e) {
-      throw new IOException(file.location() + " is damaged: " + e.getOriginalMessage(), e);
+      throw Json.damaged(file.location(), e);
     }
   }
 
@@ -114,10 +114,7 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous) implement
 
   /** Replaces a file in one step. */
   public void write(String location, Sink<OutputStream> content) throws IOException {
-    try (Draft draft = draft(location, Locations.parent(location), Draft.Mode.REPLACE)) {
-      content.accept(draft.stream());
-      draft.publish();
-    }
+    Draft.fill(draft(location, Locations.parent(location), Draft.Mode.REPLACE), content);
   }
 
   public void delete(String location) throws IOException {

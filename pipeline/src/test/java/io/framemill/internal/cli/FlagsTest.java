@@ -51,7 +51,17 @@ class FlagsTest {
   @Test
   void anEmptyValueIsNone() {
     JobSpec job =
-        parse("--limit", "5", "--limit=", "--videoRoot", "", "--fuse=", "--recipe=").job();
+        parse(
+                "--limit",
+                "5",
+                "--limit=",
+                "--videoRoot",
+                "",
+                "--fuse",
+                "false",
+                "--fuse=",
+                "--recipe=")
+            .job();
     assertThat(job.input().limit()).isEqualTo(Long.MAX_VALUE);
     assertThat(job.input().videoRoot()).isNull();
     assertThat(job.fuse()).isTrue();
@@ -100,6 +110,7 @@ class FlagsTest {
         "--captions --runner=FlinkRunner|--captions needs a value",
         "--captions|--captions needs a value",
         "--overwrite=yes|'--overwrite'",
+        "--streaming --recipe=vjepa2 clips=3|'clips=3' belongs to no flag",
         "--seed=1.5|must be an integer, not '1.5'",
         "--maxFailedFraction=2|must be from 0 to 1",
         "--videoTimeoutSeconds=1d|must be a number",

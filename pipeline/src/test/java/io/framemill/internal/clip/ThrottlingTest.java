@@ -17,7 +17,7 @@ class ThrottlingTest {
     ClipSettings settings = Flags.parse(new VideoFlags(), List.of("--sampler=all")).settings();
     WorkerSetup<ClipWorker> setup =
         new WorkerSetup<>(
-            (deadline, threads) -> new ClipWorker(settings, deadline, threads), 0, 0, false);
+            (deadline, threads) -> new ClipWorker(settings, deadline, threads), 0, 0, null);
     try (Supervisor<ClipWorker> supervisor = new Supervisor<>(setup, false)) {
       // Taking time away shows the same path without a wait.
       assertThatThrownBy(

@@ -17,15 +17,16 @@ class ChildMemoryTest {
   @Test
   void aChildWaitsForRoomUnlessOthersWaitForIt() throws Exception {
     ChildMemory memory = new ChildMemory(2500);
-    ChildMemory.Lease first = memory.take(1024, false);
-    memory.take(1024, false);
-    FutureTask<ChildMemory.Lease> third = new FutureTask<>(() -> memory.take(1024, false));
+    ChildMemory.Lease first = memory.take(1024, null);
+    memory.take(1024, null);
+    FutureTask<ChildMemory.Lease> third = new FutureTask<>(() -> memory.take(1024, null));
     Thread thread = new Thread(third);
     thread.start();
     while (thread.isAlive() && thread.getState() != Thread.State.WAITING) {
       Thread.onSpinWait();
     }
-    memory.take(1024, true).close();
+    memory.take(1024, "second step");
+    memory.take(1024, "third step").close();
     assertThat(third).isNotDone();
     first.close();
     assertThat(third.get()).isNotNull();
@@ -33,6 +34,6 @@ class ChildMemoryTest {
 
   @Test
   void oneChildFitsInAnyBudget() throws Exception {
-    assertThat(new ChildMemory(100).take(1024, false)).isNotNull();
+    assertThat(new ChildMemory(100).take(1024, null)).isNotNull();
   }
 }
