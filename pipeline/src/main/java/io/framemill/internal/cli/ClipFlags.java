@@ -88,7 +88,8 @@ final class ClipFlags {
   @Option(
       names = "--videoTimeoutSeconds",
       paramLabel = "N",
-      description = "Time to plan a video, and again to decode it; else it grows with the work.")
+      description =
+          "Time to look a video up, to plan it, and to decode it; else it grows with the work.")
   @Nullable Double timeoutSeconds;
 
   @Option(
