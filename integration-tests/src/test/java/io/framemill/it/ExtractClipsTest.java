@@ -279,10 +279,22 @@ class ExtractClipsTest {
         .containsExactlyInAnyOrder("trap://damage/64#c0v0p0", "trap://damage/64 damaged");
   }
 
-  @Test
-  void aRefusedRequestIsNamedWithoutItsSignature() {
-    assertThat(seen(ExtractClips.create().withSampler("all"), "a.mp4?sig=secret"))
-        .containsExactly("a.mp4 bad-params");
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"a.mp4?sig=secret", "a.mp4?name=my file&sig=secret", "[\"a.jpg?sig=secret\",]"})
+  void aRefusedRequestIsToldWithoutItsSignature(String video) {
+    Pipeline pipeline = Pipeline.create();
+    pipeline
+        .apply(Create.of(request(video, null, 1)).withRowSchema(REQUEST))
+        .apply(ExtractClips.create().withSampler("all").withColumns("id={video}"))
+        .failures()
+        .apply(ToJson.of())
+        .apply(TextIO.write().to(folder + "/failures").withoutSharding());
+    pipeline.run().waitUntilFinish();
+    assertThat(folder.resolve("failures"))
+        .content()
+        .contains("bad-params", "a.")
+        .doesNotContain("secret");
   }
 
   /**

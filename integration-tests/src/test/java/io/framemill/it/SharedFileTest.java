@@ -148,7 +148,7 @@ class SharedFileTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"throw, false", "hang, false", "halt, true"})
+  @CsvSource({"throw, false", "hang, false", "throw, true"})
   void aFaultInClosingIsNotChargedToTheNextFile(String fault, boolean isolated) throws Exception {
     Path armed = Files.createFile(folder.resolve("armed"));
     JobSpec job =
@@ -164,9 +164,9 @@ class SharedFileTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"hang, timeout", "io, io"})
-  void aFileThatCannotBeOpenedIsTriedTwiceForAllOfItsRows(String fault, String reason)
-      throws Exception {
+  @CsvSource({"hang, timeout, 2", "io, io, 19"})
+  void aFileThatHangsOnOpeningIsWaitedForTwiceAndAQuickFaultIsTriedForEachRow(
+      String fault, String reason, int tries) throws Exception {
     Path armed = Files.createFile(folder.resolve("armed"));
     JobSpec job =
         Run.spec("--input=.", "--dryRun", "--sampler=first-frame", "--videoTimeoutSeconds=1");
@@ -176,7 +176,12 @@ class SharedFileTest {
                 result(reader, VideoRequest.single("trap://" + fault + "/-1" + armed, "v" + row)))
             .isEqualTo(reason);
       }
-      assertThat(armed).hasSize(2);
+      assertThat(armed).hasSize(tries);
+      // A row that is written can still be told to be stale.
+      assertThat(
+              reader.fingerprint(
+                  VideoRequest.single("trap://" + fault + "/-1" + armed, "v"), null, false))
+          .isNotEmpty();
       assertThat(result(reader, VideoRequest.single("trap://none/0", null))).startsWith("[0]");
     } finally {
       Files.delete(armed);
@@ -186,11 +191,13 @@ class SharedFileTest {
   @Test
   void theRowsOfSharedFilesAreAllWrittenWhenTheyFillSeveralGroups() throws IOException {
     Path big = Files.copy(Run.VIDEOS.resolve("sound/h264.mp4"), folder.resolve("a.mp4"));
-    Files.copy(big, folder.resolve("b.mp4"));
+    // A file's group follows from a hash of its path, so it takes many to be sure of both.
+    for (int file = 0; file < 40; file++) {
+      Files.copy(big, folder.resolve(file + ".mp4"));
+    }
     Object[] rows =
         IntStream.range(0, 5200)
-            .mapToObj(
-                n -> "{'id':'v%s','video':'%s'}".formatted(n, n % 40 == 0 ? "b.mp4" : "a.mp4"))
+            .mapToObj(n -> "{'id':'v%s','video':'%s.mp4'}".formatted(n, n < 120 ? n % 40 : "a"))
             .toArray();
     Run.job(
             Written.manifest(folder, rows),

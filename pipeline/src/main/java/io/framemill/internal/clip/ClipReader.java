@@ -4,7 +4,6 @@ import io.framemill.internal.Sink;
 import io.framemill.internal.format.Row;
 import io.framemill.internal.format.RowHeader;
 import io.framemill.internal.format.ShardFormat;
-import io.framemill.internal.input.VideoLocation;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.isolate.Supervisor;
 import io.framemill.internal.isolate.Task;
@@ -32,13 +31,7 @@ public final class ClipReader implements AutoCloseable {
   public record Description(VideoInfo info, String decoder) implements Serializable {}
 
   private final Supervisor<ClipWorker> supervisor;
-  private @Nullable VideoLocation latest;
-
-  /** Whether the last request ended in a way that may be the whole file's fault. */
-  private boolean inDoubt;
-
-  /** Why the latest file is out of reach, if it is. */
-  private @Nullable VideoException outOfReach;
+  private final RequestRunner runner;
 
   /**
    * Starts a reader.
@@ -55,6 +48,7 @@ public final class ClipReader implements AutoCloseable {
                 4 * settings.maxRecordMiB(),
                 laterStep),
             isolated);
+    runner = new RequestRunner(supervisor);
   }
 
   public ClipReader(ClipSettings settings, boolean isolated) {
@@ -69,7 +63,7 @@ public final class ClipReader implements AutoCloseable {
 
   /** Hands over the rows of a piece, in order. */
   public DecodeReport read(Piece piece, Sink<Row> rows) throws VideoException, IOException {
-    return run(
+    return runner.read(
         piece.request(),
         (worker, out) -> {
           try (PieceDecoder decoder = new PieceDecoder(piece, worker)) {
@@ -83,7 +77,7 @@ public final class ClipReader implements AutoCloseable {
   /** Does the first half of {@link #read}: hands over a piece's frames at full size. */
   public DecodeReport decode(Piece piece, Sink<DecodedFrames> frames)
       throws VideoException, IOException {
-    return run(
+    return runner.read(
         piece.request(),
         (worker, out) -> {
           try (PieceDecoder decoder = new PieceDecoder(piece, worker)) {
@@ -140,7 +134,7 @@ public final class ClipReader implements AutoCloseable {
    */
   public String fingerprint(VideoRequest request, @Nullable String stored, boolean toRead)
       throws VideoException, IOException {
-    return call(
+    return runner.lookUp(
         request, (worker, none) -> worker.fileOf(request, toRead).fingerprint(request, stored));
   }
 
@@ -148,7 +142,7 @@ public final class ClipReader implements AutoCloseable {
    * Returns many fingerprints by id, at less cost than one by one, but may leave any of them out.
    */
   public Map<String, String> fingerprints(List<VideoRequest> requests) throws IOException {
-    closeLatest();
+    runner.closeLatest();
     try {
       return requests.isEmpty()
           ? Map.of()
@@ -160,59 +154,12 @@ public final class ClipReader implements AutoCloseable {
 
   private <R> R call(VideoRequest request, Task<ClipWorker, Void, R> task)
       throws VideoException, IOException {
-    return run(request, task, none -> {});
-  }
-
-  private <P, R> R run(VideoRequest request, Task<ClipWorker, P, R> task, Sink<P> products)
-      throws VideoException, IOException {
-    if (!request.location().equals(latest)) {
-      closeLatest();
-      latest = request.location();
-    } else if (inDoubt) {
-      tryToOpen(request);
-    }
-    if (outOfReach != null) {
-      throw outOfReach;
-    }
-    try {
-      return supervisor.run(task, products);
-    } catch (VideoException e) {
-      inDoubt = mayPass(e.reason());
-      throw e;
-    }
-  }
-
-  /** Spares each further request for a file that hangs, or a server that is down, its own wait. */
-  private void tryToOpen(VideoRequest request) throws IOException {
-    inDoubt = false;
-    try {
-      supervisor.call((worker, none) -> worker.fileOf(request, true).open().decoder());
-    } catch (VideoException e) {
-      outOfReach = mayPass(e.reason()) ? e : null;
-    }
+    return runner.read(request, task, none -> {});
   }
 
   /** Returns whether a failure may pass, so that the next run tries again without being asked. */
   public static boolean mayPass(@Nullable Reason reason) {
     return reason == Reason.IO || reason == Reason.TIMEOUT;
-  }
-
-  /** A task of its own, so that a decoder's fault in closing is not charged to the next video. */
-  private void closeLatest() throws IOException {
-    try {
-      if (latest != null) {
-        supervisor.call(
-            (worker, none) -> {
-              worker.close();
-              return true;
-            });
-      }
-    } catch (VideoException e) {
-      // Its requests have had their answers.
-    }
-    latest = null;
-    inDoubt = false;
-    outOfReach = null;
   }
 
   /** Returns whether a video has killed its child process. */

@@ -202,8 +202,8 @@ public final class Manifest implements Tables.Headers {
       ColumnMapping mapping = mappingOf(row);
       return mapping
           .text(ColumnRole.ID, row)
-          .map(Locations::scrub)
-          .or(() -> mapping.text(ColumnRole.VIDEO, row).map(Secrets::removeSigned))
+          .or(() -> mapping.text(ColumnRole.VIDEO, row))
+          .map(Secrets::removeSigned)
           .orElseThrow(IllegalArgumentException::new);
     } catch (IllegalArgumentException e) {
       return Secrets.removeSigned(Json.text(row));
@@ -240,7 +240,8 @@ public final class Manifest implements Tables.Headers {
     }
     if (!value.isValueNode() || value.isBinary()) {
       throw new IllegalArgumentException(
-          "video must be a path or a list of paths, not " + Words.quoted(value.toString()));
+          "video must be a path or a list of paths, not "
+              + Words.quoted(Secrets.removeSigned(value.toString())));
     }
     String text = value.asText().strip();
     boolean prefixed = text.startsWith(VideoLocation.LIST_PREFIX);
@@ -253,7 +254,8 @@ public final class Manifest implements Tables.Headers {
             .orElseThrow(
                 () ->
                     new IllegalArgumentException(
-                        "a list of images must be a JSON array, not " + Words.quoted(text))));
+                        "a list of images must be a JSON array, not "
+                            + Words.quoted(Secrets.removeSigned(text)))));
   }
 
   private static Optional<JsonNode> parseJson(String text) {

@@ -34,9 +34,9 @@ record Secrets(Set<String> queries) {
     return text.contains("?") && SIGNED.matcher(text).find();
   }
 
-  /** Returns a text without any query that looks signed, whether or not that is part of a URL. */
+  /** Cuts a text off before its first query if any looks signed, in a URL or not. */
   static String removeSigned(String text) {
-    return Locations.scrub(looksSigned(text) ? text.replaceAll("\\?[^\\s\"]*", "") : text);
+    return Locations.scrub(looksSigned(text) ? text.substring(0, text.indexOf('?')) : text);
   }
 
   /** Returns a copy of a row that is fit to keep. A link to a video's page, say, stays whole. */

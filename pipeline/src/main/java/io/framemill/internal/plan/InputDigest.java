@@ -12,9 +12,11 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,36 +26,46 @@ import org.jspecify.annotations.Nullable;
  * @param absent how many of the files are not there
  */
 public record InputDigest(long hash, long absent) implements Serializable {
-  private InputDigest withFiles(Storage storage, List<String> locations) throws IOException {
-    long sum = hash;
-    long missing = absent;
-    for (String location : locations) {
-      if (Thread.currentThread().isInterrupted()) {
-        throw new InterruptedIOException();
-      }
-      FileInfo file = storage.stat(location).orElse(null);
-      missing += file == null ? 1 : 0;
-      sum = Hashes.of(sum, file != null && file.folder() ? storage.list(location) : file);
-    }
-    return new InputDigest(sum, missing);
-  }
-
   /**
-   * Looks at one file after another. It gives up on a cluster, at a remote file and on a slow or
-   * stuck mount: planning looks at many files at once, and under each video's own time limit.
+   * Looks at one file after another. It gives up at a remote file and on a slow or stuck mount:
+   * planning looks at many files at once, and under each video's own time limit.
    */
   static final class Builder {
+    // It goes on for as long as it gets through so many files in so many seconds.
     private static final int FILES_AT_ONCE = 10_000;
     private static final long PATIENCE_SECONDS = 2;
 
-    private final Storage storage;
-    private final List<String> unseen = new ArrayList<>();
-    private @Nullable InputDigest digest;
+    /** Returns a file, or a folder and the files in it; nothing if there is neither. */
+    @FunctionalInterface
+    interface LookUp {
+      List<FileInfo> filesAt(String location) throws IOException;
+    }
 
-    Builder(JobSpec job) {
-      storage = job.input().storage();
-      digest =
-          job.cores() > Runtime.getRuntime().availableProcessors() ? null : new InputDigest(0, 0);
+    private final LookUp lookUp;
+    private final List<String> unseen = new ArrayList<>();
+    private final AtomicLong seen = new AtomicLong();
+    private @Nullable InputDigest digest = new InputDigest(0, 0);
+
+    Builder(LookUp lookUp) {
+      this.lookUp = lookUp;
+    }
+
+    /** Returns a job's builder, which on a cluster has given up from the start. */
+    static Builder of(JobSpec job) {
+      Storage storage = job.input().storage();
+      Builder builder =
+          new Builder(
+              location -> {
+                List<FileInfo> files = new ArrayList<>(storage.stat(location).stream().toList());
+                if (!files.isEmpty() && files.get(0).folder()) {
+                  files.addAll(storage.list(location));
+                }
+                return files;
+              });
+      if (job.cores() > Runtime.getRuntime().availableProcessors()) {
+        builder.digest = null;
+      }
+      return builder;
     }
 
     void add(VideoRequest request) {
@@ -75,19 +87,40 @@ public record InputDigest(long hash, long absent) implements Serializable {
       if (before != null) {
         List<String> locations = List.copyOf(unseen);
         unseen.clear();
-        FutureTask<InputDigest> look = new FutureTask<>(() -> before.withFiles(storage, locations));
-        Daemons.start("digest", look);
-        digest = null;
-        try {
-          digest = look.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
-        } catch (ExecutionException | TimeoutException e) {
-          // Planning meets the same fault, and gives the video its line in the ledger.
-        } catch (InterruptedException e) {
-          Thread.currentThread().interrupt();
-        }
-        look.cancel(true);
+        FutureTask<InputDigest> work = new FutureTask<>(() -> withFiles(before, locations));
+        Daemons.start("digest", work);
+        digest = awaitWhileQuick(work);
+        work.cancel(true);
       }
       return digest;
+    }
+
+    private InputDigest withFiles(InputDigest before, List<String> locations) throws IOException {
+      InputDigest sum = before;
+      for (String location : locations) {
+        if (Thread.currentThread().isInterrupted()) {
+          throw new InterruptedIOException();
+        }
+        List<FileInfo> files = lookUp.filesAt(location);
+        seen.addAndGet(Math.max(1, files.size()));
+        sum = new InputDigest(Hashes.of(sum.hash, files), sum.absent + (files.isEmpty() ? 1 : 0));
+      }
+      return sum;
+    }
+
+    private @Nullable InputDigest awaitWhileQuick(Future<InputDigest> work) {
+      seen.set(0);
+      try {
+        return work.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+      } catch (TimeoutException e) {
+        return seen.get() >= FILES_AT_ONCE ? awaitWhileQuick(work) : null;
+      } catch (ExecutionException e) {
+        // Planning meets the same fault, and gives the video its line in the ledger.
+        return null;
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        return null;
+      }
     }
   }
 }

@@ -63,7 +63,7 @@ public record InputSummary(
     Map<String, VideoRequest> first = new LinkedHashMap<>();
     Map<Long, String> idsByFile = new HashMap<>();
     AtomicBoolean shared = new AtomicBoolean();
-    InputDigest.Builder digest = new InputDigest.Builder(job);
+    InputDigest.Builder digest = InputDigest.Builder.of(job);
     AtomicLong rows = new AtomicLong();
     Inputs.read(
         job.input(),
