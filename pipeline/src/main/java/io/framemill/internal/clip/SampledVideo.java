@@ -26,6 +26,7 @@ import java.util.random.RandomGenerator;
 /** An open video, with the plan that its sampler has for it. */
 final class SampledVideo {
   private final VideoRequest request;
+  private final String source;
   private final long maxRecordBytes;
   private final VideoFile file;
   private final ResolvedRecipe recipe;
@@ -37,6 +38,8 @@ final class SampledVideo {
   SampledVideo(VideoRequest request, ClipWorker worker) throws VideoException, IOException {
     ClipSettings settings = worker.settings();
     this.request = request;
+    // Every clip's header has it, and that of a list of images is long.
+    source = request.location().describe();
     maxRecordBytes = settings.maxRecordBytes();
     file = worker.fileOf(request, true);
     recipe = recipe(request, settings);
@@ -144,7 +147,7 @@ final class SampledVideo {
     VideoInfo whole = video.info();
     return new VideoMetadata(
         request.id(),
-        request.location().describe(),
+        source,
         whole.frameCount(),
         whole.declaredRate(),
         whole.size(),
