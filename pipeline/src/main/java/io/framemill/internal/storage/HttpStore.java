@@ -50,7 +50,7 @@ final class HttpStore implements Store {
   @Override
   public Optional<FileInfo> stat(String location, Traffic traffic) throws IOException {
     try {
-      return Optional.of(find(location, traffic, false).info());
+      return Optional.of(lookUp(location, traffic, false).info());
     } catch (NoSuchFileException e) {
       return Optional.empty();
     }
@@ -58,11 +58,11 @@ final class HttpStore implements Store {
 
   @Override
   public StoredFile findToRead(String location, Traffic traffic) throws IOException {
-    return find(location, traffic, true);
+    return lookUp(location, traffic, true);
   }
 
   /** A server without ranges answers with the whole file, which {@code keep} saves for reading. */
-  private StoredFile find(String location, Traffic traffic, boolean keep) throws IOException {
+  private StoredFile lookUp(String location, Traffic traffic, boolean keep) throws IOException {
     try {
       return Retries.send(
           traffic,

@@ -10,7 +10,6 @@ import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
-import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -59,8 +58,7 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous) implement
   }
 
   public FileInfo find(String location, Traffic traffic) throws IOException {
-    return stat(location, traffic)
-        .orElseThrow(() -> new NoSuchFileException(Locations.scrub(location)));
+    return storeOf(location).find(location, traffic);
   }
 
   public SeekableByteChannel open(FileInfo file) throws IOException {

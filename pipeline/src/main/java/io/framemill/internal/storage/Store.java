@@ -24,12 +24,15 @@ interface Store {
 
   Optional<FileInfo> stat(String location, Traffic traffic) throws IOException;
 
+  /** Looks at something that has to be there. */
+  default FileInfo find(String location, Traffic traffic) throws IOException {
+    return stat(location, traffic)
+        .orElseThrow(() -> new NoSuchFileException(Locations.scrub(location)));
+  }
+
   /** Looks at a file that has to be there, and is about to be read. */
   default StoredFile findToRead(String location, Traffic traffic) throws IOException {
-    FileInfo file =
-        stat(location, traffic)
-            .orElseThrow(() -> new NoSuchFileException(Locations.scrub(location)));
-    return new StoredFile(this, file, traffic, null);
+    return new StoredFile(this, find(location, traffic), traffic, null);
   }
 
   /** Opens the version of a file that was looked at. */
