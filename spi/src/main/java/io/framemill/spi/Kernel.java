@@ -6,6 +6,14 @@ public interface Kernel {
   /** Returns a scaler to one size, for one thread. */
   Scaler open(Size target);
 
+  /**
+   * Returns a scaler to a resize's scaled size. It may save the work on pixels that no view shows,
+   * and leave anything in them.
+   */
+  default Scaler open(Resize resize) {
+    return open(resize.scaled());
+  }
+
   /** Returns whether its scalers use {@link Frame#raw()}, which a staged run must then carry. */
   default boolean readsRawPictures() {
     return false;

@@ -11,13 +11,9 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Scales frames and writes their views into tensors. Clips and views of one size share a scaling.
- */
+/** Scales frames and writes their views into tensors. Clips with equal resizes share a scaling. */
 final class FrameResizer implements AutoCloseable {
   private static final int MAX_SCALERS = 8;
-
-  private record Key(Kernel kernel, Size scaled) {}
 
   private static final class Scaled {
     private final Kernel.Scaler scaler;
@@ -30,7 +26,7 @@ final class FrameResizer implements AutoCloseable {
   }
 
   private final ResolvedRecipe recipe;
-  private final Map<Key, Scaled> scalers = new HashMap<>();
+  private final Map<Resize, Scaled> scalers = new HashMap<>();
   private final Map<Size, TensorWriter> writers = new HashMap<>();
 
   FrameResizer(ResolvedRecipe recipe) {
@@ -52,19 +48,18 @@ final class FrameResizer implements AutoCloseable {
   }
 
   private Pixels scale(int index, Frame frame, Resize resize) throws VideoException {
-    Key key = new Key(resize.kernel(), resize.scaled());
-    if (!scalers.containsKey(key) && scalers.size() == MAX_SCALERS) {
+    if (!scalers.containsKey(resize) && scalers.size() == MAX_SCALERS) {
       close();
     }
     Scaled scaled =
-        scalers.computeIfAbsent(key, unknown -> new Scaled(key.kernel.open(key.scaled)));
+        scalers.computeIfAbsent(resize, unknown -> new Scaled(resize.kernel().open(resize)));
     if (scaled.pixels == null || scaled.frame != index) {
       scaled.pixels = scaled.scaler.scale(frame);
       scaled.frame = index;
-      if (!scaled.pixels.size().equals(key.scaled)) {
+      if (!scaled.pixels.size().equals(resize.scaled())) {
         throw recipe
             .resizer()
-            .blame("scaled a frame to " + scaled.pixels.size() + ", not " + key.scaled);
+            .blame("scaled a frame to " + scaled.pixels.size() + ", not " + resize.scaled());
       }
     }
     return scaled.pixels;

@@ -20,15 +20,23 @@ final class PixelRows {
     }
   }
 
-  static void copyChannel(byte[] row, int channel, byte[] tensor, int at) {
-    for (int x = 0; x < row.length / 3; x++) {
-      tensor[at + x] = row[3 * x + channel];
+  /** Copies each channel to a plane of its own, four pixels at a time. */
+  static void splitChannels(byte[] row, byte[] tensor, int at, int planeBytes) {
+    int x = 0;
+    for (; x < row.length / 3 - 3; x += 4) {
+      int low = (int) WORD.get(row, 3 * x);
+      int middle = (int) WORD.get(row, 3 * x + 4);
+      int high = (int) WORD.get(row, 3 * x + 8);
+      // Each channel has one byte in each place of the three words, so masks bring them together.
+      int red = (low & 0xff0000ff) | (middle & 0x00ff0000) | (high & 0x0000ff00);
+      int green = (low & 0x0000ff00) | (middle & 0xff0000ff) | (high & 0x00ff0000);
+      int blue = (low & 0x00ff0000) | (middle & 0x0000ff00) | (high & 0xff0000ff);
+      WORD.set(tensor, at + x, Integer.rotateLeft(Integer.reverseBytes(red), 8));
+      WORD.set(tensor, at + x + planeBytes, Integer.rotateLeft(Integer.reverseBytes(green), 16));
+      WORD.set(tensor, at + x + 2 * planeBytes, Integer.rotateLeft(Integer.reverseBytes(blue), 24));
     }
-  }
-
-  static void roundToHalves(float[] row, int channel, byte[] tensor, int at, int step) {
-    for (int x = 0; x < row.length / 3; x++) {
-      HALF.set(tensor, at + x * step, Float16.of(row[3 * x + channel]));
+    for (int value = 3 * x; value < row.length; value++) {
+      tensor[at + value / 3 + value % 3 * planeBytes] = row[value];
     }
   }
 

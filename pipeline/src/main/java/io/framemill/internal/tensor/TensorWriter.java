@@ -14,6 +14,7 @@ public final class TensorWriter {
   private final int rowValues;
   private final byte[] byteRow;
   private final float[] floatRow;
+  private final HalfRow halves;
 
   private final float[] scales;
   private final float[] offsets;
@@ -29,6 +30,7 @@ public final class TensorWriter {
     boolean floats = format.dtype() != Dtype.UINT8;
     byteRow = new byte[rowValues];
     floatRow = new float[rowValues];
+    halves = new HalfRow(format.dtype() == Dtype.FLOAT16 ? rowValues : 0);
 
     scales = new float[floats ? rowValues : 0];
     offsets = new float[scales.length];
@@ -99,12 +101,16 @@ public final class TensorWriter {
       System.arraycopy(byteRow, 0, tensor, start + y * rowValues, rowValues);
       return;
     }
+    if (format.dtype() == Dtype.UINT8) {
+      PixelRows.splitChannels(byteRow, tensor, start + offset(y, 0), offset(0, 1));
+      return;
+    }
     for (int channel = 0; channel < 3; channel++) {
-      int at = start + format.layout().index(size, y, 0, channel) * format.dtype().bytes();
-      switch (format.dtype()) {
-        case UINT8 -> PixelRows.copyChannel(byteRow, channel, tensor, at);
-        case FLOAT16 -> PixelRows.lookUpHalves(byteRow, channel, levels, tensor, at, step());
-        case FLOAT32 -> PixelRows.lookUpWords(byteRow, channel, levels, tensor, at, step());
+      int at = start + offset(y, channel);
+      if (format.dtype() == Dtype.FLOAT16) {
+        PixelRows.lookUpHalves(byteRow, channel, levels, tensor, at, step());
+      } else {
+        PixelRows.lookUpWords(byteRow, channel, levels, tensor, at, step());
       }
     }
   }
@@ -118,15 +124,20 @@ public final class TensorWriter {
       return;
     }
     PixelRows.multiplyAdd(floatRow, scales, offsets);
-
-    for (int channel = 0; channel < 3; channel++) {
-      int at = start + format.layout().index(size, y, 0, channel) * format.dtype().bytes();
-      if (format.dtype() == Dtype.FLOAT16) {
-        PixelRows.roundToHalves(floatRow, channel, tensor, at, step());
-      } else {
-        PixelRows.copyChannel(floatRow, channel, tensor, at, step());
+    if (format.dtype() == Dtype.FLOAT32) {
+      for (int channel = 0; channel < 3; channel++) {
+        PixelRows.copyChannel(floatRow, channel, tensor, start + offset(y, channel), step());
       }
+    } else if (format.layout() == Layout.THWC) {
+      halves.writeInterleaved(floatRow, tensor, start + offset(y, 0));
+    } else {
+      halves.writePlanar(floatRow, tensor, start + offset(y, 0), offset(0, 1));
     }
+  }
+
+  /** Returns the bytes from a frame's start to a row's first value of a channel. */
+  private int offset(int y, int channel) {
+    return format.layout().index(size, y, 0, channel) * format.dtype().bytes();
   }
 
   /** Returns the bytes from one pixel's value of a channel to the next pixel's. */

@@ -5,6 +5,8 @@ import static org.bytedeco.ffmpeg.global.swscale.SWS_BILINEAR;
 import io.framemill.plugins.picture.Canvas;
 import io.framemill.plugins.picture.NativeFrame;
 import io.framemill.plugins.picture.Orientation;
+import io.framemill.plugins.picture.Patch;
+import io.framemill.plugins.picture.PatchConverter;
 import io.framemill.plugins.picture.Picture;
 import io.framemill.plugins.picture.Swscale;
 import io.framemill.spi.DecodeOptions;
@@ -23,6 +25,7 @@ final class Converter implements AutoCloseable {
   private final DisplayInfo display;
   private final DecodeOptions options;
   private final Swscale swscale = new Swscale(SWS_BILINEAR);
+  private final PatchConverter patches = new PatchConverter(SWS_BILINEAR);
   private final Canvas unturned = new Canvas();
   private final Canvas current = new Canvas();
   private final Set<Kept> kept = new HashSet<>();
@@ -38,8 +41,12 @@ final class Converter implements AutoCloseable {
     return new Decoded(picture, current);
   }
 
+  private boolean needsTonemap(AVFrame picture) {
+    return options.hdr() == DecodeOptions.Hdr.TONEMAP && DisplayInfo.isHdr(picture.color_trc());
+  }
+
   private AVFrame inStandardRange(AVFrame picture) throws VideoException {
-    if (options.hdr() != DecodeOptions.Hdr.TONEMAP || !DisplayInfo.isHdr(picture.color_trc())) {
+    if (!needsTonemap(picture)) {
       return picture;
     }
     if (tonemapper == null) {
@@ -52,6 +59,7 @@ final class Converter implements AutoCloseable {
   public void close() {
     List.copyOf(kept).forEach(Kept::close);
     swscale.close();
+    patches.close();
     unturned.close();
     current.close();
     if (tonemapper != null) {
@@ -86,6 +94,14 @@ final class Converter implements AutoCloseable {
                 .apply(swscale.convert(inStandardRange(picture), first.at(converted)), canvas);
       }
       return rgb;
+    }
+
+    @Override
+    public RgbImage rgb(Patch patch) throws VideoException {
+      boolean asStored = display.orientation() == Orientation.UPRIGHT && !needsTonemap(picture);
+      return rgb == null && asStored && PatchConverter.takes(picture, converted)
+          ? patches.convert(picture, patch, canvas.at(converted))
+          : rgb();
     }
 
     @Override

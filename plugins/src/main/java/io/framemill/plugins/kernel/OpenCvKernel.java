@@ -6,14 +6,9 @@ import static org.bytedeco.opencv.global.opencv_imgproc.INTER_LANCZOS4;
 import static org.bytedeco.opencv.global.opencv_imgproc.INTER_LINEAR;
 import static org.bytedeco.opencv.global.opencv_imgproc.INTER_NEAREST;
 
-import io.framemill.plugins.picture.Canvas;
-import io.framemill.plugins.picture.Mats;
-import io.framemill.spi.Frame;
 import io.framemill.spi.Kernel;
-import io.framemill.spi.Pixels;
+import io.framemill.spi.Resize;
 import io.framemill.spi.Size;
-import io.framemill.spi.VideoException;
-import org.bytedeco.opencv.opencv_core.Mat;
 
 /** {@code cv2.resize} on 8-bit RGB. */
 public enum OpenCvKernel implements Kernel {
@@ -40,27 +35,14 @@ public enum OpenCvKernel implements Kernel {
 
   @Override
   public Scaler open(Size target) {
-    Canvas input = new Canvas();
-    Canvas output = new Canvas();
-    return new Scaler() {
-      @Override
-      public Pixels scale(Frame frame) throws VideoException {
-        if (frame.size().equals(target)) {
-          return frame.rgb();
-        }
-        try (Mat source = Mats.over(input.inNativeMemory(frame.rgb()));
-            Mat scaled = Mats.over(output.at(target))) {
-          Mats.resize(source, scaled, target, interpolation(frame.size(), target));
-        }
-        return output.at(target);
-      }
+    return open(Resize.to(this, target));
+  }
 
-      @Override
-      public void close() {
-        input.close();
-        output.close();
-      }
-    };
+  @Override
+  public Scaler open(Resize resize) {
+    return this == BICUBIC && OpenCvTaps.HOLD_HERE
+        ? new FixedPointScaler(new OpenCvBicubicRule(resize.scaled().width()), resize)
+        : new OpenCvScaler(source -> interpolation(source, resize.scaled()), resize);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.framemill.plugins.kernel;
 
 import io.framemill.spi.Kernel;
+import io.framemill.spi.Resize;
 import io.framemill.spi.Size;
 
 /** Pillow's {@code Image.resize}. */
@@ -13,7 +14,12 @@ public enum PillowKernel implements Kernel {
 
   @Override
   public Scaler open(Size target) {
-    return new PillowScaler(this::taps, target);
+    return open(Resize.to(this, target));
+  }
+
+  @Override
+  public Scaler open(Resize resize) {
+    return new FixedPointScaler(new PillowRule(this::taps), resize);
   }
 
   private Filter.Taps[] taps(int source, int target) {

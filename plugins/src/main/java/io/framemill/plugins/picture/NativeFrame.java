@@ -2,6 +2,7 @@ package io.framemill.plugins.picture;
 
 import io.framemill.spi.Frame;
 import io.framemill.spi.RawPicture;
+import io.framemill.spi.RgbImage;
 import io.framemill.spi.VideoException;
 import java.util.Optional;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
@@ -10,6 +11,9 @@ import org.bytedeco.ffmpeg.avutil.AVFrame;
 public interface NativeFrame extends Frame {
   /** Returns the picture as it is stored. */
   AVFrame picture() throws VideoException;
+
+  /** Returns {@link #rgb()}, or a picture that equals it at least in the pixels of a patch. */
+  RgbImage rgb(Patch patch) throws VideoException;
 
   /** Returns what brings the picture upright. */
   Orientation orientation();

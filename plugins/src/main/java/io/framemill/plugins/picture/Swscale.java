@@ -43,24 +43,29 @@ public final class Swscale implements AutoCloseable {
 
   /** Converts and scales a picture into an image in native memory. */
   public RgbImage convert(AVFrame picture, RgbImage target) throws VideoException {
-    SwsContext scaler = contextFor(picture, target.size());
+    SwsContext scaler = contextFor(picture, picture.width(), target.size());
     planes.put(0, Canvas.pointer(target));
     strides.put(0, target.stride());
     int rows =
         sws_scale(scaler, picture.data(), picture.linesize(), 0, picture.height(), planes, strides);
-    if (rows != target.size().height()) {
-      throw new VideoException(
-          Reason.DAMAGED, "a frame cannot be converted to RGB; encode the video again");
-    }
+    expectRows(rows, target.size().height());
     return target;
   }
 
-  private SwsContext contextFor(AVFrame picture, Size target) throws VideoException {
+  static void expectRows(int made, int wanted) throws VideoException {
+    if (made != wanted) {
+      throw new VideoException(
+          Reason.DAMAGED, "a frame cannot be converted to RGB; encode the video again");
+    }
+  }
+
+  /** Returns a context, which lasts until the next call, for some columns of a picture. */
+  SwsContext contextFor(AVFrame picture, int columns, Size target) throws VideoException {
     Setup wanted =
         new Setup(
             picture.format(),
             picture.height(),
-            picture.width(),
+            columns,
             picture.colorspace(),
             picture.color_range(),
             target);
