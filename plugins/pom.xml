@@ -80,6 +80,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Calls dav1d, where the machine has it. -->
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.17.0</version>
+    </dependency>
     <!-- Reads an image's size and EXIF rotation without decoding it. -->
     <dependency>
       <groupId>com.drewnoakes</groupId>

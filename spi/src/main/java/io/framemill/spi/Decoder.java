@@ -26,6 +26,14 @@ public interface Decoder {
     return Optional.empty();
   }
 
+  /**
+   * Returns the version of the library that decodes, which datasets record. Every job asks, so
+   * override this if {@link #describe} is slow.
+   */
+  default Optional<String> version() {
+    return Optional.ofNullable(describe().get("version"));
+  }
+
   /** Returns facts for {@code framemill doctor}, such as versions, codecs and devices. */
   default Map<String, String> describe() {
     return Map.of();

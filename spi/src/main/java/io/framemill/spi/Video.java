@@ -1,6 +1,7 @@
 package io.framemill.spi;
 
 import java.io.IOException;
+import java.util.Optional;
 
 /**
  * An open video, used by one thread. Frame {@code i} is the {@code i}-th picture that a plain
@@ -24,6 +25,14 @@ public interface Video extends AutoCloseable {
    */
   default long picturesToDecode(int[] frames) {
     return frames[frames.length - 1] - frames[0] + 1L;
+  }
+
+  /**
+   * Returns what the user could do to have videos like this one decoded much faster. A job says it
+   * once, if such videos are much of its work, so it should not name the video.
+   */
+  default Optional<String> speedAdvice() {
+    return Optional.empty();
   }
 
   /** Frees what the video holds. */

@@ -10,7 +10,6 @@ import io.framemill.spi.Parameter;
 import io.framemill.spi.Spec;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -65,7 +64,9 @@ public record DecoderChain(List<PluginInstance<Decoder>> decoders) {
   public Map<String, String> versions() {
     Map<String, String> versions = new TreeMap<>();
     for (PluginInstance<Decoder> decoder : decoders) {
-      Optional.ofNullable(decoder.instance().describe().get("version"))
+      decoder
+          .instance()
+          .version()
           .ifPresent(version -> versions.put(decoder.spec().name(), version));
     }
     return versions;

@@ -1,12 +1,14 @@
 package io.framemill.plugins.ffmpeg;
 
 import static org.bytedeco.ffmpeg.global.avcodec.AVDISCARD_ALL;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_AV1;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_H264;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_HEVC;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_MPEG4;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_VP8;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_VP9;
 
+import io.framemill.plugins.av1.Av1Packets;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
@@ -17,6 +19,7 @@ interface Bitstream {
   static Bitstream of(AVCodecParameters codec) {
     return switch (codec.codec_id()) {
       case AV_CODEC_ID_H264, AV_CODEC_ID_HEVC -> new NalUnits(codec);
+      case AV_CODEC_ID_AV1 -> new Av1();
       case AV_CODEC_ID_VP8 -> new Vp8();
       case AV_CODEC_ID_VP9 -> new Vp9();
       case AV_CODEC_ID_MPEG4 -> new Mpeg4();
@@ -66,6 +69,14 @@ interface Bitstream {
   /** Returns whether the codec drops this packet's picture where a stream was spliced. */
   default boolean isSkippedAfterSplice(ByteBuffer packet) {
     return false;
+  }
+
+  /** What can be skipped shows only in later packets, so that is left to {@link Av1Feed}. */
+  final class Av1 implements Bitstream {
+    @Override
+    public boolean configures(ByteBuffer packet, boolean keyframe) {
+      return keyframe && Av1Packets.sequenceHeader(packet).isPresent();
+    }
   }
 
   /** Alternate reference frames have packets of their own, and are not shown. */

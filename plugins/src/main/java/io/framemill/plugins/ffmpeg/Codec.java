@@ -40,8 +40,8 @@ import org.bytedeco.ffmpeg.avutil.AVFrame;
 import org.bytedeco.javacpp.BytePointer;
 import org.jspecify.annotations.Nullable;
 
-/** An open decoder. Each picture comes out with the number of the packet that carried it. */
-final class Codec implements AutoCloseable {
+/** One of FFmpeg's decoders, open. */
+final class Codec implements PacketDecoder, AutoCloseable {
   /** How much a decoder should care about errors. */
   enum Care {
     /** Report every error that it can see. */
@@ -50,12 +50,6 @@ final class Codec implements AutoCloseable {
     LENIENT,
     /** Only the headers matter, so spend nothing on hiding errors. */
     HEADERS
-  }
-
-  /** Takes a picture, which is valid only during the call. */
-  @FunctionalInterface
-  interface Output {
-    void accept(int packet, AVFrame picture) throws VideoException;
   }
 
   /** These pass over a broken slice in silence unless they are told to stop at it. */
@@ -119,8 +113,9 @@ final class Codec implements AutoCloseable {
     context.has_b_frames(firstDelay);
   }
 
-  /** Sends a packet, leaving out the pictures that the {@code AVDISCARD_} level names. */
-  void decode(AVPacket packet, int number, int discard, Output output) throws VideoException {
+  @Override
+  public void decode(AVPacket packet, int number, int discard, Output output)
+      throws VideoException {
     context.skip_frame(discard);
     packet.pts(number).dts(AV_NOPTS_VALUE);
     if (unsentExtradata != null && !Packets.bringsNewSetup(packet)) {
@@ -136,8 +131,8 @@ final class Codec implements AutoCloseable {
     receive(output);
   }
 
-  /** Puts out the pictures that are held back for reordering, then forgets all references. */
-  void drain(Output output) throws VideoException {
+  @Override
+  public void drain(Output output) throws VideoException {
     countError(avcodec_send_packet(context, null));
     receive(output);
     flush();
@@ -180,8 +175,8 @@ final class Codec implements AutoCloseable {
     return ColourTags.of(context);
   }
 
-  /** Returns how many packets the decoder has refused so far. */
-  int errors() {
+  @Override
+  public int errors() {
     return errors;
   }
 

@@ -32,4 +32,12 @@ record ColourTags(int matrix, int range, int primaries, int transfer, int chroma
         it.color_trc(),
         it.chroma_location());
   }
+
+  void applyTo(AVFrame it) {
+    it.colorspace(matrix)
+        .color_range(range)
+        .color_primaries(primaries)
+        .color_trc(transfer)
+        .chroma_location(chromaLocation);
+  }
 }

@@ -4,7 +4,6 @@ import io.framemill.spi.VideoException;
 import org.bytedeco.ffmpeg.avcodec.AVCodec;
 import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
-import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.jspecify.annotations.Nullable;
 
 /** Where pictures are decoded. This is all that a read needs to know of the CPU or a GPU. */
@@ -26,15 +25,9 @@ interface Device {
     codec.close();
   }
 
-  /** Does {@link Codec#decode} here. */
-  default void decode(Codec codec, AVPacket packet, int number, int discard, Codec.Output output)
-      throws VideoException {
-    codec.decode(packet, number, discard, output);
-  }
-
-  /** Does {@link Codec#drain} here. */
-  default void drain(Codec codec, Codec.Output output) throws VideoException {
-    codec.drain(output);
+  /** Returns what a read sends its packets to, for a decoder that {@link #open} gave. */
+  default PacketDecoder driving(Codec codec) {
+    return codec;
   }
 
   /** Returns what to throw when a plain decode on this device shows a sign of damage. */

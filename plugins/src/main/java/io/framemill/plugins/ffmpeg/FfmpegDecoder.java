@@ -15,6 +15,7 @@ import static org.bytedeco.ffmpeg.global.avutil.av_version_info;
 
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltIn;
+import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.plugins.picture.Natives;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.DecodeOptions;
@@ -26,7 +27,9 @@ import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 
 /** The {@code ffmpeg} decoder. */
 @AutoService(DecoderFactory.class)
@@ -43,8 +46,16 @@ public final class FfmpegDecoder extends BuiltIn implements DecoderFactory, Deco
           AV_CODEC_ID_PRORES,
           AV_CODEC_ID_MJPEG);
 
+  /** Asked only once AV1 is met, since looking for it takes a while. */
+  private final Supplier<Optional<Dav1d>> dav1d;
+
   public FfmpegDecoder() {
+    this(Dav1d::installed);
+  }
+
+  FfmpegDecoder(Supplier<Optional<Dav1d>> dav1d) {
     super("ffmpeg", "Video files on the CPU, decoding only what the wanted frames need.");
+    this.dav1d = dav1d;
   }
 
   @Override
@@ -67,18 +78,49 @@ public final class FfmpegDecoder extends BuiltIn implements DecoderFactory, Deco
     return new FfmpegVideo(
         ((Source.File) source).blob(),
         options,
-        (index, cursor, frames, output) ->
-            new FrameReader(index, cursor, CpuDevice.INSTANCE, options, frames, output).read());
+        new FfmpegVideo.Reader() {
+          @Override
+          public void read(
+              VideoIndex index, PacketCursor cursor, int[] frames, FrameReader.Output output)
+              throws VideoException, IOException {
+            FrameReader reader =
+                new FrameReader(index, cursor, CpuDevice.INSTANCE, options, frames, output);
+            Optional<Dav1d> library = index.isAv1() ? dav1d.get() : Optional.empty();
+            if (library.isPresent()) {
+              reader.read(library.get());
+            } else {
+              reader.read();
+            }
+          }
+
+          @Override
+          public Optional<String> speedAdvice(VideoIndex index) {
+            return index.isAv1() && dav1d.get().isEmpty()
+                ? Optional.of("AV1 decodes about twice as fast with dav1d: " + Dav1d.howToInstall())
+                : Optional.empty();
+          }
+        });
+  }
+
+  @Override
+  public Optional<String> version() {
+    Natives.loadFfmpeg();
+    return Optional.of(av_version_info().getString());
   }
 
   @Override
   public Map<String, String> describe() {
-    Natives.loadFfmpeg();
+    String version = version().orElseThrow();
+    String av1 =
+        dav1d
+            .get()
+            .map(Dav1d::toString)
+            .orElse("the bundled libaom; for about twice the speed, " + Dav1d.howToInstall());
     String codecs =
         COMMON_CODECS.stream()
             .filter(codec -> CpuDevice.INSTANCE.decoderFor(codec) != null)
             .map(codec -> avcodec_get_name(codec).getString())
             .collect(joining(" "));
-    return Map.of("version", av_version_info().getString(), "codecs", codecs);
+    return Map.of("version", version, "codecs", codecs, "av1", av1);
   }
 }

@@ -8,6 +8,7 @@ import io.framemill.spi.Video;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.io.IOException;
+import java.util.Optional;
 
 /** A file that FFmpeg has open, on whichever device decodes it. */
 final class FfmpegVideo implements Video {
@@ -16,6 +17,11 @@ final class FfmpegVideo implements Video {
   interface Reader {
     void read(VideoIndex index, PacketCursor cursor, int[] frames, FrameReader.Output output)
         throws VideoException, IOException;
+
+    /** See {@link Video#speedAdvice}. */
+    default Optional<String> speedAdvice(VideoIndex index) {
+      return Optional.empty();
+    }
   }
 
   private static final IndexCache INDEXES = new IndexCache();
@@ -62,6 +68,11 @@ final class FfmpegVideo implements Video {
   @Override
   public long picturesToDecode(int[] frames) {
     return index.stretches(frames).stream().mapToLong(Stretch::length).sum();
+  }
+
+  @Override
+  public Optional<String> speedAdvice() {
+    return reader.speedAdvice(index);
   }
 
   @Override

@@ -1,13 +1,14 @@
 package io.framemill.plugins.ffmpeg;
 
 import static org.bytedeco.ffmpeg.global.avcodec.AVDISCARD_DEFAULT;
-import static org.bytedeco.ffmpeg.global.avcodec.AVDISCARD_NONREF;
 
+import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
@@ -50,6 +51,16 @@ final class FrameReader {
     this.output = output;
   }
 
+  /** Reads AV1 with dav1d, and leaves to the device whatever dav1d does not give as promised. */
+  void read(Dav1d library) throws VideoException, IOException {
+    try (Dav1dDecoder decoder = new Dav1dDecoder(library, index.display(), options.threads())) {
+      if (!index.plainOnly() && readByShortcuts(decoder)) {
+        return;
+      }
+    }
+    read();
+  }
+
   void read() throws VideoException, IOException {
     if (!index.plainOnly() && readByShortcuts()) {
       return;
@@ -69,83 +80,89 @@ final class FrameReader {
   }
 
   private boolean readByShortcuts() throws VideoException, IOException {
-    int[] frameOfPacket = new int[packets.count()];
-    Arrays.fill(frameOfPacket, -1);
-    for (int frame = 0; frame < packetOfFrame.length; frame++) {
-      frameOfPacket[packetOfFrame[frame]] = frame;
-    }
-    Bitstream bitstream = Bitstream.of(cursor.demuxer().stream().codecpar());
     Codec codec = openCodec();
     boolean asPromised = false;
     try {
-      int nextPacket = 0;
-      for (Stretch stretch : Stretch.covering(index.order(), wanted)) {
-        passOver(codec, bitstream, nextPacket, stretch.firstPacket());
-        nextPacket = decode(codec, bitstream, stretch, frameOfPacket);
-        if (nextPacket < 0) {
-          return false;
-        }
-      }
-      asPromised = delivered == wanted.length;
+      asPromised = readByShortcuts(device.driving(codec));
       return asPromised;
     } finally {
       device.release(codec, asPromised);
     }
   }
 
+  private boolean readByShortcuts(PacketDecoder decoder) throws VideoException, IOException {
+    int[] frameOfPacket = new int[packets.count()];
+    Arrays.fill(frameOfPacket, -1);
+    for (int frame = 0; frame < packetOfFrame.length; frame++) {
+      frameOfPacket[packetOfFrame[frame]] = frame;
+    }
+    Bitstream bitstream = Bitstream.of(cursor.demuxer().stream().codecpar());
+    int nextPacket = 0;
+    int[] left = Arrays.copyOfRange(wanted, delivered, wanted.length);
+    for (Stretch stretch : Stretch.covering(index.order(), left)) {
+      passOver(decoder, bitstream, nextPacket, stretch.firstPacket());
+      IntPredicate isWanted = packet -> Arrays.binarySearch(left, frameOfPacket[packet]) >= 0;
+      try (Feed feed = Feed.of(index, cursor, bitstream, stretch, isWanted)) {
+        nextPacket = decode(decoder, feed, stretch, frameOfPacket);
+      }
+      if (nextPacket < 0) {
+        return false;
+      }
+    }
+    return delivered == wanted.length;
+  }
+
   /** Shows the decoder the settings in packets that a jump leaves out. */
-  private void passOver(Codec codec, Bitstream bitstream, int from, int entry)
+  private void passOver(PacketDecoder decoder, Bitstream bitstream, int from, int entry)
       throws VideoException, IOException {
     if (from >= entry) {
       return;
     }
-    Codec.Output ignore = (packet, picture) -> {};
+    PacketDecoder.Output ignore = (packet, picture) -> {};
     if (from == 0) {
       // The first packet names the encoder, and decoders then mimic that encoder's known bugs.
-      device.decode(codec, cursor.read(packets, 0), 0, AVDISCARD_DEFAULT, ignore);
+      decoder.decode(cursor.read(packets, 0), 0, AVDISCARD_DEFAULT, ignore);
     }
     // Only an MP4's index guesses the trait. Where there is no seeking, a look ahead would send the
     // cursor back to the start of the file.
     boolean selfContained =
         packets.has(entry, Packets.Trait.CONFIGURES)
-            && bitstream instanceof NalUnits
+            && (bitstream instanceof NalUnits || index.isAv1())
             && (!cursor.demuxer().hasSampleTable()
                 || bitstream.configures(Bitstream.bytes(cursor.read(packets, entry)), true));
     for (int number = Math.max(1, from); number < entry && !selfContained; number++) {
       if (packets.has(number, Packets.Trait.CONFIGURES)) {
         AVPacket packet = cursor.read(packets, number);
         if (bitstream.configures(Bitstream.bytes(packet), true)) {
-          device.decode(codec, packet, number, bitstream.discardAllButSettings(), ignore);
+          decoder.decode(packet, number, bitstream.discardAllButSettings(), ignore);
         }
       }
     }
-    device.drain(codec, ignore);
+    decoder.drain(ignore);
   }
 
   /** Returns the first packet that was not sent, or -1 after a surprise. */
-  private int decode(Codec codec, Bitstream bitstream, Stretch stretch, int[] frameOfPacket)
+  private int decode(PacketDecoder decoder, Feed feed, Stretch stretch, int[] frameOfPacket)
       throws VideoException, IOException {
-    StretchCheck check = new StretchCheck(stretch, frameOfPacket, codec.errors());
-    Codec.Output checked =
-        (packet, picture) -> deliver(check.accept(packet, picture, codec.errors()), picture);
+    StretchCheck check = new StretchCheck(stretch, frameOfPacket, decoder.errors());
+    PacketDecoder.Output checked =
+        (packet, picture) -> deliver(check.accept(packet, picture, decoder.errors()), picture);
     int number = stretch.firstPacket();
     for (;
         check.holds()
             && (number <= stretch.lastPacket() || maybeSecondField(number, frameOfPacket));
         number++) {
-      AVPacket packet = cursor.read(packets, number);
-      int frame = frameOfPacket[number];
-      boolean skip =
-          index.order().reordered()
-              && bitstream.isDisposable(Bitstream.bytes(packet))
-              && Arrays.binarySearch(wanted, frame) < 0;
-      if (!skip) {
-        check.expect(frame);
+      options.checkDeadline();
+      Feed.Portion portion = feed.next(number);
+      if (portion.shows()) {
+        check.expect(frameOfPacket[number]);
       }
-      device.decode(codec, packet, number, skip ? AVDISCARD_NONREF : AVDISCARD_DEFAULT, checked);
+      if (portion.packet().size() > 0) {
+        decoder.decode(portion.packet(), number, portion.discard(), checked);
+      }
     }
-    device.drain(codec, checked);
-    return check.isComplete(codec.errors()) ? number : -1;
+    decoder.drain(checked);
+    return check.isComplete(decoder.errors()) ? number : -1;
   }
 
   private boolean maybeSecondField(int packet, int[] frameOfPacket) {
@@ -162,16 +179,18 @@ final class FrameReader {
       end = packetOfFrame[frame] >= 0 && packetOfFrame[frame] <= lastPacket ? frame + 1 : end;
     }
     PlainCheck check = new PlainCheck(index, end);
-    Codec.Output checked = (packet, picture) -> deliver(check.accept(packet, picture), picture);
+    PacketDecoder.Output checked =
+        (packet, picture) -> deliver(check.accept(packet, picture), picture);
     Codec codec = openCodec();
+    PacketDecoder decoder = device.driving(codec);
     boolean asPromised = false;
     try {
       int number = 0;
       for (; number < packets.count() && check.needsMore(); number++) {
-        device.decode(codec, cursor.read(packets, number), number, AVDISCARD_DEFAULT, checked);
+        decoder.decode(cursor.read(packets, number), number, AVDISCARD_DEFAULT, checked);
       }
       if (check.needsMore()) {
-        device.drain(codec, checked);
+        decoder.drain(checked);
       }
       Optional<String> damage = check.damage(number, codec.errors());
       asPromised = damage.isEmpty();

@@ -76,27 +76,37 @@ final class GpuDevice implements Device, AutoCloseable {
   }
 
   @Override
-  public void decode(Codec codec, AVPacket packet, int number, int discard, Codec.Output output)
-      throws VideoException {
-    if (stopped) {
-      throw new CancellationException();
-    }
-    session.waitFor(GpuUsage.Wait.ENGINES);
-    codec.decode(packet, number, discard, checked(output));
-    if (codec.lacksDevice()) {
-      throw notOnGpu();
-    }
-    session.waitFor(GpuUsage.Wait.FILE);
+  public PacketDecoder driving(Codec codec) {
+    return new PacketDecoder() {
+      @Override
+      public void decode(AVPacket packet, int number, int discard, Output output)
+          throws VideoException {
+        if (stopped) {
+          throw new CancellationException();
+        }
+        session.waitFor(GpuUsage.Wait.ENGINES);
+        codec.decode(packet, number, discard, checked(output));
+        if (codec.lacksDevice()) {
+          throw notOnGpu();
+        }
+        session.waitFor(GpuUsage.Wait.FILE);
+      }
+
+      @Override
+      public void drain(Output output) throws VideoException {
+        session.waitFor(GpuUsage.Wait.ENGINES);
+        codec.drain(checked(output));
+        session.waitFor(GpuUsage.Wait.FILE);
+      }
+
+      @Override
+      public int errors() {
+        return codec.errors();
+      }
+    };
   }
 
-  @Override
-  public void drain(Codec codec, Codec.Output output) throws VideoException {
-    session.waitFor(GpuUsage.Wait.ENGINES);
-    codec.drain(checked(output));
-    session.waitFor(GpuUsage.Wait.FILE);
-  }
-
-  private Codec.Output checked(Codec.Output output) {
+  private PacketDecoder.Output checked(PacketDecoder.Output output) {
     return (packet, picture) -> {
       if (session.gpu().layoutOf(picture) == AV_PIX_FMT_NONE) {
         throw notOnGpu();

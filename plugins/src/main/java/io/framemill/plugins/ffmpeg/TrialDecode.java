@@ -52,7 +52,7 @@ final class TrialDecode {
     Codec.Care used = care == Codec.Care.HEADERS && !headersOnly ? Codec.Care.STRICT : care;
     try (Codec codec = new Codec(stream.codecpar(), CpuDevice.INSTANCE, threads, used)) {
       List<Picture> first = new ArrayList<>();
-      Codec.Output output =
+      PacketDecoder.Output output =
           (carrier, picture) -> {
             if (first.isEmpty()) {
               first.add(Picture.sharing(picture));

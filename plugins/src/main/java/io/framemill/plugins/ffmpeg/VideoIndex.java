@@ -1,5 +1,7 @@
 package io.framemill.plugins.ffmpeg;
 
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_AV1;
+
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
@@ -41,6 +43,10 @@ record VideoIndex(
                 damage + "; the " + order.frameCount() + " frames that do decode were salvaged"));
     lostTail.ifPresent(info::warning);
     return info.build();
+  }
+
+  boolean isAv1() {
+    return setup.kind().codecId() == AV_CODEC_ID_AV1;
   }
 
   /** Returns the runs of packets that a read of some rising frames decodes. */

@@ -1,0 +1,134 @@
+package io.framemill.plugins.dav1d;
+
+import com.sun.jna.Library;
+import com.sun.jna.Native;
+import com.sun.jna.Pointer;
+import com.sun.jna.ptr.PointerByReference;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A copy of the dav1d library that this process has loaded. */
+public final class Dav1d {
+  /** Names the library's file, or is {@code none}. */
+  private static final String VARIABLE = "FRAMEMILL_DAV1D";
+
+  /** The versions of its interface that {@link Dav1dStream} knows, the latest first. */
+  private static final List<Integer> INTERFACES = List.of(7, 6);
+
+  /** dav1d's functions, by their own names. */
+  @SuppressWarnings("MemberName")
+  interface Functions extends Library {
+    String dav1d_version();
+
+    int dav1d_version_api();
+
+    void dav1d_default_settings(Pointer settings);
+
+    int dav1d_open(PointerByReference context, Pointer settings);
+
+    @Nullable Pointer dav1d_data_create(Pointer data, long size);
+
+    void dav1d_data_unref(Pointer data);
+
+    int dav1d_send_data(Pointer context, Pointer data);
+
+    int dav1d_get_picture(Pointer context, Pointer picture);
+
+    void dav1d_picture_unref(Pointer picture);
+
+    void dav1d_flush(Pointer context);
+
+    void dav1d_close(PointerByReference context);
+  }
+
+  private final Functions functions;
+  private final String file;
+
+  private Dav1d(Functions functions, String file) {
+    this.functions = functions;
+    this.file = file;
+  }
+
+  /** Returns the machine's dav1d, which is looked for once. */
+  public static Optional<Dav1d> installed() {
+    return Once.FOUND;
+  }
+
+  private static final class Once {
+    static final Optional<Dav1d> FOUND = find(System.getenv());
+  }
+
+  /** Returns how to get one, for a machine on which none was found. */
+  public static String howToInstall() {
+    String named = System.getenv().getOrDefault(VARIABLE, "");
+    return named.isEmpty()
+        ? "install dav1d 1.x, as by 'apt install dav1d', 'conda install dav1d' or 'brew install"
+            + " dav1d'"
+        : VARIABLE + "=" + named + " names no library of dav1d 1.x that loads; unset it";
+  }
+
+  /** Looks for it as a process with some environment variables would. */
+  public static Optional<Dav1d> find(Map<String, String> environment) {
+    String named = environment.getOrDefault(VARIABLE, "");
+    if (named.equals("none")) {
+      return Optional.empty();
+    }
+    Stream<String> files =
+        named.isEmpty()
+            ? INTERFACES.stream()
+                .flatMap(version -> placesOf(version, environment.getOrDefault("PATH", "")))
+            : Stream.of(named);
+    return files.map(Dav1d::load).flatMap(Optional::stream).findFirst();
+  }
+
+  /** The system's loader does not look in the {@code lib} beside conda's or Homebrew's programs. */
+  private static Stream<String> placesOf(int version, String programPath) {
+    String name =
+        System.getProperty("os.name").startsWith("Mac")
+            ? "libdav1d." + version + ".dylib"
+            : "libdav1d.so." + version;
+    Stream<String> besidePrograms =
+        Arrays.stream(programPath.split(File.pathSeparator))
+            .map(Path::of)
+            .filter(Path::isAbsolute)
+            .map(programs -> programs.resolveSibling("lib").resolve(name))
+            .filter(Files::exists)
+            .map(Path::toString);
+    return Stream.concat(Stream.of(name), besidePrograms);
+  }
+
+  private static Optional<Dav1d> load(String file) {
+    try {
+      Functions functions = Native.load(file, Functions.class);
+      String version = functions.dav1d_version();
+      // Only from 1.3 on does it tell its interface.
+      boolean known =
+          version.matches("1\\.[012]\\..*")
+              || INTERFACES.contains(functions.dav1d_version_api() >> 16);
+      return known ? Optional.of(new Dav1d(functions, file)) : Optional.empty();
+    } catch (LinkageError absent) {
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * Starts a decoder.
+   *
+   * @param maxPixels the largest picture that it is to take
+   */
+  public Dav1dStream open(int threads, long maxPixels) {
+    return new Dav1dStream(functions, threads, maxPixels);
+  }
+
+  @Override
+  public String toString() {
+    return "dav1d " + functions.dav1d_version() + " (" + file + ")";
+  }
+}
