@@ -60,6 +60,26 @@ public final class Clip implements Serializable {
     return new Clip(padded, unpaddedLength, times, sampleFps);
   }
 
+  /** Returns this clip with other frames in the place of its own, and times that follow them. */
+  Clip movedTo(int[] others, VideoInfo video) {
+    if (others.length != frames.length) {
+      throw new IllegalArgumentException(
+          others.length + " frames for a clip of " + frames.length + " frames");
+    }
+    if (modelTimestamps == null) {
+      return new Clip(others.clone(), unpaddedLength, null, sampleFps);
+    }
+    double[] times = new double[frames.length];
+    for (int i = 0; i < times.length; i++) {
+      double shift = video.timestamp(others[i]) - video.timestamp(frames[i]);
+      // A model's clock is not quite the video's, so a shift alone could turn it back.
+      boolean follows = i > 0 && modelTimestamps[i] >= modelTimestamps[i - 1];
+      double least = follows ? times[i - 1] : Math.min(0, modelTimestamps[i]);
+      times[i] = Math.max(least, modelTimestamps[i] + shift);
+    }
+    return new Clip(others.clone(), unpaddedLength, times, sampleFps);
+  }
+
   /** Returns the frame numbers, padding included. */
   public int[] frames() {
     return frames.clone();

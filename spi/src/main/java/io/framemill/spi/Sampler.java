@@ -14,4 +14,16 @@ public interface Sampler {
    * @throws VideoException if this video cannot be sampled, usually as {@link Reason#TOO_SHORT}
    */
   Plan plan(VideoInfo video, RandomGenerator random) throws VideoException;
+
+  /**
+   * Returns a clip of a {@link Plan.Fixed} after {@code --tolerance} has found cheaper frames for
+   * it. By default it takes them, and each of the model's times moves as far as its frame did. A
+   * sampler whose frames must not move returns {@code planned}.
+   *
+   * @param cheaper a frame for each of the clip's; equal frames stay equal, and others in order
+   * @param video as {@link #plan} saw it
+   */
+  default Clip applyTolerance(Clip planned, int[] cheaper, VideoInfo video) {
+    return planned.movedTo(cheaper, video);
+  }
 }

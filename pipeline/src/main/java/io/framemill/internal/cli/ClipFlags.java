@@ -22,7 +22,7 @@ final class ClipFlags {
       "Local or gs:// plugin jars with commas between, or a folder of them.";
 
   private static final int MAX_RECORD_MIB = 1024;
-  private static final double MAX_TIMEOUT_SECONDS = 1e7;
+  private static final double MAX_SECONDS = 1e7;
 
   @Option(
       names = "--recipe",
@@ -54,6 +54,12 @@ final class ClipFlags {
       paramLabel = "N",
       description = "Seeds random sampling, and the order of videos in shards.")
   long seed;
+
+  @Option(
+      names = "--tolerance",
+      paramLabel = "SECONDS",
+      description = "Lets a frame move this far, to one that is cheaper to decode. 0 is exact.")
+  double tolerance;
 
   @Option(
       names = "--maxRecordMiB",
@@ -114,6 +120,7 @@ final class ClipFlags {
             encoding,
             jpegQuality,
             seed,
+            Flags.within("--tolerance", tolerance, 0, MAX_SECONDS),
             Flags.within("--maxRecordMiB", maxRecordMiB, 1, MAX_RECORD_MIB).intValue(),
             Flags.choice("--hdr", hdr, DecodeOptions.Hdr.class),
             squarePixels,
@@ -122,7 +129,7 @@ final class ClipFlags {
             PluginJars.of(storage, plugins),
             timeoutSeconds == null
                 ? 0
-                : Flags.within("--videoTimeoutSeconds", timeoutSeconds, 0.001, MAX_TIMEOUT_SECONDS),
+                : Flags.within("--videoTimeoutSeconds", timeoutSeconds, 0.001, MAX_SECONDS),
             storage);
     settings.recipe(Map.of());
     settings.decoderChain();

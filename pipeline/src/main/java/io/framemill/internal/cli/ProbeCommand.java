@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.framemill.internal.Words;
 import io.framemill.internal.clip.ClipReader;
 import io.framemill.internal.clip.ClipSettings;
+import io.framemill.internal.clip.Savings;
+import io.framemill.internal.format.ParquetFormat;
 import io.framemill.internal.format.RowHeader;
 import io.framemill.internal.format.RowPosition;
 import io.framemill.internal.input.VideoRequest;
@@ -16,6 +18,7 @@ import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -41,6 +44,11 @@ final class ProbeCommand implements Cli.Action {
     ClipSettings settings = flags.settings();
     try (ClipReader reader = new ClipReader(settings, flags.isolate())) {
       describe(video, reader.describe(video), out);
+      if (withClips && settings.tolerance() > 0) {
+        Optional.ofNullable(reader.estimate(video, new ParquetFormat()).savings())
+            .flatMap(Savings::ofTolerance)
+            .ifPresent(out::println);
+      }
       clips = withClips ? reader.clips(video) : List.of();
     } catch (VideoException e) {
       throw video.named(e);

@@ -22,6 +22,7 @@ public record ClipSettings(
     FrameEncoding encoding,
     int jpegQuality,
     long seed,
+    double tolerance,
     int maxRecordMiB,
     DecodeOptions.Hdr hdr,
     boolean squarePixels,
@@ -43,6 +44,7 @@ public record ClipSettings(
         encoding,
         jpegQuality,
         seed,
+        tolerance,
         maxRecordMiB,
         hdr,
         squarePixels,
@@ -96,6 +98,10 @@ public record ClipSettings(
     described.put("hdr", Words.of(hdr));
     described.put("squarePixels", String.valueOf(squarePixels));
     described.put("onDamage", salvage ? "salvage" : "fail");
+    // Datasets from before this setting have no entry for it.
+    if (tolerance > 0) {
+      described.put("tolerance", Words.number(tolerance));
+    }
     return described;
   }
 }

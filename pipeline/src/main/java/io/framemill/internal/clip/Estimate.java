@@ -1,7 +1,9 @@
 package io.framemill.internal.clip;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.io.Serializable;
 import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a plan comes to, without its frame numbers: those are worked out again where it is decoded.
@@ -11,9 +13,18 @@ import java.util.function.LongUnaryOperator;
  * @param exact whether {@code rows} and {@code bytes} are known, and not guessed
  * @param cost the work, in decoded pixels or their equal
  * @param bytesRead what was read to open the file; about none if it was open already
+ * @param savings those of the whole video; null where there is nothing to tell
  */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record Estimate(
-    String digest, int clips, long rows, long bytes, boolean exact, long cost, long bytesRead)
+    String digest,
+    int clips,
+    long rows,
+    long bytes,
+    boolean exact,
+    long cost,
+    long bytesRead,
+    @Nullable Savings savings)
     implements Serializable {
   /** Returns what some of the clips come to, taking all to be alike. */
   public Estimate shareOf(int someClips) {
@@ -25,6 +36,7 @@ public record Estimate(
         share.applyAsLong(bytes),
         exact,
         share.applyAsLong(cost),
-        bytesRead);
+        bytesRead,
+        savings);
   }
 }

@@ -156,6 +156,10 @@ final class OpenVideo implements AutoCloseable {
         1L, current.decoder.<Long>call(it -> current.video.picturesToDecode(frames.clone())));
   }
 
+  Optional<String> speedAdvice() throws VideoException, IOException {
+    return current.decoder.call(it -> current.video.speedAdvice());
+  }
+
   /** Reads distinct, rising frames, and holds the decoder to giving exactly those. */
   void read(int[] frames, Video.Receiver receiver) throws VideoException, IOException {
     failed = true;

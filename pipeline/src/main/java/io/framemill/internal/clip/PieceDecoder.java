@@ -162,7 +162,7 @@ final class PieceDecoder implements AutoCloseable {
         rows,
         video.decoder(),
         video.fallback().orElse(null),
-        video.info().warnings(),
+        sampled.warnings(),
         ClipCoverage.of(sampled.seen().frameCount(), clips.stream().map(Clip::frames).toList()),
         video.framesDecoded() - framesBefore,
         sampled.file().takeBytesRead());

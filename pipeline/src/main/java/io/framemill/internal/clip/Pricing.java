@@ -11,6 +11,9 @@ import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Says what a video's clips come to, in rows, bytes and work, without decoding them. */
 final class Pricing {
@@ -58,10 +61,10 @@ final class Pricing {
                 + " for one video; take fewer or smaller frames");
       }
     }
-    long pictures = sampled.video().picturesToDecode(decoded) + decoded.length;
+    long pictures = sampled.video().picturesToDecode(decoded);
     long cost =
         COST_OF_A_VIDEO
-            + pictures * (sampled.seen().size().area() + COST_OF_A_PICTURE)
+            + (pictures + decoded.length) * (sampled.seen().size().area() + COST_OF_A_PICTURE)
             + bytes
             + rows * textBytes;
     return new Estimate(
@@ -71,7 +74,19 @@ final class Pricing {
         settings.encoding().estimate(bytes) + rows * textBytes,
         fixed && settings.encoding() instanceof RawEncoding,
         cost,
-        sampled.file().takeBytesRead());
+        sampled.file().takeBytesRead(),
+        savings(sampled, pictures, cost));
+  }
+
+  private static @Nullable Savings savings(SampledVideo sampled, long pictures, long cost)
+      throws VideoException, IOException {
+    Map<String, Long> advice =
+        sampled.video().speedAdvice().map(text -> Map.of(text, cost)).orElse(Map.of());
+    Optional<int[]> exact = sampled.exactFrames();
+    if (exact.isPresent()) {
+      return new Savings(pictures, sampled.video().picturesToDecode(exact.get()), advice);
+    }
+    return advice.isEmpty() ? null : new Savings(0, 0, advice);
   }
 
   private static void checkText(SampledVideo sampled) throws VideoException {

@@ -15,10 +15,12 @@ import io.framemill.spi.Spec;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
@@ -33,6 +35,8 @@ final class SampledVideo {
   private final OpenVideo video;
   private final int offset;
   private final VideoInfo seen;
+  private final boolean hasTolerance;
+  private final Plan exactPlan;
   private final Plan plan;
 
   SampledVideo(VideoRequest request, ClipWorker worker) throws VideoException, IOException {
@@ -48,8 +52,27 @@ final class SampledVideo {
     offset = range.from();
     seen = video.info().slice(range.from(), range.to());
     RandomGenerator random = new SplittableRandom(Hashes.of(settings.seed(), request.id()));
-    plan = recipe.sampler().call(sampler -> sampler.plan(seen, random));
-    check(clipsOrCandidates());
+    exactPlan = recipe.sampler().call(sampler -> sampler.plan(seen, random));
+    check(clipsOrCandidates(exactPlan));
+    hasTolerance = settings.tolerance() > 0;
+    plan =
+        hasTolerance && exactPlan instanceof Plan.Fixed fixed
+            ? moved(fixed.clips(), new Tolerance(video.info(), range, settings.tolerance()))
+            : exactPlan;
+  }
+
+  private Plan moved(List<Clip> clips, Tolerance tolerance) throws VideoException, IOException {
+    int[] wanted = framesOf(clips);
+    int[] places = tolerance.move(wanted);
+    List<Clip> moved = new ArrayList<>();
+    for (Clip clip : clips) {
+      int[] cheaper =
+          Arrays.stream(clip.frames())
+              .map(frame -> places[Arrays.binarySearch(wanted, offset + frame)] - offset)
+              .toArray();
+      moved.add(recipe.sampler().call(sampler -> sampler.applyTolerance(clip, cheaper, seen)));
+    }
+    return Plan.of(check(moved));
   }
 
   private static ResolvedRecipe recipe(VideoRequest request, ClipSettings settings)
@@ -133,9 +156,27 @@ final class SampledVideo {
 
   /** Returns the plan's clips; or, if it looks at content first, the one clip of its candidates. */
   List<Clip> clipsOrCandidates() {
+    return clipsOrCandidates(plan);
+  }
+
+  private static List<Clip> clipsOrCandidates(Plan plan) {
     return plan instanceof Plan.ByContent content
         ? List.of(content.candidates())
         : ((Plan.Fixed) plan).clips();
+  }
+
+  /** Returns the frames that would be decoded without {@code --tolerance}, if that was given. */
+  Optional<int[]> exactFrames() {
+    return hasTolerance ? Optional.of(framesOf(clipsOrCandidates(exactPlan))) : Optional.empty();
+  }
+
+  /** Returns what a user should know of this video. */
+  List<String> warnings() {
+    List<String> warnings = new ArrayList<>(video.info().warnings());
+    if (hasTolerance && plan instanceof Plan.ByContent) {
+      warnings.add("--tolerance moved no frame, since the sampler picks frames by their pixels");
+    }
+    return warnings;
   }
 
   /** Returns what tells this plan from another for the same video. */

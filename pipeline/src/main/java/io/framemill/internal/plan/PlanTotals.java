@@ -1,11 +1,13 @@
 package io.framemill.internal.plan;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.framemill.internal.Words;
 import io.framemill.internal.clip.Estimate;
 import io.framemill.internal.clip.Piece;
+import io.framemill.internal.clip.Savings;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.History;
 import io.framemill.internal.dataset.LedgerLine;
@@ -38,10 +40,16 @@ public record PlanTotals(
     long guessedBytes,
     long cost,
     Map<String, Long> rejected,
-    String example)
+    String example,
+    Savings savings)
     implements Serializable {
 
   private static final String STALE = LedgerLine.Status.STALE.toString();
+
+  /** The totals that earlier releases stored have no savings. */
+  public PlanTotals {
+    savings = requireNonNullElse(savings, Savings.NONE);
+  }
 
   static PlanTotals of(InputSummary summary, TrackedVideo planned, History before) {
     Optional<Estimate> work = planned.pieces().map(Piece::share).findFirst();
@@ -59,7 +67,8 @@ public record PlanTotals(
           share.exact() ? 0 : share.bytes(),
           share.cost(),
           Map.of(),
-          "");
+          "",
+          requireNonNullElse(share.savings(), Savings.NONE));
     }
     long changed = planned.outcomes().stream().allMatch(before::isRepeatedBy) ? 0 : 1;
     Optional<Outcome> rejection =
@@ -82,7 +91,8 @@ public record PlanTotals(
         0,
         0,
         rejected,
-        rejection.map(Outcome::message).orElse(""));
+        rejection.map(Outcome::message).orElse(""),
+        Savings.NONE);
   }
 
   /** Returns the plan of a run whose videos are those of a dataset, as they were. */
@@ -90,7 +100,8 @@ public record PlanTotals(
     Map<String, Long> rejected = new TreeMap<>();
     counts.reasons().forEach((reason, group) -> rejected.put(reason, group.videos()));
     long done = counts.statuses().getOrDefault(LedgerLine.Status.OK.toString(), 0L);
-    return new PlanTotals(summary, counts.videos(), 0, done, 0, 0, 0, 0, 0, 0, rejected, "");
+    return new PlanTotals(
+        summary, counts.videos(), 0, done, 0, 0, 0, 0, 0, 0, rejected, "", Savings.NONE);
   }
 
   /** Returns how a run ends that has nothing to decode. */
@@ -114,7 +125,8 @@ public record PlanTotals(
         guessedBytes + other.guessedBytes,
         cost + other.cost,
         both,
-        failed() > 0 || other.example.isEmpty() ? example : other.example);
+        failed() > 0 || other.example.isEmpty() ? example : other.example,
+        savings.plus(other.savings));
   }
 
   /**
@@ -125,7 +137,7 @@ public record PlanTotals(
         - rejected.getOrDefault(Reason.TOO_SHORT.toString(), 0L);
   }
 
-  /** Returns the line that is printed before decoding starts. */
+  /** Returns the lines that are printed before decoding starts. */
   public String describe() {
     StringBuilder text =
         new StringBuilder(
@@ -145,6 +157,8 @@ public record PlanTotals(
                   .map(reason -> reason.getValue() + " " + reason.getKey())
                   .collect(joining(", ")));
     }
+    savings.ofTolerance().ifPresent(line -> text.append('\n').append(line));
+    savings.adviceFor(cost).forEach(line -> text.append('\n').append(line));
     return text.toString();
   }
 }

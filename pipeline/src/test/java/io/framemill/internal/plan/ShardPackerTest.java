@@ -19,7 +19,7 @@ class ShardPackerTest {
     return new Piece(
         VideoRequest.single(file, "v" + number),
         "",
-        new Estimate("", clips, clips, bytes, true, cost, toOpen),
+        new Estimate("", clips, clips, bytes, true, cost, toOpen, null),
         ClipSet.first(clips));
   }
 
