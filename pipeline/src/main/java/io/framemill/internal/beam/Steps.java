@@ -11,6 +11,7 @@ import org.apache.beam.sdk.transforms.GroupByKey;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.Redistribute;
 import org.apache.beam.sdk.transforms.SerializableBiFunction;
+import org.apache.beam.sdk.transforms.reflect.DoFnInvokers;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionView;
@@ -37,6 +38,11 @@ public final class Steps {
   }
 
   private Steps() {}
+
+  /** Has Beam generate that code now. */
+  public static void generateCode() {
+    DoFnInvokers.invokerFor(new StepFn<>(context -> {}));
+  }
 
   public static <I, O> PCollection<O> map(
       String name, PCollection<I> input, Coder<O> coder, Body<I, O> body) {

@@ -87,6 +87,9 @@ public record Cli(PrintStream out, PrintStream err, Graph graph) {
       (words.isEmpty() ? err : out).print(help(all.getSubcommands().getOrDefault(topic, all)));
       return words.isEmpty() ? WRONG_USAGE : DONE;
     }
+    if (first.equals("run")) {
+      WarmUp.beam();
+    }
     // Only the command that runs is shown to picocli, which takes a while to study each.
     Action action =
         commands()

@@ -3,20 +3,17 @@ package io.framemill.internal.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.framemill.UsageException;
-import io.framemill.internal.Daemons;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Words;
 import io.framemill.internal.beam.BeamReporter;
 import io.framemill.internal.dataset.DatasetLock;
 import io.framemill.internal.dataset.Descriptor;
-import io.framemill.internal.format.MeasuredStream;
 import io.framemill.internal.input.LabelMap;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.internal.plan.Preflight;
 import io.framemill.internal.report.Summary;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.Optional;
 import java.util.stream.StreamSupport;
@@ -47,7 +44,7 @@ final class RunCommand implements Cli.Action {
     long start = System.nanoTime();
     JobSpec job = flags.job();
     if (RunnerOptions.isInProcess(flags)) {
-      warmUp(job);
+      WarmUp.libraries(job);
     }
     Optional<Descriptor> finished = Optional.empty();
     // The launcher knows whether standard error is a terminal; Java does not.
@@ -73,20 +70,6 @@ final class RunCommand implements Cli.Action {
             ? "This was a dry run: nothing was written."
             : "Done in " + Words.duration((System.nanoTime() - start) / 1e9) + ".");
     return Cli.DONE;
-  }
-
-  /** Loads the native libraries and the shard format's classes while Beam starts. */
-  private static void warmUp(JobSpec job) {
-    Daemons.start(
-        "warm-up",
-        () -> {
-          try {
-            job.settings().decoderChain().versions();
-            job.format().writer(new MeasuredStream(OutputStream.nullOutputStream())).finish();
-          } catch (IOException | RuntimeException | LinkageError e) {
-            // Whatever is wrong here goes wrong again in the job, which reports it.
-          }
-        });
   }
 
   private static Closeable lock(JobSpec job) {

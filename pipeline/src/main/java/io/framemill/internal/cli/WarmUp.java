@@ -1,0 +1,45 @@
+package io.framemill.internal.cli;
+
+import io.framemill.internal.Daemons;
+import io.framemill.internal.beam.Steps;
+import io.framemill.internal.format.MeasuredStream;
+import io.framemill.internal.plan.JobSpec;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.apache.beam.sdk.options.PipelineOptionsFactory;
+
+/** Does on other cores what a run would otherwise wait for when it first needs it. */
+final class WarmUp {
+  private interface Work {
+    void run() throws IOException;
+  }
+
+  private WarmUp() {}
+
+  /** Starts Beam, which studies all its options and generates code, while the flags are read. */
+  static void beam() {
+    start(PipelineOptionsFactory::getRegisteredOptions);
+    start(Steps::generateCode);
+  }
+
+  /** Loads the native libraries and the shard format's classes. */
+  static void libraries(JobSpec job) {
+    start(
+        () -> {
+          job.settings().decoderChain().versions();
+          job.format().writer(new MeasuredStream(OutputStream.nullOutputStream())).finish();
+        });
+  }
+
+  private static void start(Work work) {
+    Daemons.start(
+        "warm-up",
+        () -> {
+          try {
+            work.run();
+          } catch (IOException | RuntimeException | LinkageError e) {
+            // Whatever is wrong here goes wrong again in the job, which reports it.
+          }
+        });
+  }
+}
