@@ -65,6 +65,8 @@ def namesake(kernel: str) -> Callable[[], object]:
         scaled = torch.rand(3, 480, 720) * 255
         return lambda: (scaled / 255).half().sub_(0.5).div_(0.5)
     library, mode, *antialias = kernel.split("-")
+    if library == "opencv":
+        return partial(cv2.resize, frame, (720, 480), interpolation=cv2.INTER_CUBIC)
     if library == "pillow":
         return partial(Image.fromarray(frame).resize, (720, 480), Image.Resampling[mode.upper()])
     return lambda: torch.nn.functional.interpolate(planes.float(), (480, 720), mode=mode, antialias=bool(antialias))

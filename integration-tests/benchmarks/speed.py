@@ -9,13 +9,23 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from common import ROOT, Words, copies, framemill, generate, looped, measure, tiny_videos
+from common import ROOT, Words, copies, ffmpeg, framemill, generate, looped, measure, tiny_videos
 
 PEER = [sys.executable, str(Path(__file__).with_name("peer.py"))]
 UNIFORM = ("--sampler=uniform frames=16", "--resize=fixed height=256 width=448 kernel=opencv-bicubic")
-RACES = {"uniform": (UNIFORM, 192), "vjepa2": (("--recipe=vjepa2",), 480), "long": (("--recipe=vjepa2-dense",), 1)}
-KERNELS = ["pillow-bilinear", "pillow-bicubic", "pillow-lanczos", "torch-bilinear", "torch-bicubic"]
-KERNELS += ["torch-bilinear-antialias", "torch-bicubic-antialias", "float16"]
+ENCODERS = {
+    "av1": ("libsvtav1", "-preset", "8"),
+    "hevc": ("libx265", "-preset", "veryfast", "-x265-params", "log-level=0"),
+    "vp9": ("libvpx-vp9", "-crf", "33", "-b:v", "0", "-deadline", "realtime", "-cpu-used", "6", "-row-mt", "1"),
+}
+RACES = {
+    "uniform": (UNIFORM, 192),
+    "vjepa2": (("--recipe=vjepa2",), 480),
+    "long": (("--recipe=vjepa2-dense",), 1),
+    **dict.fromkeys(ENCODERS, (UNIFORM, 96)),
+}
+KERNELS = ["opencv-bicubic", "pillow-bilinear", "pillow-bicubic", "pillow-lanczos", "torch-bilinear"]
+KERNELS += ["torch-bicubic", "torch-bilinear-antialias", "torch-bicubic-antialias", "float16"]
 FRAMES = ["16", "400"]
 
 
@@ -45,9 +55,18 @@ class Bench:
         flags, count = RACES[workload]
         if workload == "long":
             videos = copies([looped(self.videos[0], self.work / "long.mp4", 60)], self.work / "long", 1)
+        elif workload in ENCODERS:
+            encoded = [self.encoded(video, workload) for video in self.videos]
+            videos = copies(encoded, self.work / workload, max(1, count // len(encoded)))
         else:
             videos = self.folder(count)
-        self.compare(workload, lambda: framemill(videos, self.output, *flags), lambda: self.peer(workload, videos))
+        job = "uniform" if workload in ENCODERS else workload
+        self.compare(workload, lambda: framemill(videos, self.output, *flags), lambda: self.peer(job, videos))
+
+    def encoded(self, video: Path, codec: str) -> Path:
+        file = self.work / f"{video.stem}-{codec}.mp4"
+        ffmpeg("-i", video, "-an", "-g", "150", "-c:v", *ENCODERS[codec], file)
+        return file
 
     def start(self) -> None:
         self.compare(

@@ -16,14 +16,15 @@ ENV NVIDIA_DRIVER_CAPABILITIES=compute,video,utility
 ENV OPENBLAS_NUM_THREADS=1
 # A worker has many threads, and each of glibc's arenas keeps the memory that it once needed.
 ENV MALLOC_ARENA_MAX=4
-# What the bundled FFmpeg and OpenCV link against, and then what the javacv decoder does.
+# What the bundled FFmpeg and OpenCV link against, dav1d for AV1, and what the javacv decoder needs.
 # ALSA's own package has another name in each distribution.
 RUN apt-get update \
- && apt-get install -y --no-install-recommends libudev1 libstdc++6 \
+ && apt-get install -y --no-install-recommends libudev1 libstdc++6 dav1d \
       libxcb1 libxcb-shm0 libpulse0 libasound2-dev \
  && rm -rf /var/lib/apt/lists/*
-# A base image in which the native libraries do not load fails here, and not in a job.
+# A base image in which the native libraries or dav1d do not load fails here, and not in a job.
 RUN --mount=type=bind,source=lib,target=/tmp/lib \
-    java -Dorg.bytedeco.javacpp.cachedir=/tmp/natives -cp '/tmp/lib/*' io.framemill.Main doctor \
- && rm -r /tmp/natives
+    java -Dorg.bytedeco.javacpp.cachedir=/tmp/natives -cp '/tmp/lib/*' io.framemill.Main doctor >/tmp/facts \
+ && grep 'av1: dav1d' /tmp/facts \
+ && rm -r /tmp/natives /tmp/facts
 ENTRYPOINT ["/opt/apache/beam/boot"]

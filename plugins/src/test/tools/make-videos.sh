@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Makes the test videos: one small file for each trait, in several containers and codecs.
-# Needs an ffmpeg with x264, x265, libvpx and libaom; FFMPEG names it.
+# Needs an ffmpeg with x264, x265, libvpx, libaom and SVT-AV1; FFMPEG names it.
 set -euo pipefail
 out=$(cd "$(dirname "$0")/.." && pwd)/resources/videos
-rm -rf "$out" && mkdir -p "$out"/{sound,damaged,special,one-size} && cd "$out/sound"
+rm -rf "$out" && mkdir -p "$out"/{sound,damaged,special,one-size,av1} && cd "$out/sound"
 scratch=$(mktemp -d) && trap 'rm -rf "$scratch"' EXIT
 
 ff() { "${FFMPEG:-ffmpeg}" -v error -nostdin -y "$@"; }
@@ -144,3 +144,34 @@ LC_ALL=C sed 's/clli\x02\x58/clli\x0f\xa0/' hevc-600-nits.mp4 >hevc-4000-nits.mp
   printf '\x00\x00\x00\x01\x06\x13\x08\x00\xa0\x00\x01\xff\x01\x90\xa0\x80'
   ff -i h264.mp4 -c copy -f h264 -
 } >h264-film-grain.h264
+
+# AV1 has its own ways to hide, show and skip frames. Groups are long, so that there are many.
+cd "$out/av1"
+aom=(-c:v libaom-av1 -cpu-used 6 -crf 50 -g 32)
+svt=(-c:v libsvtav1 -preset 8 -crf 55 -g 32)
+export SVT_LOG=1
+encode hidden-frames.mp4 "${svt[@]}"
+encode hidden-frames.webm "${aom[@]}"
+encode hidden-frames.ivf "${aom[@]}"
+encode low-delay.mp4 "${svt[@]}" -svtav1-params pred-struct=1
+encode film-grain.mp4 "${svt[@]}" -vf noise=alls=30:allf=t -svtav1-params film-grain=30
+encode film-grain-odd-size.mkv "${aom[@]}" -vf scale=75:51 -aom-params film-grain-test=3
+encode tile-groups.mp4 "${aom[@]}" -vf scale=160:136 -tiles 2x2 -aom-params num-tile-groups=3
+encode error-resilient.mp4 "${aom[@]}" -error-resilience default
+encode no-order-hints.mp4 "${aom[@]}" -aom-params enable-order-hint=0
+encode screen.mp4 "${aom[@]}" -aom-params tune-content=screen
+encode timing-info.mp4 "${aom[@]}" -aom-params timing-info=constant
+encode decoder-model.mp4 "${aom[@]}" -aom-params timing-info=model
+encode switch-frames.mp4 "${svt[@]}" -svtav1-params pred-struct=1:sframe-dist=8
+encode scaled-references.mp4 "${svt[@]}" -vf scale=160:128 -svtav1-params resize-mode=2
+encode grey.mp4 "${aom[@]}" -pix_fmt gray
+encode rgb.mp4 "${aom[@]}" -pix_fmt gbrp
+encode 12-bit-422.mp4 "${aom[@]}" -pix_fmt yuv422p12le
+encode full-range-709.mp4 "${aom[@]}" -vf setparams=range=pc:colorspace=bt709
+encode hdr.mp4 "${svt[@]}" -pix_fmt yuv420p10le -svtav1-params content-light=4000,400 \
+  -vf setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084
+ff -f lavfi -i testsrc2=s=64x64:r=24:d=28 -pix_fmt yuv420p "${svt[@]}" -crf 63 -g 1000 one-long-group.mp4
+ff -ss 0.4 -i hidden-frames.mp4 -c copy edit-list.mp4
+ff -i hidden-frames.mp4 -c copy -colorspace bt709 -color_primaries bt709 -color_trc bt709 tagged-container.mkv
+for file in hidden-frames.mp4 full-range-709.mp4 tile-groups.mp4; do ff -i $file -c copy -f obu -; done >"$scratch/joined.obu"
+ff -r 24 -i "$scratch/joined.obu" -c copy joined.ivf

@@ -12,7 +12,9 @@ import io.framemill.spi.Size;
 import io.framemill.spi.Spec;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
+import java.nio.ShortBuffer;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -91,5 +93,36 @@ class TensorWriterTest {
     }
     assertThat(new int[] {Float16.of(1), Float16.of(65504), Float16.of(65520), Float16.of(1e30f)})
         .containsExactly(0x3c00, 0x7bff, 0x7c00, 0x7c00);
+  }
+
+  @Test
+  void aRowRoundsAsItsValuesDoOneByOne() {
+    Random random = new Random(20261226);
+    float[] row = new float[3 * 0x8000];
+    for (int half = 0; half < 0x8000; half++) {
+      row[3 * half] = (Float16.toFloat((short) half) + Float16.toFloat((short) (half + 1))) / 2;
+      row[3 * half + 1] = -Math.nextUp(row[3 * half]);
+      row[3 * half + 2] = Float.intBitsToFloat(random.nextInt());
+    }
+    byte[] tensor = new byte[2 * row.length];
+    new HalfRow(row.length).writeInterleaved(row, tensor, 0);
+    short[] expected = new short[row.length];
+    IntStream.range(0, row.length).forEach(i -> expected[i] = Float16.of(row[i]));
+    assertThat(ByteBuffer.wrap(tensor).order(LITTLE_ENDIAN).asShortBuffer())
+        .isEqualTo(ShortBuffer.wrap(expected));
+  }
+
+  @Test
+  void splitsChannelsAtAnyWidth() {
+    for (int width = 1; width < 14; width++) {
+      Size size = new Size(2, width);
+      byte[] values = new byte[6 * width];
+      new Random(width).nextBytes(values);
+      TensorFormat format = TensorFormat.of(Spec.parseWords("layout=TCHW"));
+      byte[] tensor = new byte[2 * values.length];
+      new TensorWriter(format, size)
+          .write(RgbImage.packed(size, values), new Resize.Corner(0, 0), tensor, 1);
+      assertThat(format.picture(tensor, 1, size).toBytes()).isEqualTo(values);
+    }
   }
 }

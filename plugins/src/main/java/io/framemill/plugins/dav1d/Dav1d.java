@@ -1,5 +1,6 @@
 package io.framemill.plugins.dav1d;
 
+import com.sun.jna.FunctionMapper;
 import com.sun.jna.Library;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
@@ -9,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,30 +24,34 @@ public final class Dav1d {
   /** The versions of its interface that {@link Dav1dStream} knows, the latest first. */
   private static final List<Integer> INTERFACES = List.of(7, 6);
 
-  /** dav1d's functions, by their own names. */
-  @SuppressWarnings("MemberName")
+  /** Turns {@code getPicture} into {@code dav1d_get_picture}. */
+  private static final FunctionMapper NAMES =
+      (library, method) ->
+          "dav1d_" + method.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT);
+
+  /** The library's functions. */
   interface Functions extends Library {
-    String dav1d_version();
+    String version();
 
-    int dav1d_version_api();
+    int versionApi();
 
-    void dav1d_default_settings(Pointer settings);
+    void defaultSettings(Pointer settings);
 
-    int dav1d_open(PointerByReference context, Pointer settings);
+    int open(PointerByReference context, Pointer settings);
 
-    @Nullable Pointer dav1d_data_create(Pointer data, long size);
+    @Nullable Pointer dataCreate(Pointer data, long size);
 
-    void dav1d_data_unref(Pointer data);
+    void dataUnref(Pointer data);
 
-    int dav1d_send_data(Pointer context, Pointer data);
+    int sendData(Pointer context, Pointer data);
 
-    int dav1d_get_picture(Pointer context, Pointer picture);
+    int getPicture(Pointer context, Pointer picture);
 
-    void dav1d_picture_unref(Pointer picture);
+    void pictureUnref(Pointer picture);
 
-    void dav1d_flush(Pointer context);
+    void flush(Pointer context);
 
-    void dav1d_close(PointerByReference context);
+    void close(PointerByReference context);
   }
 
   private final Functions functions;
@@ -106,12 +112,12 @@ public final class Dav1d {
 
   private static Optional<Dav1d> load(String file) {
     try {
-      Functions functions = Native.load(file, Functions.class);
-      String version = functions.dav1d_version();
+      Functions functions =
+          Native.load(file, Functions.class, Map.of(Library.OPTION_FUNCTION_MAPPER, NAMES));
+      String version = functions.version();
       // Only from 1.3 on does it tell its interface.
       boolean known =
-          version.matches("1\\.[012]\\..*")
-              || INTERFACES.contains(functions.dav1d_version_api() >> 16);
+          version.matches("1\\.[012]\\..*") || INTERFACES.contains(functions.versionApi() >> 16);
       return known ? Optional.of(new Dav1d(functions, file)) : Optional.empty();
     } catch (LinkageError absent) {
       return Optional.empty();
@@ -129,6 +135,6 @@ public final class Dav1d {
 
   @Override
   public String toString() {
-    return "dav1d " + functions.dav1d_version() + " (" + file + ")";
+    return "dav1d " + functions.version() + " (" + file + ")";
   }
 }

@@ -54,14 +54,14 @@ public final class Dav1dStream implements AutoCloseable {
   Dav1dStream(Dav1d.Functions dav1d, int threads, long maxPixels) {
     this.dav1d = dav1d;
     try (Memory settings = structure()) {
-      dav1d.dav1d_default_settings(settings);
+      dav1d.defaultSettings(settings);
       settings.setInt(SETTINGS_THREADS, Math.min(threads, MAX_THREADS));
       settings.setInt(SETTINGS_ALL_LAYERS, 0);
       settings.setInt(SETTINGS_FRAME_SIZE_LIMIT, (int) Math.min(maxPixels, Integer.MAX_VALUE));
       settings.setLong(SETTINGS_LOG_CALLBACK, 0);
       // It then checks that each tile ends where its data does, which is how damage shows.
       settings.setInt(SETTINGS_STRICT, 1);
-      failed = dav1d.dav1d_open(context, settings) < 0;
+      failed = dav1d.open(context, settings) < 0;
     }
   }
 
@@ -73,7 +73,7 @@ public final class Dav1dStream implements AutoCloseable {
 
   /** Sends a packet, and puts out the pictures that are ready. */
   public void decode(ByteBuffer packet, long tag, Output output) throws VideoException {
-    Pointer room = failed ? null : dav1d.dav1d_data_create(data, packet.remaining());
+    Pointer room = failed ? null : dav1d.dataCreate(data, packet.remaining());
     if (room == null) {
       failed = true;
       return;
@@ -83,11 +83,11 @@ public final class Dav1dStream implements AutoCloseable {
     try {
       // It leaves the data alone while a picture is waiting to be taken.
       while (!failed && data.getLong(DATA_SIZE) > 0) {
-        note(dav1d.dav1d_send_data(context.getValue(), data));
+        note(dav1d.sendData(context.getValue(), data));
         receive(output);
       }
     } finally {
-      dav1d.dav1d_data_unref(data);
+      dav1d.dataUnref(data);
     }
   }
 
@@ -95,12 +95,12 @@ public final class Dav1dStream implements AutoCloseable {
   public void drain(Output output) throws VideoException {
     while (receive(output)) {}
     if (!failed) {
-      dav1d.dav1d_flush(context.getValue());
+      dav1d.flush(context.getValue());
     }
   }
 
   private boolean receive(Output output) throws VideoException {
-    if (failed || !note(dav1d.dav1d_get_picture(context.getValue(), picture))) {
+    if (failed || !note(dav1d.getPicture(context.getValue(), picture))) {
       return false;
     }
     try {
@@ -112,7 +112,7 @@ public final class Dav1dStream implements AutoCloseable {
               picture.getLongArray(PICTURE_STRIDES, 2)));
       return true;
     } finally {
-      dav1d.dav1d_picture_unref(picture);
+      dav1d.pictureUnref(picture);
     }
   }
 
@@ -133,7 +133,7 @@ public final class Dav1dStream implements AutoCloseable {
 
   @Override
   public void close() {
-    dav1d.dav1d_close(context);
+    dav1d.close(context);
     data.close();
     picture.close();
   }
