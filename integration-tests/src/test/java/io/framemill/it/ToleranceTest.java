@@ -30,7 +30,7 @@ class ToleranceTest {
     assertThat(moved.header().frameIndices()).containsExactly(0, 12, 24, 36);
     assertThat(moved.header().timestamps()).containsExactly(0, 0.5, 1, 1.5);
     assertThat(moved.pixels())
-        .isEqualTo(row("named", VIDEO, "--sampler=indices frames=0,12,24,36").pixels());
+        .isEqualTo(row("named", VIDEO, "--sampler=indices at=0,12,24,36").pixels());
     assertThat(
             row("other", VIDEO, FOUR, "--tolerance=0.5", "--decoder=javacv", "--fuse=false")
                 .pixels())

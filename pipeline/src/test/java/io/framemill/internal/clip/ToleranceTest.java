@@ -18,7 +18,7 @@ class ToleranceTest {
 
   @Test
   void takesTheNearestKeyframeInReachOrElseTheEarliestFrame() {
-    int[] keyframes = {0, 100, 120, 300};
+    int[] keyframes = {0, 100, 120, 150, 300};
     assertThat(move(keyframes, 2, 20, 108, 200, 285)).containsExactly(0, 100, 180, 300);
   }
 

@@ -26,6 +26,11 @@ record FrameHeader(Kind kind, boolean shown, int reads, int writes) {
     EXISTING
   }
 
+  /** Looks at the first four bits: not an existing frame, a keyframe, and shown. */
+  static boolean isShownKeyframe(ByteBuffer payload) {
+    return payload.hasRemaining() && payload.get(0) >> 4 == 0b0_00_1;
+  }
+
   /** Reads a header as far as its references, as section 5.9 of the specification lays it out. */
   static FrameHeader read(ByteBuffer payload, SequenceHeader sequence) {
     Bits bits = new Bits(payload);

@@ -8,7 +8,7 @@ import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_MPEG4;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_VP8;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_VP9;
 
-import io.framemill.plugins.av1.Av1Packets;
+import io.framemill.plugins.av1.Sequences;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
@@ -51,6 +51,9 @@ interface Bitstream {
     return keyframe;
   }
 
+  /** Takes a packet that the decoder gets, so that a repeat of its settings need not count. */
+  default void noteDecoded(ByteBuffer packet) {}
+
   /** Returns the highest {@code AVDISCARD_} level at which the decoder still reads settings. */
   default int discardAllButSettings() {
     return AVDISCARD_ALL;
@@ -71,11 +74,18 @@ interface Bitstream {
     return false;
   }
 
-  /** What can be skipped shows only in later packets, so that is left to {@link Av1Feed}. */
+  /** Colour tags outlast a sequence header that states none, so each change has to be shown. */
   final class Av1 implements Bitstream {
+    private final Sequences sequences = new Sequences();
+
     @Override
     public boolean configures(ByteBuffer packet, boolean keyframe) {
-      return keyframe && Av1Packets.sequenceHeader(packet).isPresent();
+      return sequences.startsNew(packet);
+    }
+
+    @Override
+    public void noteDecoded(ByteBuffer packet) {
+      sequences.startsNew(packet);
     }
   }
 

@@ -5,7 +5,7 @@ import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_FLAG_DISCARD;
 import static org.bytedeco.ffmpeg.global.avutil.AV_PICTURE_TYPE_I;
 import static org.bytedeco.ffmpeg.global.avutil.AV_PICTURE_TYPE_P;
 
-import io.framemill.plugins.av1.Av1Packets;
+import io.framemill.plugins.av1.Sequences;
 import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.plugins.dav1d.Dav1dStream;
 import io.framemill.plugins.picture.Picture;
@@ -15,7 +15,6 @@ import java.nio.ByteBuffer;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
 import org.bytedeco.javacpp.LongPointer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes AV1 with dav1d, to the pictures that the bundled libaom gives. Their format and colour
@@ -28,7 +27,7 @@ final class Dav1dDecoder implements PacketDecoder, AutoCloseable {
 
   private final Dav1dStream stream;
   private final Picture view = new Picture();
-  private @Nullable ByteBuffer firstHeader;
+  private final Sequences sequences = new Sequences();
 
   Dav1dDecoder(Dav1d library, DisplayInfo display, int threads) {
     stream = library.open(threads, Limits.maxFramePixels());
@@ -39,20 +38,14 @@ final class Dav1dDecoder implements PacketDecoder, AutoCloseable {
   public void decode(AVPacket packet, int number, int discard, Output output)
       throws VideoException {
     ByteBuffer bytes = Bitstream.bytes(packet);
-    Av1Packets.sequenceHeader(bytes).ifPresent(this::expectNoChange);
-    long tag =
-        number
-            | (Av1Packets.startsAfresh(bytes) ? KEY : 0)
-            | ((packet.flags() & AV_PKT_FLAG_DISCARD) != 0 ? DISCARDED : 0);
-    stream.decode(bytes, tag, picture -> show(picture, output));
-  }
-
-  private void expectNoChange(ByteBuffer header) {
-    if (firstHeader == null) {
-      firstHeader = ByteBuffer.allocate(header.remaining()).put(header).flip();
-    } else if (!firstHeader.equals(header)) {
+    if (sequences.startsNew(bytes) && sequences.hasChanged()) {
       stream.fail();
     }
+    long tag =
+        number
+            | (Sequences.isEntry(bytes) ? KEY : 0)
+            | ((packet.flags() & AV_PKT_FLAG_DISCARD) != 0 ? DISCARDED : 0);
+    stream.decode(bytes, tag, picture -> show(picture, output));
   }
 
   @Override

@@ -103,7 +103,7 @@ final class FrameReader {
       passOver(decoder, bitstream, nextPacket, stretch.firstPacket());
       IntPredicate isWanted = packet -> Arrays.binarySearch(left, frameOfPacket[packet]) >= 0;
       try (Feed feed = Feed.of(index, cursor, bitstream, stretch, isWanted)) {
-        nextPacket = decode(decoder, feed, stretch, frameOfPacket);
+        nextPacket = decode(decoder, bitstream, feed, stretch, frameOfPacket);
       }
       if (nextPacket < 0) {
         return false;
@@ -121,13 +121,15 @@ final class FrameReader {
     PacketDecoder.Output ignore = (packet, picture) -> {};
     if (from == 0) {
       // The first packet names the encoder, and decoders then mimic that encoder's known bugs.
-      decoder.decode(cursor.read(packets, 0), 0, AVDISCARD_DEFAULT, ignore);
+      AVPacket first = cursor.read(packets, 0);
+      bitstream.noteDecoded(Bitstream.bytes(first));
+      decoder.decode(first, 0, AVDISCARD_DEFAULT, ignore);
     }
     // Only an MP4's index guesses the trait. Where there is no seeking, a look ahead would send the
     // cursor back to the start of the file.
     boolean selfContained =
         packets.has(entry, Packets.Trait.CONFIGURES)
-            && (bitstream instanceof NalUnits || index.isAv1())
+            && bitstream instanceof NalUnits
             && (!cursor.demuxer().hasSampleTable()
                 || bitstream.configures(Bitstream.bytes(cursor.read(packets, entry)), true));
     for (int number = Math.max(1, from); number < entry && !selfContained; number++) {
@@ -142,7 +144,8 @@ final class FrameReader {
   }
 
   /** Returns the first packet that was not sent, or -1 after a surprise. */
-  private int decode(PacketDecoder decoder, Feed feed, Stretch stretch, int[] frameOfPacket)
+  private int decode(
+      PacketDecoder decoder, Bitstream bitstream, Feed feed, Stretch stretch, int[] frameOfPacket)
       throws VideoException, IOException {
     StretchCheck check = new StretchCheck(stretch, frameOfPacket, decoder.errors());
     PacketDecoder.Output checked =
@@ -158,6 +161,7 @@ final class FrameReader {
         check.expect(frameOfPacket[number]);
       }
       if (portion.packet().size() > 0) {
+        bitstream.noteDecoded(Bitstream.bytes(portion.packet()));
         decoder.decode(portion.packet(), number, portion.discard(), checked);
       }
     }

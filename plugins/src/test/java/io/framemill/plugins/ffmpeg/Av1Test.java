@@ -157,6 +157,17 @@ class Av1Test {
   }
 
   @Test
+  void tagsOfASkippedPartOutlastIt() throws Exception {
+    Source source = Fixtures.source(Fixtures.video("av1/joined.ivf"));
+    for (FfmpegDecoder decoder : List.of(LIBAOM, new FfmpegDecoder())) {
+      try (Video video = decoder.open(source, DecodeOptions.DEFAULTS)) {
+        assertThat(Fixtures.bytes(video, 0, 130).get(1))
+            .isEqualTo(Fixtures.bytes(video, Fixtures.all(video)).get(130));
+      }
+    }
+  }
+
+  @Test
   void aFrameOfDav1dsCanBeKeptAfterItsRead() throws Exception {
     Source source = Fixtures.source(Fixtures.video("av1/film-grain.mp4"));
     try (Video video = withDav1d().get(0).open(source, DecodeOptions.DEFAULTS)) {
