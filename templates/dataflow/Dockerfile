@@ -24,7 +24,7 @@ RUN apt-get update \
  && rm -rf /var/lib/apt/lists/*
 # A base image in which the native libraries or dav1d do not load fails here, and not in a job.
 RUN --mount=type=bind,source=lib,target=/tmp/lib \
-    java -Dorg.bytedeco.javacpp.cachedir=/tmp/natives -cp '/tmp/lib/*' io.framemill.Main doctor >/tmp/facts \
- && grep 'av1: dav1d' /tmp/facts \
- && rm -r /tmp/natives /tmp/facts
+    doctor() { java -Dorg.bytedeco.javacpp.cachedir=/tmp/natives -cp '/tmp/lib/*' io.framemill.Main doctor; } \
+ && doctor && doctor | grep -q 'av1: dav1d' \
+ && rm -r /tmp/natives
 ENTRYPOINT ["/opt/apache/beam/boot"]

@@ -26,6 +26,11 @@ public record Estimate(
     long bytesRead,
     @Nullable Savings savings)
     implements Serializable {
+  /** Returns this without what is only there to be told to the user. */
+  public Estimate toStore() {
+    return new Estimate(digest, clips, rows, bytes, exact, cost, bytesRead, null);
+  }
+
   /** Returns what some of the clips come to, taking all to be alike. */
   public Estimate shareOf(int someClips) {
     LongUnaryOperator share = whole -> Math.round((double) whole * someClips / clips);

@@ -25,6 +25,11 @@ public record Piece(
     return requireNonNull(plan).shareOf(clips.size());
   }
 
+  /** See {@link Estimate#toStore}. */
+  public Piece toStore() {
+    return new Piece(request, fingerprint, requireNonNull(plan).toStore(), clips);
+  }
+
   /** Cuts this into pieces with nearly as many clips each, but no more pieces than clips. */
   public List<Piece> split(int pieces) {
     return clips.split(Math.min(pieces, clips.size())).stream()

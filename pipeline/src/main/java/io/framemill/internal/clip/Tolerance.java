@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * frame gets which keyframe.
  */
 final class Tolerance {
-  private static final double SAME_INSTANT = 1e-9;
+  /** Some decoders give times in whole microseconds. */
+  private static final double SAME_INSTANT = 1.5e-6;
 
   // These bound the search where a tolerance spans very many keyframes.
   private static final int KEYFRAMES_EACH_WAY = 16;
@@ -28,12 +29,12 @@ final class Tolerance {
 
   /** Places for the frames so far, the latest first, and what they come to. */
   private record Path(
-      @Nullable Path before, int frame, long pictures, long offKeyframes, double secondsMoved) {
+      @Nullable Path before, int frame, long pictures, long offKeyframes, long framesMoved) {
     static final Path NONE = new Path(null, -1, 0, 0, 0);
     static final Comparator<Path> BEST_FIRST =
         comparingLong(Path::pictures)
             .thenComparingLong(Path::offKeyframes)
-            .thenComparingDouble(Path::secondsMoved)
+            .thenComparingLong(Path::framesMoved)
             .thenComparingInt(Path::frame);
   }
 
@@ -114,7 +115,7 @@ final class Tolerance {
         place,
         path.pictures + place - Math.max(keyframe - 1, path.frame),
         path.offKeyframes + (place == keyframe ? 0 : 1),
-        path.secondsMoved + Math.abs(secondsBetween(wanted, place)));
+        path.framesMoved + Math.abs(place - wanted));
   }
 
   /** Returns the last keyframe at or before a frame. Decoding can always start at the first. */

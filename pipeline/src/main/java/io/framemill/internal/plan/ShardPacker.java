@@ -120,7 +120,9 @@ public final class ShardPacker {
     List<Outcome> dealt = new ArrayList<>();
     for (int stretch = 0; stretch < bins.length; stretch++) {
       String shard = Dataset.shardName(job.run(), group, bins[stretch], job.format());
-      stretches.get(stretch).forEach(piece -> dealt.add(Outcome.pending(job.run(), piece, shard)));
+      stretches
+          .get(stretch)
+          .forEach(piece -> dealt.add(Outcome.pending(job.run(), piece.toStore(), shard)));
     }
     return dealt;
   }

@@ -23,6 +23,22 @@ class ToleranceTest {
   }
 
   @Test
+  void timesInWholeMicrosecondsGiveTheSameChoice() {
+    double[] times = IntStream.range(0, 400).mapToDouble(i -> 1_000_000L * i / 24 / 1e6).toArray();
+    int[] keyframes = IntStream.range(0, 20).map(i -> 20 * i).toArray();
+    Size size = new Size(1, 1);
+    VideoInfo exact = VideoInfo.atRate(size, 400, 24).keyframes(keyframes).build();
+    VideoInfo rounded = VideoInfo.builder(size, times, 17).keyframes(keyframes).build();
+    FrameRange all = new FrameRange(0, 400);
+    for (int frame = 0; frame < 400; frame++) {
+      for (double seconds : new double[] {0.25, 0.5}) {
+        assertThat(new Tolerance(rounded, all, seconds).move(new int[] {frame}))
+            .isEqualTo(new Tolerance(exact, all, seconds).move(new int[] {frame}));
+      }
+    }
+  }
+
+  @Test
   void leavesAKeyframeToTheFrameThatHasNoOther() {
     assertThat(move(new int[] {0, 100, 120}, 2, 112, 135)).containsExactly(100, 120);
   }

@@ -9,17 +9,19 @@ import java.util.Optional;
 import java.util.function.IntPredicate;
 
 /**
- * Cuts out of a stream's packets the frames that no wanted frame is predicted from, directly or
- * through others. What is left is still AV1, and gives the wanted frames unchanged.
+ * Cuts out of a stream's packets the unwanted frames that nothing which stays is predicted from.
+ * What is left is still AV1, and gives the wanted frames unchanged.
  *
- * <p>A packet holds any number of hidden frames, and then one that is shown. Encoders code a group
- * of frames by halves, so a frame needs a few of its own group, and few of each earlier one:
+ * <p>A packet holds any number of hidden frames, and then one that is shown:
  *
  * <pre>
  * packets  [0] [8 4 2 1] [show 2] [3] [show 4] [6 5] [show 6] [7] [show 8]
- * wanted                                           x
- * kept     [0] [8 4    ]                       [6 5]
+ * wanted                                                       x
+ * kept     [0] [8 4 2  ]                       [6  ]          [7]
  * </pre>
+ *
+ * <p>Hidden frames always stay. One whose header is damaged may seem unneeded, and then no decoder
+ * would see the damage, while an older picture was shown in its place.
  */
 public final class Pruner {
   /**
@@ -103,7 +105,7 @@ public final class Pruner {
             header.kind() == FrameHeader.Kind.EXISTING && (header.reads() & keySlots) != 0;
         keySlots &= ~header.writes();
         keySlots |= header.kind() == FrameHeader.Kind.KEY ? header.writes() : 0;
-        frames.add(new Frame(start, unit.end(), header, configures || showsKey));
+        frames.add(new Frame(start, unit.end(), header, configures || showsKey || !header.shown()));
         start = unit.end();
       } else if (unit.continuesFrame() && !frames.isEmpty()) {
         Frame last = frames.remove(frames.size() - 1);

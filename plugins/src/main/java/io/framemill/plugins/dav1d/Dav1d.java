@@ -24,6 +24,9 @@ public final class Dav1d {
   /** The versions of its interface that {@link Dav1dStream} knows, the latest first. */
   private static final List<Integer> INTERFACES = List.of(7, 6);
 
+  /** Versions before 1.4 look for damage only between rows of blocks, so there must be several. */
+  private static final int LEAST_HEIGHT_UNCHECKED = 180;
+
   /** Turns {@code getPicture} into {@code dav1d_get_picture}. */
   private static final FunctionMapper NAMES =
       (library, method) ->
@@ -75,8 +78,8 @@ public final class Dav1d {
   public static String howToInstall() {
     String named = System.getenv().getOrDefault(VARIABLE, "");
     return named.isEmpty()
-        ? "install dav1d 1.x, as by 'apt install dav1d', 'conda install dav1d' or 'brew install"
-            + " dav1d'"
+        ? "install dav1d, best 1.4 or newer, as by 'apt install dav1d', 'conda install dav1d' or"
+            + " 'brew install dav1d'"
         : VARIABLE + "=" + named + " names no library of dav1d 1.x that loads; unset it";
   }
 
@@ -124,6 +127,16 @@ public final class Dav1d {
     }
   }
 
+  /** Returns whether it checks that each tile ends where its data does, as libaom does. */
+  private boolean checksTileEnds() {
+    return !functions.version().matches("1\\.[0-3]\\..*");
+  }
+
+  /** Returns whether it notices damage in pictures of a height about as well as libaom. */
+  public boolean suits(int height) {
+    return checksTileEnds() || height >= LEAST_HEIGHT_UNCHECKED;
+  }
+
   /**
    * Starts a decoder.
    *
@@ -135,6 +148,11 @@ public final class Dav1d {
 
   @Override
   public String toString() {
-    return "dav1d " + functions.version() + " (" + file + ")";
+    return "dav1d "
+        + functions.version()
+        + " ("
+        + file
+        + ")"
+        + (checksTileEnds() ? "" : "; 1.4 or newer would notice more damage");
   }
 }

@@ -59,7 +59,8 @@ public final class Dav1dStream implements AutoCloseable {
       settings.setInt(SETTINGS_ALL_LAYERS, 0);
       settings.setInt(SETTINGS_FRAME_SIZE_LIMIT, (int) Math.min(maxPixels, Integer.MAX_VALUE));
       settings.setLong(SETTINGS_LOG_CALLBACK, 0);
-      // It then checks that each tile ends where its data does, which is how damage shows.
+      // From 1.4 on it then checks that each tile ends where its data does, which is how damage
+      // shows.
       settings.setInt(SETTINGS_STRICT, 1);
       failed = dav1d.open(context, settings) < 0;
     }

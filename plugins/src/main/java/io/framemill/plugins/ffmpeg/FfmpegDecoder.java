@@ -29,7 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.Supplier;
+import java.util.function.IntFunction;
 
 /** The {@code ffmpeg} decoder. */
 @AutoService(DecoderFactory.class)
@@ -46,14 +46,14 @@ public final class FfmpegDecoder extends BuiltIn implements DecoderFactory, Deco
           AV_CODEC_ID_PRORES,
           AV_CODEC_ID_MJPEG);
 
-  /** Asked only once AV1 is met, since looking for it takes a while. */
-  private final Supplier<Optional<Dav1d>> dav1d;
+  /** Gives the dav1d for pictures of a height. Looking takes a while, so only AV1 asks. */
+  private final IntFunction<Optional<Dav1d>> dav1d;
 
   public FfmpegDecoder() {
-    this(Dav1d::installed);
+    this(height -> Dav1d.installed().filter(library -> library.suits(height)));
   }
 
-  FfmpegDecoder(Supplier<Optional<Dav1d>> dav1d) {
+  FfmpegDecoder(IntFunction<Optional<Dav1d>> dav1d) {
     super("ffmpeg", "Video files on the CPU, decoding only what the wanted frames need.");
     this.dav1d = dav1d;
   }
@@ -85,7 +85,7 @@ public final class FfmpegDecoder extends BuiltIn implements DecoderFactory, Deco
               throws VideoException, IOException {
             FrameReader reader =
                 new FrameReader(index, cursor, CpuDevice.INSTANCE, options, frames, output);
-            Optional<Dav1d> library = index.isAv1() ? dav1d.get() : Optional.empty();
+            Optional<Dav1d> library = dav1dFor(index);
             if (library.isPresent()) {
               reader.read(library.get());
             } else {
@@ -95,11 +95,15 @@ public final class FfmpegDecoder extends BuiltIn implements DecoderFactory, Deco
 
           @Override
           public Optional<String> speedAdvice(VideoIndex index) {
-            return index.isAv1() && dav1d.get().isEmpty()
+            return index.isAv1() && dav1dFor(index).isEmpty()
                 ? Optional.of("AV1 decodes about twice as fast with dav1d: " + Dav1d.howToInstall())
                 : Optional.empty();
           }
         });
+  }
+
+  private Optional<Dav1d> dav1dFor(VideoIndex index) {
+    return index.isAv1() ? dav1d.apply(index.display().stored().height()) : Optional.empty();
   }
 
   @Override
@@ -113,7 +117,7 @@ public final class FfmpegDecoder extends BuiltIn implements DecoderFactory, Deco
     String version = version().orElseThrow();
     String av1 =
         dav1d
-            .get()
+            .apply(Integer.MAX_VALUE)
             .map(Dav1d::toString)
             .orElse("the bundled libaom; for about twice the speed, " + Dav1d.howToInstall());
     String codecs =

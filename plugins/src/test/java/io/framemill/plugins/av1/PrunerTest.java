@@ -72,11 +72,20 @@ class PrunerTest {
   };
 
   @Test
-  void keepsWhatAWantedFrameIsPredictedFromAndNothingElse() {
+  void keepsHiddenFramesAndWhatAWantedFrameIsPredictedFrom() {
     assertThat(prune(1, false, GROUP)).isEqualTo("KABc");
     assertThat(prune(2, false, GROUP)).isEqualTo("KABb");
-    assertThat(prune(3, false, GROUP)).isEqualTo("KAd");
-    assertThat(prune(4, false, GROUP)).isEqualTo("KAa");
+    assertThat(prune(3, false, GROUP)).isEqualTo("KABd");
+    assertThat(prune(4, false, GROUP)).isEqualTo("KABa");
+  }
+
+  @Test
+  void leavesOutAFrameThatOnlyUnwantedOnesArePredictedFrom() {
+    byte[][] stream = {
+      KEY, inter('a', true, 0, 1 << 1), inter('b', true, 1, 0), inter('c', true, 0, 0)
+    };
+    assertThat(prune(2, false, stream)).isEqualTo("Kab");
+    assertThat(prune(3, false, stream)).isEqualTo("Kc");
   }
 
   @Test

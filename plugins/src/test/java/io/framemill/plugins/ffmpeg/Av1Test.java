@@ -33,7 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class Av1Test {
-  private static final FfmpegDecoder LIBAOM = new FfmpegDecoder(Optional::empty);
+  private static final FfmpegDecoder LIBAOM = new FfmpegDecoder(height -> Optional.empty());
 
   private final Random random = new Random(20261226);
 
@@ -49,7 +49,7 @@ class Av1Test {
     List<FfmpegDecoder> decoders =
         Stream.of(Dav1d.installed(), Dav1d.find(Map.of()))
             .filter(Optional::isPresent)
-            .map(library -> new FfmpegDecoder(() -> library))
+            .map(library -> new FfmpegDecoder(height -> library))
             .toList();
     assumeTrue(!decoders.isEmpty(), "this machine has no dav1d");
     return decoders;
@@ -178,19 +178,28 @@ class Av1Test {
   }
 
   @Test
-  void aLostFrameIsDamageForEitherDecoder(@TempDir Path folder) throws IOException {
-    byte[] bytes = Files.readAllBytes(Fixtures.video("av1/low-delay.mp4"));
-    Arrays.fill(bytes, bytes.length / 3, bytes.length / 2, (byte) 0);
-    Source source = Fixtures.source(Files.write(folder.resolve("hole.mp4"), bytes));
-    for (FfmpegDecoder decoder : List.of(LIBAOM, new FfmpegDecoder())) {
-      Reason reason =
-          Fixtures.reasonOf(
-              () -> {
-                try (Video video = decoder.open(source, DecodeOptions.DEFAULTS)) {
-                  Fixtures.bytes(video, 0, 31, 47);
-                }
-              });
-      assertThat(reason).isEqualTo(Reason.DAMAGED);
+  void damageIsReportedAlikeWithAndWithoutDav1d(@TempDir Path folder) throws IOException {
+    byte[] sound = Files.readAllBytes(Fixtures.video("av1/hidden-frames.mp4"));
+    int reported = 0;
+    for (int round = 0; round < 60; round++) {
+      byte[] bytes = sound.clone();
+      // Between the first keyframe and the index.
+      int at = random.nextInt(bytes.length / 4, bytes.length * 3 / 4);
+      Arrays.fill(bytes, at, at + 4, (byte) random.nextInt());
+      Source source = Fixtures.source(Files.write(folder.resolve(round + ".mp4"), bytes));
+      Optional<Reason> verdict = verdict(LIBAOM, source);
+      assertThat(verdict(new FfmpegDecoder(), source)).isEqualTo(verdict);
+      reported += verdict.equals(Optional.of(Reason.DAMAGED)) ? 1 : 0;
+    }
+    assertThat(reported).isGreaterThan(30);
+  }
+
+  private static Optional<Reason> verdict(FfmpegDecoder decoder, Source source) throws IOException {
+    try (Video video = decoder.open(source, DecodeOptions.DEFAULTS)) {
+      Fixtures.bytes(video, 5, 20, 30, 45);
+      return Optional.empty();
+    } catch (VideoException e) {
+      return Optional.of(e.reason());
     }
   }
 
