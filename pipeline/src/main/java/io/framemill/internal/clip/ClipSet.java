@@ -1,13 +1,17 @@
 package io.framemill.internal.clip;
 
+import static java.util.Comparator.comparingInt;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Some of a video's clips, by number. In JSON it reads like {@code "0-15,20"}. */
@@ -58,12 +62,31 @@ public final class ClipSet implements Serializable {
     return new ClipSet(rest);
   }
 
-  /** Cuts this into runs of nearly equal length. */
-  public List<ClipSet> split(int pieces) {
+  /**
+   * Cuts this into runs of about equal length.
+   *
+   * @param preferred rising clips to start a run at, if that moves a cut by an eighth of one at
+   *     most
+   */
+  public List<ClipSet> split(int pieces, List<Integer> preferred) {
     int[] all = clips.stream().toArray();
-    List<ClipSet> runs = Stream.generate(() -> new ClipSet(new BitSet())).limit(pieces).toList();
-    for (int i = 0; i < all.length; i++) {
-      runs.get((int) ((long) i * pieces / all.length)).clips.set(all[i]);
+    int reach = all.length / pieces / 8;
+    List<ClipSet> runs = new ArrayList<>();
+    int from = 0;
+    for (int piece = 1; piece <= pieces; piece++) {
+      int even = (int) (((long) piece * all.length + pieces - 1) / pieces);
+      int to =
+          piece == pieces
+              ? even
+              : IntStream.rangeClosed(even - reach, even + reach)
+                  .filter(at -> Collections.binarySearch(preferred, all[at]) >= 0)
+                  .boxed()
+                  .min(comparingInt(at -> Math.abs(at - even)))
+                  .orElse(even);
+      BitSet run = new BitSet();
+      Arrays.stream(all, from, to).forEach(run::set);
+      runs.add(new ClipSet(run));
+      from = to;
     }
     return runs;
   }

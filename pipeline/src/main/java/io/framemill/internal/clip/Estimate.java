@@ -2,6 +2,7 @@ package io.framemill.internal.clip;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.io.Serializable;
+import java.util.List;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param exact whether {@code rows} and {@code bytes} are known, and not guessed
  * @param cost the work, in decoded pixels or their equal
  * @param bytesRead what was read to open the file; about none if it was open already
+ * @param cheapCuts the clips, rising, that are the first after a keyframe; null if there are few
  * @param savings those of the whole video; null where there is nothing to tell
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -24,11 +26,12 @@ public record Estimate(
     boolean exact,
     long cost,
     long bytesRead,
+    @Nullable List<Integer> cheapCuts,
     @Nullable Savings savings)
     implements Serializable {
-  /** Returns this without what is only there to be told to the user. */
+  /** Returns this without what only planning needs. */
   public Estimate toStore() {
-    return new Estimate(digest, clips, rows, bytes, exact, cost, bytesRead, null);
+    return new Estimate(digest, clips, rows, bytes, exact, cost, bytesRead, null, null);
   }
 
   /** Returns what some of the clips come to, taking all to be alike. */
@@ -42,6 +45,7 @@ public record Estimate(
         exact,
         share.applyAsLong(cost),
         bytesRead,
+        cheapCuts,
         savings);
   }
 }

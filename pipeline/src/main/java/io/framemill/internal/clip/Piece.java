@@ -30,9 +30,11 @@ public record Piece(
     return new Piece(request, fingerprint, requireNonNull(plan).toStore(), clips);
   }
 
-  /** Cuts this into pieces with nearly as many clips each, but no more pieces than clips. */
+  /** Cuts this into pieces with about as many clips each, but no more pieces than clips. */
   public List<Piece> split(int pieces) {
-    return clips.split(Math.min(pieces, clips.size())).stream()
+    List<Integer> cheapCuts =
+        plan == null || plan.cheapCuts() == null ? List.of() : plan.cheapCuts();
+    return clips.split(Math.min(pieces, clips.size()), cheapCuts).stream()
         .map(some -> new Piece(request, fingerprint, plan, some))
         .toList();
   }

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Says what a video's clips come to, in rows, bytes and work, without decoding them. */
@@ -24,6 +25,9 @@ final class Pricing {
 
   /** A plan that looks at content is priced as a clip of so many candidates at most. */
   private static final int GUESSED_FRAMES = 64;
+
+  /** Fewer clips leave a cut no room to move. */
+  private static final int MANY_CLIPS = 16;
 
   // What other work costs, in decoded pixels.
   private static final long COST_OF_A_VIDEO = 2_000_000;
@@ -75,7 +79,21 @@ final class Pricing {
         fixed && settings.encoding() instanceof RawEncoding,
         cost,
         sampled.file().takeBytesRead(),
+        clips.size() < MANY_CLIPS ? null : cheapCuts(sampled, clips),
         savings(sampled, pictures, cost));
+  }
+
+  /** A piece decodes from the keyframe before its first clip, as the piece before it did too. */
+  private static List<Integer> cheapCuts(SampledVideo sampled, List<Clip> clips) {
+    int[] keyframes = sampled.seen().keyframes();
+    int[] keyframesBefore =
+        clips.stream()
+            .mapToInt(clip -> Math.abs(Arrays.binarySearch(keyframes, clip.frames()[0]) + 1))
+            .toArray();
+    return IntStream.range(1, clips.size())
+        .filter(clip -> keyframesBefore[clip] != keyframesBefore[clip - 1])
+        .boxed()
+        .toList();
   }
 
   private static @Nullable Savings savings(SampledVideo sampled, long pictures, long cost)

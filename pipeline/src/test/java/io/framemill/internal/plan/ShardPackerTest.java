@@ -19,7 +19,7 @@ class ShardPackerTest {
     return new Piece(
         VideoRequest.single(file, "v" + number),
         "",
-        new Estimate("", clips, clips, bytes, true, cost, toOpen, null),
+        new Estimate("", clips, clips, bytes, true, cost, toOpen, null, null),
         ClipSet.first(clips));
   }
 
@@ -37,6 +37,13 @@ class ShardPackerTest {
     assertThat(ShardPacker.stretches(ranges("gs://b/a.mkv", 1000 * MIB), 1e9, 256 * MIB))
         .hasSize(1);
     assertThat(ShardPacker.stretches(ranges("gs://b/a.mkv", 1000 * MIB), 1e9, 25 * MIB)).hasSize(4);
+  }
+
+  @Test
+  void aLongVideoIsCutAfterAKeyframeWhereOneIsNear() {
+    assertThat(ClipSet.first(96).split(4, List.of(10, 22, 27, 55, 72)))
+        .map(ClipSet::toString)
+        .containsExactly("0-21", "22-47", "48-71", "72-95");
   }
 
   @Test

@@ -31,6 +31,27 @@ record FrameHeader(Kind kind, boolean shown, int reads, int writes) {
     return payload.hasRemaining() && payload.get(0) >> 4 == 0b0_00_1;
   }
 
+  /**
+   * Returns whether it is a shown keyframe that has, and is to be shown at, its sequence's size.
+   */
+  static boolean isPlainKeyframe(ByteBuffer payload, SequenceHeader sequence) {
+    Bits bits = new Bits(payload);
+    bits.skip(4);
+    skipTools(bits, sequence);
+    boolean ownSize = bits.flag();
+    bits.skip(sequence.orderHintBits());
+    boolean narrowed = sequence.superResolution() && bits.flag();
+    boolean ownRenderSize = bits.flag();
+    return isShownKeyframe(payload) && !ownSize && !narrowed && !ownRenderSize;
+  }
+
+  private static void skipTools(Bits bits, SequenceHeader sequence) {
+    bits.skip(1); // disable_cdf_update
+    if (sequence.screenTools().in(bits)) {
+      bits.skip(sequence.integerMotion() == SequenceHeader.Setting.BY_FRAME ? 1 : 0);
+    }
+  }
+
   /** Reads a header as far as its references, as section 5.9 of the specification lays it out. */
   static FrameHeader read(ByteBuffer payload, SequenceHeader sequence) {
     Bits bits = new Bits(payload);
@@ -43,10 +64,7 @@ record FrameHeader(Kind kind, boolean shown, int reads, int writes) {
     boolean resets = kind == Kind.SWITCH || (kind == Kind.KEY && shown);
     boolean intra = kind == Kind.KEY || kind == Kind.INTRA_ONLY;
     boolean errorResilient = resets || bits.flag();
-    bits.skip(1); // disable_cdf_update
-    if (sequence.screenTools().in(bits)) {
-      bits.skip(sequence.integerMotion() == SequenceHeader.Setting.BY_FRAME ? 1 : 0);
-    }
+    skipTools(bits, sequence);
     bits.skip(kind == Kind.SWITCH ? 0 : 1); // frame_size_override_flag
     bits.skip(sequence.orderHintBits());
     bits.skip(intra || errorResilient ? 0 : 3); // primary_ref_frame

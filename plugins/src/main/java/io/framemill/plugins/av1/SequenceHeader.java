@@ -1,5 +1,6 @@
 package io.framemill.plugins.av1;
 
+import io.framemill.spi.Size;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 
@@ -9,8 +10,15 @@ import java.util.Optional;
  * @param screenTools whether screen content tools are allowed
  * @param integerMotion whether motion is in whole pixels, where they are
  * @param orderHintBits 0 if frames have no order hints
+ * @param superResolution whether a frame may be coded narrower than it comes out
+ * @param format empty for the rarer kinds of picture
  */
-record SequenceHeader(Setting screenTools, Setting integerMotion, int orderHintBits) {
+record SequenceHeader(
+    Setting screenTools,
+    Setting integerMotion,
+    int orderHintBits,
+    boolean superResolution,
+    Optional<PictureFormat> format) {
   /** A switch that is set for the whole stream, or left to each frame. */
   enum Setting {
     OFF,
@@ -36,12 +44,16 @@ record SequenceHeader(Setting screenTools, Setting integerMotion, int orderHintB
    */
   static Optional<SequenceHeader> read(ByteBuffer payload) {
     Bits bits = new Bits(payload);
-    bits.skip(4); // seq_profile, still_picture
+    boolean mainProfile = bits.read(3) == 0;
+    bits.skip(1); // still_picture
     boolean reducedStillPicture = bits.flag();
     if (reducedStillPicture || hasDecoderModel(bits) || hasLayers(bits)) {
       return Optional.empty();
     }
-    bits.skip(bits.read(4) + 1 + bits.read(4) + 1); // the largest width and height
+    int widthBits = bits.read(4) + 1;
+    int heightBits = bits.read(4) + 1;
+    int width = bits.read(widthBits) + 1;
+    Size size = new Size(bits.read(heightBits) + 1, width);
     boolean frameIds = bits.flag();
     if (frameIds) {
       return Optional.empty();
@@ -51,8 +63,13 @@ record SequenceHeader(Setting screenTools, Setting integerMotion, int orderHintB
     bits.skip(orderHints ? 2 : 0); // enable_jnt_comp, enable_ref_frame_mvs
     Setting screenTools = Setting.read(bits);
     Setting integerMotion = screenTools == Setting.OFF ? Setting.OFF : Setting.read(bits);
+    int orderHintBits = orderHints ? bits.read(3) + 1 : 0;
+    boolean superResolution = bits.flag();
+    bits.skip(2); // enable_cdef, enable_restoration
+    Optional<PictureFormat> format =
+        mainProfile ? PictureFormat.read(bits, size) : Optional.empty();
     return Optional.of(
-        new SequenceHeader(screenTools, integerMotion, orderHints ? bits.read(3) + 1 : 0));
+        new SequenceHeader(screenTools, integerMotion, orderHintBits, superResolution, format));
   }
 
   private static boolean hasDecoderModel(Bits bits) {

@@ -18,7 +18,7 @@ import org.bytedeco.javacpp.LongPointer;
 
 /**
  * Decodes AV1 with dav1d, to the pictures that the bundled libaom gives. Their format and colour
- * tags are those of libaom's first picture, so it gives up where the sequence header changes.
+ * tags are the index's, so it gives up where the sequence header changes.
  */
 final class Dav1dDecoder implements PacketDecoder, AutoCloseable {
   // Beside a packet's number, in the tag that comes back with its picture.

@@ -15,7 +15,10 @@ import org.junit.jupiter.api.Test;
 class PrunerTest {
   /** One operating point, 16 by 16, no screen tools, and order hints of one bit. */
   private static final byte[] SEQUENCE =
-      unit(1, "00000 0 0 00000 000000000000 00000 0011 0011 1111 1111 0 0000000 1 00 00 000", ' ');
+      unit(
+          1,
+          "00000 0 0 00000 000000000000 00000 0011 0011 1111 1111 0 0000000 1 00 00 000 000 0000",
+          ' ');
 
   private static final byte[] KEY = packet(SEQUENCE, unit(6, "0 00 1 0 0 0", 'K'));
 
