@@ -85,11 +85,9 @@ final class Pricing {
 
   /** A piece decodes from the keyframe before its first clip, as the piece before it did too. */
   private static List<Integer> cheapCuts(SampledVideo sampled, List<Clip> clips) {
-    int[] keyframes = sampled.seen().keyframes();
+    Keyframes keyframes = new Keyframes(sampled.seen());
     int[] keyframesBefore =
-        clips.stream()
-            .mapToInt(clip -> Math.abs(Arrays.binarySearch(keyframes, clip.frames()[0]) + 1))
-            .toArray();
+        clips.stream().mapToInt(clip -> keyframes.countUpTo(clip.frames()[0])).toArray();
     return IntStream.range(1, clips.size())
         .filter(clip -> keyframesBefore[clip] != keyframesBefore[clip - 1])
         .boxed()

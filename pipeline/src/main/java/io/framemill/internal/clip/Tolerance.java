@@ -4,7 +4,6 @@ import static java.util.Comparator.comparingLong;
 
 import io.framemill.spi.VideoInfo;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -41,14 +40,14 @@ final class Tolerance {
   private final VideoInfo video;
   private final FrameRange range;
   private final double seconds;
-  private final int[] keyframes;
+  private final Keyframes keyframes;
 
   /** Takes a whole video, the range that frames must stay in, and how far they may move. */
   Tolerance(VideoInfo video, FrameRange range, double seconds) {
     this.video = video;
     this.range = range;
     this.seconds = seconds + SAME_INSTANT;
-    keyframes = video.keyframes();
+    keyframes = new Keyframes(video);
   }
 
   /** Returns where distinct, rising frames go. Those are distinct and rising too. */
@@ -66,7 +65,9 @@ final class Tolerance {
     Path path = paths.get(0);
     for (int i = wanted.length - 1; path.before != null; i--, path = path.before) {
       boolean onTheWay =
-          i + 1 < wanted.length && keyframeOf(places[i + 1]) < path.frame && path.frame < wanted[i];
+          i + 1 < wanted.length
+              && keyframes.lastUpTo(places[i + 1]) < path.frame
+              && path.frame < wanted[i];
       // What is decoded anyway, on the way to the next frame, is no cheaper for being early.
       places[i] = onTheWay ? Math.min(wanted[i], places[i + 1] - 1) : path.frame;
     }
@@ -90,10 +91,10 @@ final class Tolerance {
   private List<Path> extend(List<Path> paths, int wanted, int earliest, int latest) {
     List<Path> longer = new ArrayList<>();
     paths.forEach(path -> longer.add(step(path, wanted, Math.max(earliest, path.frame + 1))));
-    int nearest = keyframesUpTo(wanted);
-    int from = Math.max(keyframesUpTo(earliest - 1), nearest - KEYFRAMES_EACH_WAY);
-    int to = Math.min(keyframesUpTo(latest), nearest + KEYFRAMES_EACH_WAY);
-    for (int keyframe : Arrays.copyOfRange(keyframes, from, to)) {
+    int nearest = keyframes.countUpTo(wanted);
+    int from = Math.max(keyframes.countUpTo(earliest - 1), nearest - KEYFRAMES_EACH_WAY);
+    int to = Math.min(keyframes.countUpTo(latest), nearest + KEYFRAMES_EACH_WAY);
+    for (int keyframe : keyframes.slice(from, to)) {
       // A keyframe costs the same after any path, so the best that ends before it is enough.
       paths.stream()
           .filter(path -> path.frame < keyframe)
@@ -109,24 +110,13 @@ final class Tolerance {
   }
 
   private Path step(Path path, int wanted, int place) {
-    int keyframe = keyframeOf(place);
+    int keyframe = keyframes.lastUpTo(place);
     return new Path(
         path,
         place,
         path.pictures + place - Math.max(keyframe - 1, path.frame),
         path.offKeyframes + (place == keyframe ? 0 : 1),
         path.framesMoved + Math.abs(place - wanted));
-  }
-
-  /** Returns the last keyframe at or before a frame. Decoding can always start at the first. */
-  private int keyframeOf(int frame) {
-    int count = keyframesUpTo(frame);
-    return count == 0 ? 0 : keyframes[count - 1];
-  }
-
-  private int keyframesUpTo(int frame) {
-    int found = Arrays.binarySearch(keyframes, frame);
-    return found >= 0 ? found + 1 : -found - 1;
   }
 
   private double secondsBetween(int first, int second) {

@@ -60,9 +60,13 @@ public final class Dav1d {
   private final Functions functions;
   private final String file;
 
+  /** Whether it checks that each tile ends where its data does, as libaom does. */
+  private final boolean checksTileEnds;
+
   private Dav1d(Functions functions, String file) {
     this.functions = functions;
     this.file = file;
+    checksTileEnds = !functions.version().matches("1\\.[0-3]\\..*");
   }
 
   /** Returns the machine's dav1d, which is looked for once. */
@@ -127,14 +131,9 @@ public final class Dav1d {
     }
   }
 
-  /** Returns whether it checks that each tile ends where its data does, as libaom does. */
-  private boolean checksTileEnds() {
-    return !functions.version().matches("1\\.[0-3]\\..*");
-  }
-
   /** Returns whether it notices damage in pictures of a height about as well as libaom. */
   public boolean suits(int height) {
-    return checksTileEnds() || height >= LEAST_HEIGHT_UNCHECKED;
+    return checksTileEnds || height >= LEAST_HEIGHT_UNCHECKED;
   }
 
   /**
@@ -153,6 +152,6 @@ public final class Dav1d {
         + " ("
         + file
         + ")"
-        + (checksTileEnds() ? "" : "; 1.4 or newer would notice more damage");
+        + (checksTileEnds ? "" : "; 1.4 or newer would notice more damage");
   }
 }

@@ -53,12 +53,9 @@ final class FrameReader {
 
   /** Reads AV1 with dav1d, and leaves to the device whatever dav1d does not give as promised. */
   void read(Dav1d library) throws VideoException, IOException {
-    try (Dav1dDecoder decoder = new Dav1dDecoder(library, index.display(), options.threads())) {
-      if (!index.plainOnly() && readByShortcuts(decoder)) {
-        return;
-      }
+    if (index.plainOnly() || !readByShortcuts(library)) {
+      read();
     }
-    read();
   }
 
   void read() throws VideoException, IOException {
@@ -77,6 +74,12 @@ final class FrameReader {
     return salvaged
         ? device.open(parameters, 1, Codec.Care.LENIENT)
         : device.open(parameters, options.threads(), Codec.Care.STRICT);
+  }
+
+  private boolean readByShortcuts(Dav1d library) throws VideoException, IOException {
+    try (Dav1dDecoder decoder = new Dav1dDecoder(library, index.display(), options.threads())) {
+      return readByShortcuts(decoder);
+    }
   }
 
   private boolean readByShortcuts() throws VideoException, IOException {

@@ -2,15 +2,15 @@ package io.framemill.plugins.kernel;
 
 import static io.framemill.plugins.kernel.OpenCvTaps.ONE;
 
+import java.util.Arrays;
+
 /**
  * The arithmetic of OpenCV's {@code INTER_CUBIC}, whose own pass across has no vector code.
  *
  * <p>OpenCV scales down in floats, except for the last few bytes of a row. Integers give the same
  * level unless a sum is close to a half, so only those sums are done again in floats.
- *
- * @param width the target's
  */
-record OpenCvBicubicRule(int width) implements FixedPointRule {
+final class OpenCvBicubicRule implements FixedPointRule {
   /** OpenCV's floats make this many bytes at a time. */
   private static final int BYTES_A_VECTOR = 8;
 
@@ -18,6 +18,21 @@ record OpenCvBicubicRule(int width) implements FixedPointRule {
   private static final int DOUBT = 512;
 
   private static final int FRACTION = (1 << FRACTION_BITS) - 1;
+
+  /** How many of the bytes of a target row OpenCV makes in floats. */
+  private final int inFloats;
+
+  /** For each sum of the row in hand, 0 unless floats may round it the other way. */
+  private final int[] doubts;
+
+  private final int[] zeros;
+
+  /** Takes the target's width. */
+  OpenCvBicubicRule(int width) {
+    inFloats = 3 * width / BYTES_A_VECTOR * BYTES_A_VECTOR;
+    doubts = new int[width];
+    zeros = new int[width];
+  }
 
   @Override
   public FixedTaps[] taps(int source, int target) {
@@ -27,12 +42,10 @@ record OpenCvBicubicRule(int width) implements FixedPointRule {
   @Override
   public void scaleDown(int[][] rows, int[] weights, int firstValue, int[] levels) {
     sum(rows, weights, levels);
-    if (anyInDoubt(levels)) {
-      int inFloats = 3 * width / BYTES_A_VECTOR * BYTES_A_VECTOR;
-      for (int x = 0; x < levels.length; x++) {
-        if (margin(levels[x]) < 0 && firstValue + 3 * x < inFloats) {
-          levels[x] = levelInFloats(rows, weights, x) << FRACTION_BITS;
-        }
+    markDoubts(levels, doubts);
+    for (int x = nextDoubt(0, levels.length); x >= 0; x = nextDoubt(x + 1, levels.length)) {
+      if (firstValue + 3 * x < inFloats) {
+        levels[x] = levelInFloats(rows, weights, x) << FRACTION_BITS;
       }
     }
     FixedPointRule.toLevels(levels);
@@ -57,17 +70,16 @@ record OpenCvBicubicRule(int width) implements FixedPointRule {
     }
   }
 
-  /** Returns less than 0 for a sum that floats may round the other way. */
-  private static int margin(int sum) {
-    return ((sum + DOUBT) & FRACTION) - 2 * DOUBT;
+  private static void markDoubts(int[] sums, int[] doubts) {
+    for (int x = 0; x < sums.length; x++) {
+      doubts[x] = (((sums[x] + DOUBT) & FRACTION) - 2 * DOUBT) >> 31;
+    }
   }
 
-  private static boolean anyInDoubt(int[] sums) {
-    int signs = 0;
-    for (int sum : sums) {
-      signs |= margin(sum);
-    }
-    return signs < 0;
+  /** Returns -1 if there is none. The library's search is vector code, as no loop of ours is. */
+  private int nextDoubt(int from, int to) {
+    int ahead = Arrays.mismatch(doubts, from, to, zeros, from, to);
+    return ahead < 0 ? -1 : from + ahead;
   }
 
   private static int levelInFloats(int[][] rows, int[] weights, int x) {
