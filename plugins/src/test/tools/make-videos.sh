@@ -81,6 +81,12 @@ for degrees in 0 90 180 270; do
 done
 # FFmpeg's own filters turn each of them, for the test to compare with.
 for turned in turned-*; do ff -i "$turned" -frames:v 1 -vf scale=iw/4:ih/4:flags=area "$turned.png"; done
+# Three joined parts, of which the last states no colour tags.
+for matrix in smpte170m bt709 unknown; do
+  encode "$scratch/$matrix.mp4" "${x264[@]}" -frames:v 24 -x264-params repeat-headers=1 -vf setparams=colorspace=$matrix
+  echo "file '$scratch/$matrix.mp4'"
+done >"$scratch/list"
+for container in mp4 mkv ts; do ff -f concat -safe 0 -i "$scratch/list" -c copy "retagged.$container"; done
 encode wide-pixels.mp4 "${short[@]}" -vf setsar=3/2
 encode hdr.mp4 -frames:v 2 "${x265[@]}" -x265-params log-level=0 -pix_fmt yuv420p10le \
   -vf setparams=color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc

@@ -48,7 +48,20 @@ interface Bitstream {
 
   /** Returns whether this packet may hold settings that outlast the next keyframe. */
   default boolean configures(ByteBuffer packet, boolean keyframe) {
-    return keyframe;
+    return keyframe && !forgetsAtKeyframes();
+  }
+
+  /**
+   * Returns whether this packet may state other colour tags than the last one noted. They hold only
+   * once its picture is decoded, and then outlast any later header that states none.
+   */
+  default boolean retags(ByteBuffer packet) {
+    return false;
+  }
+
+  /** Returns whether a keyframe decodes the same, whatever was or was not decoded before it. */
+  default boolean forgetsAtKeyframes() {
+    return false;
   }
 
   /** Takes a packet that the decoder gets, so that a repeat of its settings need not count. */
@@ -97,8 +110,8 @@ interface Bitstream {
     }
 
     @Override
-    public boolean configures(ByteBuffer packet, boolean keyframe) {
-      return false;
+    public boolean forgetsAtKeyframes() {
+      return true;
     }
   }
 
@@ -110,7 +123,7 @@ interface Bitstream {
       int frames = (marker & 7) + 1;
       int sizeBytes = (marker >> 3 & 3) + 1;
       int index = packet.limit() - 2 - frames * sizeBytes;
-      if ((marker & 0xe0) != 0xc0 || index < 0 || (packet.get(index) & 0xff) != marker) {
+      if (!mayBeSuperframe(packet) || index < 0 || (packet.get(index) & 0xff) != marker) {
         return !isShown(packet.get(0));
       }
       int shown = 0;
@@ -124,6 +137,10 @@ interface Bitstream {
       return shown != 1;
     }
 
+    static boolean mayBeSuperframe(ByteBuffer packet) {
+      return (packet.get(packet.limit() - 1) & 0xe0) == 0xc0;
+    }
+
     /** After the profile come show_existing_frame, frame_type and show_frame. */
     private static boolean isShown(byte header) {
       int bits = (header & 0x30) == 0x30 ? header << 1 : header;
@@ -131,8 +148,8 @@ interface Bitstream {
     }
 
     @Override
-    public boolean configures(ByteBuffer packet, boolean keyframe) {
-      return false;
+    public boolean forgetsAtKeyframes() {
+      return true;
     }
   }
 

@@ -6,6 +6,7 @@ import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.IntPredicate;
@@ -118,7 +119,7 @@ final class FrameReader {
   /** Shows the decoder the settings in packets that a jump leaves out. */
   private void passOver(PacketDecoder decoder, Bitstream bitstream, int from, int entry)
       throws VideoException, IOException {
-    if (from >= entry) {
+    if (from >= entry || bitstream.forgetsAtKeyframes()) {
       return;
     }
     PacketDecoder.Output ignore = (packet, picture) -> {};
@@ -128,22 +129,36 @@ final class FrameReader {
       bitstream.noteDecoded(Bitstream.bytes(first));
       decoder.decode(first, 0, AVDISCARD_DEFAULT, ignore);
     }
-    // Only an MP4's index guesses the trait. Where there is no seeking, a look ahead would send the
-    // cursor back to the start of the file.
-    boolean selfContained =
-        packets.has(entry, Packets.Trait.CONFIGURES)
-            && bitstream instanceof NalUnits
-            && (!cursor.demuxer().hasSampleTable()
-                || bitstream.configures(Bitstream.bytes(cursor.read(packets, entry)), true));
-    for (int number = Math.max(1, from); number < entry && !selfContained; number++) {
-      if (packets.has(number, Packets.Trait.CONFIGURES)) {
+    Packets.Trait needed =
+        bringsItsSettings(bitstream, entry) ? Packets.Trait.RETAGS : Packets.Trait.CONFIGURES;
+    for (int number = Math.max(1, from); number < entry; number++) {
+      if (packets.has(number, needed)) {
         AVPacket packet = cursor.read(packets, number);
-        if (bitstream.configures(Bitstream.bytes(packet), true)) {
-          decoder.decode(packet, number, bitstream.discardAllButSettings(), ignore);
+        ByteBuffer bytes = Bitstream.bytes(packet);
+        if (bitstream.configures(bytes, true)) {
+          int discard =
+              bitstream.retags(bytes) ? AVDISCARD_DEFAULT : bitstream.discardAllButSettings();
+          bitstream.noteDecoded(bytes);
+          decoder.decode(packet, number, discard, ignore);
         }
       }
     }
     decoder.drain(ignore);
+  }
+
+  private boolean bringsItsSettings(Bitstream bitstream, int entry)
+      throws VideoException, IOException {
+    if (!packets.has(entry, Packets.Trait.CONFIGURES) || !(bitstream instanceof NalUnits)) {
+      return false;
+    }
+    // Only an MP4's index guesses the traits. Where there is no seeking, a look ahead would send
+    // the
+    // cursor back to the start of the file.
+    if (!cursor.demuxer().hasSampleTable()) {
+      return true;
+    }
+    ByteBuffer bytes = Bitstream.bytes(cursor.read(packets, entry));
+    return bitstream.configures(bytes, true) && !bitstream.retags(bytes);
   }
 
   /** Returns the first packet that was not sent, or -1 after a surprise. */

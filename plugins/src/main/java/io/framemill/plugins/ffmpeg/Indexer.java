@@ -26,7 +26,6 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.bytedeco.ffmpeg.avcodec.AVCodecDescriptor;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
-import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avformat.AVStream;
 
 /** Numbers a file's frames: from its packets where that is exact, else by decoding all of it. */
@@ -153,12 +152,9 @@ final class Indexer {
     if (order.isEmpty()) {
       return Optional.empty();
     }
-    if (codecId == AV_CODEC_ID_AV1) {
-      AVPacket first = cursor.read(packets, 0);
-      Optional<DisplayInfo> display = Av1Display.of(cursor.demuxer().stream(), first);
-      if (display.isPresent()) {
-        return Optional.of(assemble(packets, order.get(), display.get(), Optional.empty(), false));
-      }
+    Optional<DisplayInfo> stated = StatedPicture.firstIn(cursor, packets);
+    if (stated.isPresent()) {
+      return Optional.of(assemble(packets, order.get(), stated.get(), Optional.empty(), false));
     }
     TrialDecode trial = TrialDecode.of(cursor, packets, 1, Codec.Care.HEADERS, options);
     // Each field of interlaced H.264 may have a packet of its own.

@@ -6,6 +6,7 @@ import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_HEVC;
 import static org.bytedeco.ffmpeg.global.avcodec.av_shrink_packet;
 
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
@@ -31,6 +32,9 @@ final class NalUnits implements Bitstream {
 
   /** The highest temporal layer that any HEVC sequence so far allows; -1 until one is seen. */
   private int topLayer = -1;
+
+  /** The last H.264 sequence parameter set that was noted; empty until one is. */
+  private ByteBuffer sequence = ByteBuffer.allocate(0);
 
   NalUnits(AVCodecParameters codec) {
     hevc = codec.codec_id() == AV_CODEC_ID_HEVC;
@@ -76,6 +80,28 @@ final class NalUnits implements Bitstream {
   public boolean configures(ByteBuffer packet, boolean keyframe) {
     int unit = firstUnit(packet, type -> isSlice(type) || isParameterSet(type));
     return unit >= 0 && isParameterSet(type(packet, unit));
+  }
+
+  @Override
+  public boolean retags(ByteBuffer packet) {
+    return newSequence(packet).isPresent();
+  }
+
+  @Override
+  public void noteDecoded(ByteBuffer packet) {
+    newSequence(packet)
+        .ifPresent(unit -> sequence = ByteBuffer.allocate(unit.limit()).put(unit).flip());
+  }
+
+  /** HEVC's decoder resets the tags at each sequence, so only H.264's are followed. */
+  private Optional<ByteBuffer> newSequence(ByteBuffer packet) {
+    int unit = hevc ? -1 : firstUnit(packet, type -> isSlice(type) || type == H264_SPS);
+    if (unit < 0 || type(packet, unit) != H264_SPS) {
+      return Optional.empty();
+    }
+    long end = lengthBytes == 0 ? afterStartCode(packet, unit) : unit + length(packet, unit);
+    ByteBuffer found = packet.slice(unit, (int) Math.min(end, packet.limit()) - unit);
+    return found.equals(sequence) ? Optional.empty() : Optional.of(found);
   }
 
   @Override
@@ -146,12 +172,17 @@ final class NalUnits implements Bitstream {
       if (wanted.test(type(packet, (int) unit))) {
         return (int) unit;
       }
-      long length = 0;
-      for (int i = 0; i < lengthBytes; i++) {
-        length = length << 8 | (packet.get((int) at + i) & 0xff);
-      }
-      at = unit + length;
+      at = unit + length(packet, (int) unit);
     }
+  }
+
+  /** Returns the length that stands before a unit; 0 where start codes part them. */
+  private long length(ByteBuffer packet, int unit) {
+    long length = 0;
+    for (int at = unit - lengthBytes; at < unit; at++) {
+      length = length << 8 | (packet.get(at) & 0xff);
+    }
+    return length;
   }
 
   private static int afterStartCode(ByteBuffer packet, int from) {

@@ -30,6 +30,8 @@ final class Packets {
     IRREGULAR,
     /** See {@link Bitstream#configures}. */
     CONFIGURES,
+    /** See {@link Bitstream#retags}. An MP4's tables do not tell it. */
+    RETAGS,
     /** The container changes the codec's setup here. It says so once, so a seek can miss it. */
     NEW_SETUP,
     /** See {@link Bitstream#isSkippedAfterSplice}. */
@@ -95,8 +97,10 @@ final class Packets {
     } else {
       ByteBuffer bytes = Bitstream.bytes(packet);
       mark(Trait.CONFIGURES, bitstream.configures(bytes, key));
+      mark(Trait.RETAGS, bitstream.retags(bytes));
       mark(Trait.IRREGULAR, bitstream.isIrregular(bytes));
       mark(Trait.SKIPPED_AFTER_SPLICE, bitstream.isSkippedAfterSplice(bytes));
+      bitstream.noteDecoded(bytes);
     }
     count++;
   }

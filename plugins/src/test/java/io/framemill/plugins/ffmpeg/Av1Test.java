@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.framemill.plugins.Fixtures;
 import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.plugins.picture.NativeFrame;
-import io.framemill.spi.Blob;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Frame;
 import io.framemill.spi.Reason;
@@ -28,7 +27,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bytedeco.ffmpeg.avcodec.AVCodec;
 import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
-import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -155,24 +153,6 @@ class Av1Test {
             });
         assertThat(byDav1d).hasSize(file.endsWith("joined.ivf") ? 48 : video.info().frameCount());
       }
-    }
-  }
-
-  @ParameterizedTest
-  @MethodSource("videos")
-  void headersDescribeTheFirstPictureAsLibaomDoes(Path file) throws Exception {
-    DecodeOptions options = DecodeOptions.DEFAULTS;
-    try (PacketCursor cursor = new PacketCursor(Blob.of(file), options)) {
-      Packets packets = cursor.scan(false).packets();
-      Optional<DisplayInfo> decoded =
-          TrialDecode.of(cursor, packets, 1, Codec.Care.STRICT, options).display();
-      AVPacket first = cursor.read(packets, 0);
-      boolean unusual =
-          file.getFileName()
-              .toString()
-              .matches("(12-bit|grey|rgb|decoder-model|error-res|scaled|switch).*");
-      assertThat(Av1Display.of(cursor.demuxer().stream(), first))
-          .isEqualTo(unusual ? Optional.empty() : decoded);
     }
   }
 

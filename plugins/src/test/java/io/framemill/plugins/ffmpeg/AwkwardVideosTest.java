@@ -248,6 +248,18 @@ class AwkwardVideosTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"mp4", "mkv", "ts"})
+  void colourTagsOfASkippedPartOutlastIt(String container) throws Exception {
+    Path file = Fixtures.video("special/retagged." + container);
+    try (Video video = new FfmpegDecoder().open(Fixtures.source(file), DecodeOptions.DEFAULTS)) {
+      List<ByteBuffer> all = Fixtures.bytes(video, Fixtures.all(video));
+      assertThat(video.picturesToDecode(new int[] {60})).isOne();
+      assertThat(Fixtures.bytes(video, 60)).containsExactly(all.get(60));
+      assertThat(Fixtures.bytes(video, 13, 48)).containsExactly(all.get(13), all.get(48));
+    }
+  }
+
   @Test
   void widePixelsAreKeptWithAWarningOrStretched() throws Exception {
     try (Video kept = open("special/wide-pixels.mp4");
