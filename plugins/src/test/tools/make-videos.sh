@@ -87,6 +87,9 @@ for matrix in smpte170m bt709 unknown; do
   echo "file '$scratch/$matrix.mp4'"
 done >"$scratch/list"
 for container in mp4 mkv ts; do ff -f concat -safe 0 -i "$scratch/list" -c copy "retagged.$container"; done
+# The same, but the first part's settings are only in the container.
+encode "$scratch/smpte170m.mp4" "${x264[@]}" -frames:v 24 -vf setparams=colorspace=smpte170m
+ff -f concat -safe 0 -auto_convert 0 -i "$scratch/list" -c copy retagged.late.mp4
 encode wide-pixels.mp4 "${short[@]}" -vf setsar=3/2
 encode hdr.mp4 -frames:v 2 "${x265[@]}" -x265-params log-level=0 -pix_fmt yuv420p10le \
   -vf setparams=color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc

@@ -74,6 +74,11 @@ public final class Dav1d {
     return Once.FOUND;
   }
 
+  /** Returns it only if it notices damage in pictures of a height about as well as libaom. */
+  public static Optional<Dav1d> installedFor(int height) {
+    return installed().filter(it -> it.checksTileEnds || height >= LEAST_HEIGHT_UNCHECKED);
+  }
+
   private static final class Once {
     static final Optional<Dav1d> FOUND = find(System.getenv());
   }
@@ -81,10 +86,14 @@ public final class Dav1d {
   /** Returns how to get one, for a machine on which none was found. */
   public static String howToInstall() {
     String named = System.getenv().getOrDefault(VARIABLE, "");
-    return named.isEmpty()
-        ? "install dav1d, best 1.4 or newer, as by 'apt install dav1d', 'conda install dav1d' or"
-            + " 'brew install dav1d'"
-        : VARIABLE + "=" + named + " names no library of dav1d 1.x that loads; unset it";
+    String install =
+        "install dav1d, best 1.4 or newer, as by 'apt install dav1d', 'conda install dav1d' or"
+            + " 'brew install dav1d'";
+    return switch (named) {
+      case "" -> install;
+      case "none" -> "unset " + VARIABLE + ", which is 'none', and " + install;
+      default -> VARIABLE + "=" + named + " names no library of dav1d 1.x that loads; unset it";
+    };
   }
 
   /** Looks for it as a process with some environment variables would. */
@@ -129,11 +138,6 @@ public final class Dav1d {
     } catch (LinkageError absent) {
       return Optional.empty();
     }
-  }
-
-  /** Returns whether it notices damage in pictures of a height about as well as libaom. */
-  public boolean suits(int height) {
-    return checksTileEnds || height >= LEAST_HEIGHT_UNCHECKED;
   }
 
   /**

@@ -123,7 +123,7 @@ interface Bitstream {
       int frames = (marker & 7) + 1;
       int sizeBytes = (marker >> 3 & 3) + 1;
       int index = packet.limit() - 2 - frames * sizeBytes;
-      if (!mayBeSuperframe(packet) || index < 0 || (packet.get(index) & 0xff) != marker) {
+      if ((marker & 0xe0) != 0xc0 || index < 0 || (packet.get(index) & 0xff) != marker) {
         return !isShown(packet.get(0));
       }
       int shown = 0;
@@ -135,10 +135,6 @@ interface Bitstream {
         }
       }
       return shown != 1;
-    }
-
-    static boolean mayBeSuperframe(ByteBuffer packet) {
-      return (packet.get(packet.limit() - 1) & 0xe0) == 0xc0;
     }
 
     /** After the profile come show_existing_frame, frame_type and show_frame. */

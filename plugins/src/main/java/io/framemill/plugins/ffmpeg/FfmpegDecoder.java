@@ -50,7 +50,7 @@ public final class FfmpegDecoder extends BuiltIn implements DecoderFactory, Deco
   private final IntFunction<Optional<Dav1d>> dav1d;
 
   public FfmpegDecoder() {
-    this(height -> Dav1d.installed().filter(library -> library.suits(height)));
+    this(Dav1d::installedFor);
   }
 
   FfmpegDecoder(IntFunction<Optional<Dav1d>> dav1d) {

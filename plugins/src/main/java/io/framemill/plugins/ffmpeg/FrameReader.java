@@ -151,9 +151,7 @@ final class FrameReader {
     if (!packets.has(entry, Packets.Trait.CONFIGURES) || !(bitstream instanceof NalUnits)) {
       return false;
     }
-    // Only an MP4's index guesses the traits. Where there is no seeking, a look ahead would send
-    // the
-    // cursor back to the start of the file.
+    // Only an MP4's index guesses the traits. Elsewhere, a look ahead may cost a second pass.
     if (!cursor.demuxer().hasSampleTable()) {
       return true;
     }
@@ -175,6 +173,9 @@ final class FrameReader {
         number++) {
       options.checkDeadline();
       Feed.Portion portion = feed.next(number);
+      if (number > 0 && number == stretch.firstPacket() && beliesIndex(bitstream, portion)) {
+        return -1;
+      }
       if (portion.shows()) {
         check.expect(frameOfPacket[number]);
       }
@@ -185,6 +186,13 @@ final class FrameReader {
     }
     decoder.drain(checked);
     return check.isComplete(decoder.errors()) ? number : -1;
+  }
+
+  /** Settings where an MP4's index guessed that there are none mean that a jump may miss some. */
+  private boolean beliesIndex(Bitstream bitstream, Feed.Portion entry) {
+    return entry.packet().size() > 0
+        && !packets.any(Packets.Trait.CONFIGURES)
+        && bitstream.retags(Bitstream.bytes(entry.packet()));
   }
 
   private boolean maybeSecondField(int packet, int[] frameOfPacket) {

@@ -13,6 +13,7 @@ import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_PROP_REORDER;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_descriptor_get;
 import static org.bytedeco.ffmpeg.global.avutil.av_q2d;
 
+import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Reason;
@@ -26,6 +27,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.bytedeco.ffmpeg.avcodec.AVCodecDescriptor;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
+import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avformat.AVStream;
 
 /** Numbers a file's frames: from its packets where that is exact, else by decoding all of it. */
@@ -152,9 +154,13 @@ final class Indexer {
     if (order.isEmpty()) {
       return Optional.empty();
     }
-    Optional<DisplayInfo> stated = StatedPicture.firstIn(cursor, packets);
-    if (stated.isPresent()) {
-      return Optional.of(assemble(packets, order.get(), stated.get(), Optional.empty(), false));
+    if (codecId == AV_CODEC_ID_AV1) {
+      AVPacket first = cursor.read(packets, 0);
+      Optional<DisplayInfo> display =
+          Av1Trial.of(cursor.demuxer().stream(), first, Dav1d::installedFor);
+      if (display.isPresent()) {
+        return Optional.of(assemble(packets, order.get(), display.get(), Optional.empty(), false));
+      }
     }
     TrialDecode trial = TrialDecode.of(cursor, packets, 1, Codec.Care.HEADERS, options);
     // Each field of interlaced H.264 may have a packet of its own.

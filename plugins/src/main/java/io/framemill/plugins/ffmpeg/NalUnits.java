@@ -44,6 +44,15 @@ final class NalUnits implements Bitstream {
     lengthBytes = framed ? (setup[lengthField] & 3) + 1 : 0;
     if (hevc && framed) {
       readHevcSetup(ByteBuffer.wrap(setup));
+    } else if (framed) {
+      readH264Setup(ByteBuffer.wrap(setup));
+    }
+  }
+
+  /** Notes the first sequence parameter set in an {@code avcC} box. */
+  private void readH264Setup(ByteBuffer box) {
+    if (box.limit() > 8) {
+      sequence = box.slice(8, Math.min(box.getChar(6), box.limit() - 8));
     }
   }
 

@@ -8,6 +8,7 @@ import io.framemill.plugins.images.ImagesDecoder;
 import io.framemill.plugins.kernel.OpenCvKernel;
 import io.framemill.plugins.kernel.SwscaleKernel;
 import io.framemill.plugins.sample.Previews;
+import io.framemill.spi.Blob;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Kernel;
 import io.framemill.spi.Reason;
@@ -249,14 +250,25 @@ class AwkwardVideosTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"mp4", "mkv", "ts"})
-  void colourTagsOfASkippedPartOutlastIt(String container) throws Exception {
-    Path file = Fixtures.video("special/retagged." + container);
+  @ValueSource(strings = {"mp4", "mkv", "ts", "late.mp4"})
+  void colourTagsOfASkippedPartOutlastIt(String ending) throws Exception {
+    Path file = Fixtures.video("special/retagged." + ending);
     try (Video video = new FfmpegDecoder().open(Fixtures.source(file), DecodeOptions.DEFAULTS)) {
       List<ByteBuffer> all = Fixtures.bytes(video, Fixtures.all(video));
       assertThat(video.picturesToDecode(new int[] {60})).isOne();
       assertThat(Fixtures.bytes(video, 60)).containsExactly(all.get(60));
       assertThat(Fixtures.bytes(video, 13, 48)).containsExactly(all.get(13), all.get(48));
+    }
+  }
+
+  @Test
+  void aRepeatOfTheContainersSettingsIsNoChangeOfTags() throws Exception {
+    Blob file = Blob.of(Fixtures.video("special/retagged.mp4"));
+    try (PacketCursor cursor = new PacketCursor(file, DecodeOptions.DEFAULTS)) {
+      Packets packets = cursor.scan(false).packets();
+      assertThat(packets.has(0, Packets.Trait.CONFIGURES)).isTrue();
+      assertThat(IntStream.range(0, 72).filter(it -> packets.has(it, Packets.Trait.RETAGS)))
+          .containsExactly(24, 48);
     }
   }
 
