@@ -1,4 +1,4 @@
-"""Writes what OpenCV, Pillow, PyTorch and FFmpeg make of a noise image, and the test images.
+"""Writes what OpenCV, Pillow, PyTorch, torchvision and FFmpeg make of a noise image, and the test images.
 
 Needs those libraries, and an ffmpeg beside the interpreter or on the PATH.
 """
@@ -14,6 +14,7 @@ import cv2
 import numpy as np
 import torch
 from PIL import Image, ImageOps
+from torchvision.transforms.v2 import functional as v2
 
 RESOURCES = Path(__file__).resolve().parent.parent / "resources"
 SIZES = [(11, 17), (37, 45), (13, 40)]
@@ -46,6 +47,8 @@ def scaled(image: np.ndarray, height: int, width: int) -> dict[str, np.ndarray]:
         for suffix in ("", "-antialias"):
             result = torch.nn.functional.interpolate(floats, (height, width), mode=mode, antialias=bool(suffix))
             results[f"torch-{mode}{suffix}"] = result[0].permute(1, 2, 0).numpy()
+    planes = torch.from_numpy(image).permute(2, 0, 1)
+    results["torchvision-bicubic"] = v2.resize(planes, [height, width], Image.BICUBIC).permute(1, 2, 0).numpy()
     for name in ("bilinear", "bicubic", "area"):
         results[f"swscale-{name}"] = swscale(image, height, width, name)
     return results

@@ -1,5 +1,6 @@
 package io.framemill.plugins;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -49,6 +50,14 @@ public final class Fixtures {
 
   public static List<JsonNode> cases(String file, String key) {
     return StreamSupport.stream(golden(file).get(key).spliterator(), false).toList();
+  }
+
+  /** Returns a plugin's spec with the parameters of a golden case. */
+  public static String spec(String name, JsonNode golden) {
+    return name
+        + golden.path("params").properties().stream()
+            .map(value -> " " + value.getKey() + "=" + value.getValue().asText())
+            .collect(joining());
   }
 
   public static List<Path> files(String folder) {

@@ -1,6 +1,6 @@
 package io.framemill.plugins;
 
-import static java.util.stream.Collectors.joining;
+import static io.framemill.plugins.Fixtures.spec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -45,13 +45,6 @@ class GoldenTest {
                             .isEqualTo(golden.get(field).toString());
                       }
                     }));
-  }
-
-  private static String spec(String name, JsonNode golden) {
-    return name
-        + golden.path("params").properties().stream()
-            .map(value -> " " + value.getKey() + "=" + value.getValue().asText())
-            .collect(joining());
   }
 
   private static VideoInfo video(JsonNode golden) {

@@ -51,7 +51,7 @@ class KernelTest {
       // Native libraries round differently from one processor's vector code to another's.
       assertThat(worst)
           .isLessThanOrEqualTo(
-              name.startsWith("torch") ? 0.002 : name.startsWith("pillow") ? 0 : 1);
+              name.startsWith("torch-") ? 0.002 : name.matches("(pillow|torchvision)-.*") ? 0 : 1);
     }
   }
 }

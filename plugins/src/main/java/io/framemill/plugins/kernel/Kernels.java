@@ -19,6 +19,7 @@ public final class Kernels {
                 OpenCvKernel.values(),
                 PillowKernel.values(),
                 TorchKernel.values(),
+                TorchvisionKernel.values(),
                 SwscaleKernel.values())
             .flatMap(Arrays::stream)
             .toList();

@@ -19,7 +19,7 @@ public enum PillowKernel implements Kernel {
 
   @Override
   public Scaler open(Resize resize) {
-    return new FixedPointScaler(new PillowRule(this::taps), resize);
+    return new FixedPointScaler(new PillowRule(this::taps, Integer.MAX_VALUE), resize);
   }
 
   private Filter.Taps[] taps(int source, int target) {

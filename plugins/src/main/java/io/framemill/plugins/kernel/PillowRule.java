@@ -7,21 +7,40 @@ import java.util.function.BiFunction;
  * Pillow's arithmetic, which rounds to 8 bits after each pass.
  *
  * @param filter gives the taps along an axis of a source and a target length
+ * @param maxWeight the weights of an axis get as many bits below the point as keep them within this
  */
-record PillowRule(BiFunction<Integer, Integer, Filter.Taps[]> filter) implements FixedPointRule {
+record PillowRule(BiFunction<Integer, Integer, Filter.Taps[]> filter, int maxWeight)
+    implements FixedPointRule {
   @Override
   public FixedTaps[] taps(int source, int target) {
-    return Arrays.stream(filter.apply(source, target))
+    Filter.Taps[] pixels = filter.apply(source, target);
+    int bits = fractionBits(pixels);
+    return Arrays.stream(pixels)
         .map(
             taps ->
                 new FixedTaps(
                     taps.first(),
-                    Arrays.stream(taps.weights()).mapToInt(PillowRule::fixed).toArray()))
+                    Arrays.stream(taps.weights())
+                        .mapToInt(weight -> fixed(weight, bits) << (FRACTION_BITS - bits))
+                        .toArray()))
         .toArray(FixedTaps[]::new);
   }
 
-  private static int fixed(double weight) {
-    return (int) (weight * (1 << FRACTION_BITS) + (weight < 0 ? -0.5 : 0.5));
+  private int fractionBits(Filter.Taps[] pixels) {
+    double largest =
+        Arrays.stream(pixels)
+            .flatMapToDouble(taps -> Arrays.stream(taps.weights()))
+            .max()
+            .orElseThrow();
+    int bits = FRACTION_BITS;
+    while (fixed(largest, bits) > maxWeight) {
+      bits--;
+    }
+    return bits;
+  }
+
+  private static int fixed(double weight, int bits) {
+    return (int) (weight * (1 << bits) + (weight < 0 ? -0.5 : 0.5));
   }
 
   @Override

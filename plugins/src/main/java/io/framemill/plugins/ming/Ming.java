@@ -1,10 +1,7 @@
 package io.framemill.plugins.ming;
 
-import io.framemill.spi.Arguments;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Parameter;
-import io.framemill.spi.Plugin;
-import io.framemill.spi.Recipe;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 
@@ -24,10 +21,5 @@ final class Ming {
 
   static int paddedLength(int length, int frameFactor) throws VideoException {
     return Limits.checkFrames((length + frameFactor - 1L) / frameFactor * frameFactor);
-  }
-
-  static Recipe recipe(Arguments arguments, Plugin sampler, Plugin resizer) {
-    return Recipe.of(arguments.forwardTo(sampler), arguments.forwardTo(resizer))
-        .withTensor("layout", "TCHW");
   }
 }

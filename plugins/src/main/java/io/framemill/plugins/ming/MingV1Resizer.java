@@ -26,6 +26,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The {@code ming-v1} resize. */
 @AutoService(ResizerFactory.class)
@@ -36,11 +37,6 @@ public final class MingV1Resizer extends BuiltIn implements ResizerFactory {
       Parameter.integer(
               "total_pixels", 1, "The budget of pixels, counted once for each frame_factor frames.")
           .withDefault("4718592");
-  private static final Parameter<Integer> HEIGHT =
-      Parameter.integer("resized_height", 1, "A height to round, in place of the budget.")
-          .optional();
-  private static final Parameter<Integer> WIDTH =
-      Parameter.integer("resized_width", 1, "The width that goes with resized_height.").optional();
 
   public MingV1Resizer() {
     super(
@@ -48,33 +44,31 @@ public final class MingV1Resizer extends BuiltIn implements ResizerFactory {
         "Shares a budget of pixels among the frames.",
         MIN_PIXELS,
         TOTAL_PIXELS,
-        HEIGHT,
-        WIDTH,
+        Geometry.RESIZED_HEIGHT,
+        Geometry.RESIZED_WIDTH,
         Ming.FACTOR,
         Ming.FRAME_FACTOR);
   }
 
   @Override
   public Resizer create(Arguments arguments) {
-    if (arguments.find(HEIGHT).isPresent() != arguments.find(WIDTH).isPresent()) {
-      throw new IllegalArgumentException("give both resized_height and resized_width, or neither");
-    }
+    Optional<Size> asked = Geometry.resized(arguments);
     return (video, clip) -> {
       if (video.kind() == VideoInfo.Kind.VIDEO) {
-        return Resize.to(OpenCvKernel.BICUBIC, size(arguments, video.size(), clip));
+        return Resize.to(OpenCvKernel.BICUBIC, size(arguments, asked, video.size(), clip));
       }
       List<Size> sizes =
           Arrays.stream(clip.frames()).limit(clip.unpaddedLength()).mapToObj(video::size).toList();
       Size second = sizes.get(Math.min(1, sizes.size() - 1));
-      return Resize.to(new ThroughSize(mostCommon(sizes)), size(arguments, second, clip));
+      return Resize.to(new ThroughSize(mostCommon(sizes)), size(arguments, asked, second, clip));
     };
   }
 
-  private static Size size(Arguments arguments, Size source, Clip clip) throws VideoException {
+  private static Size size(Arguments arguments, Optional<Size> asked, Size source, Clip clip)
+      throws VideoException {
     int factor = arguments.get(Ming.FACTOR);
-    if (arguments.find(HEIGHT).isPresent()) {
-      return Geometry.smart(
-          new Size(arguments.get(HEIGHT), arguments.get(WIDTH)), factor, 4096, 16777216);
+    if (asked.isPresent()) {
+      return Geometry.smart(asked.get(), factor, 4096, 16777216);
     }
     int minPixels = arguments.get(MIN_PIXELS);
     double share =

@@ -1,6 +1,7 @@
 package io.framemill.plugins.resize;
 
 import io.framemill.plugins.kernel.Kernels;
+import io.framemill.spi.Arguments;
 import io.framemill.spi.Kernel;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Parameter;
@@ -9,6 +10,7 @@ import io.framemill.spi.Resize;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 
@@ -23,9 +25,25 @@ public final class Geometry {
   public static final Parameter<Integer> WIDTH =
       Parameter.integer("width", 1, "The width of the output.");
 
+  public static final Parameter<Integer> RESIZED_HEIGHT =
+      Parameter.integer("resized_height", 1, "A height to round, in place of the budget.")
+          .optional();
+  public static final Parameter<Integer> RESIZED_WIDTH =
+      Parameter.integer("resized_width", 1, "The width that goes with resized_height.").optional();
+
   private static final int MAX_SIDE_RATIO = 200;
 
   private Geometry() {}
+
+  /** Returns the size that {@code resized_height} and {@code resized_width} give, if they do. */
+  public static Optional<Size> resized(Arguments arguments) {
+    if (arguments.find(RESIZED_HEIGHT).isPresent() != arguments.find(RESIZED_WIDTH).isPresent()) {
+      throw new IllegalArgumentException("give both resized_height and resized_width, or neither");
+    }
+    return arguments
+        .find(RESIZED_HEIGHT)
+        .map(height -> new Size(height, arguments.get(RESIZED_WIDTH)));
+  }
 
   /** Returns the size whose short side is as given, and whose long side is truncated. */
   public static Size withShortSide(Size source, long side) throws VideoException {
@@ -63,17 +81,9 @@ public final class Geometry {
   /** Returns the nearest size whose sides are multiples of a factor and whose area is in bounds. */
   public static Size smart(Size source, int factor, double minPixels, double maxPixels)
       throws VideoException {
+    checkSideRatio(source);
     double height = source.height();
     double width = source.width();
-    if (Math.max(height, width) / Math.min(height, width) > MAX_SIDE_RATIO) {
-      throw new VideoException(
-          Reason.BAD_GEOMETRY,
-          "one side of "
-              + source
-              + " is over "
-              + MAX_SIDE_RATIO
-              + " times the other; crop it, or choose another resize");
-    }
     DoubleUnaryOperator steps = side -> Math.max(1, Math.rint(side / factor));
     double area = steps.applyAsDouble(height) * factor * steps.applyAsDouble(width) * factor;
     if (area > maxPixels) {
@@ -83,8 +93,30 @@ public final class Geometry {
       double grow = Math.sqrt(minPixels / (height * width));
       steps = side -> Math.ceil(side * grow / factor);
     }
+    return inSteps(source, factor, steps);
+  }
+
+  /**
+   * Returns the size whose sides are so many steps of a factor as a rule gives for the source's.
+   */
+  public static Size inSteps(Size source, int factor, DoubleUnaryOperator steps)
+      throws VideoException {
     return Limits.checkSize(
-        (long) (steps.applyAsDouble(height) * factor),
-        (long) (steps.applyAsDouble(width) * factor));
+        (long) (steps.applyAsDouble(source.height()) * factor),
+        (long) (steps.applyAsDouble(source.width()) * factor));
+  }
+
+  /** Refuses a frame that is too narrow for the models that cut it into patches. */
+  public static void checkSideRatio(Size source) throws VideoException {
+    long shorter = Math.min(source.height(), source.width());
+    if (Math.max(source.height(), source.width()) > MAX_SIDE_RATIO * shorter) {
+      throw new VideoException(
+          Reason.BAD_GEOMETRY,
+          "one side of "
+              + source
+              + " is over "
+              + MAX_SIDE_RATIO
+              + " times the other; crop it, or choose another resize");
+    }
   }
 }

@@ -3,7 +3,6 @@ package io.framemill.plugins.sample;
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltIn;
 import io.framemill.spi.Arguments;
-import io.framemill.spi.Clip;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Sampler;
 import io.framemill.spi.SamplerFactory;
@@ -17,6 +16,6 @@ public final class AllSampler extends BuiltIn implements SamplerFactory {
 
   @Override
   public Sampler create(Arguments arguments) {
-    return (video, random) -> Plan.of(Clip.of(Indices.strided(video.frameCount(), 1)));
+    return (video, random) -> Plan.of(Indices.all(video));
   }
 }

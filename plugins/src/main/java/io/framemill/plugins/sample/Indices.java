@@ -1,5 +1,6 @@
 package io.framemill.plugins.sample;
 
+import io.framemill.spi.Clip;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
@@ -23,6 +24,11 @@ public final class Indices {
   /** Returns {@code count} numbers from 0, {@code step} apart. */
   public static int[] strided(int count, int step) throws VideoException {
     return IntStream.range(0, Limits.checkFrames(count)).map(i -> i * step).toArray();
+  }
+
+  /** Returns the clip of every frame. */
+  public static Clip all(VideoInfo video) throws VideoException {
+    return Clip.of(strided(video.frameCount(), 1));
   }
 
   /** Returns the verdict for a video that has too few frames. */

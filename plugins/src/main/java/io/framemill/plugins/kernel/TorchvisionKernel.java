@@ -1,0 +1,28 @@
+package io.framemill.plugins.kernel;
+
+import io.framemill.spi.Kernel;
+import io.framemill.spi.Resize;
+import io.framemill.spi.Size;
+
+/**
+ * The resize of torchvision's second API on bytes, which the processors of {@code transformers}
+ * call. It is Pillow's, but for weights of 16 bits.
+ */
+public enum TorchvisionKernel implements Kernel {
+  BICUBIC;
+
+  @Override
+  public Scaler open(Size target) {
+    return open(Resize.to(this, target));
+  }
+
+  @Override
+  public Scaler open(Resize resize) {
+    return new FixedPointScaler(new PillowRule(Filter.CUBIC::taps, Short.MAX_VALUE), resize);
+  }
+
+  @Override
+  public String toString() {
+    return Kernels.name("torchvision", this);
+  }
+}

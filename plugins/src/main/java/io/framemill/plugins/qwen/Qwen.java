@@ -1,0 +1,55 @@
+package io.framemill.plugins.qwen;
+
+import io.framemill.spi.Clip;
+import io.framemill.spi.Parameter;
+import io.framemill.spi.Reason;
+import io.framemill.spi.VideoException;
+import io.framemill.spi.VideoInfo;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** What both of Qwen's loaders share. The models take frames in pairs. */
+final class Qwen {
+  static final Parameter<Double> FPS =
+      Parameter.positive("fps", "Frames to take each second; of images, the rate that they have.")
+          .withDefault("2");
+  static final Parameter<Integer> NFRAMES =
+      Parameter.integer("nframes", 1, "Frames to take, in place of fps.").insteadOf(FPS);
+  static final Parameter<Integer> MIN_FRAMES =
+      Parameter.integer("min_frames", 1, "The fewest frames to take by fps.").withDefault("4");
+  static final Parameter<Integer> MAX_FRAMES =
+      Parameter.integer("max_frames", 2, "The most frames to take by fps.").withDefault("768");
+
+  /** The most tokens that a budget gives to one frame. */
+  static final int MAX_FRAME_TOKENS = 768;
+
+  private Qwen() {}
+
+  /** Returns a clip whose times follow from its frame numbers, as if the rate were steady. */
+  static Clip timed(int[] frames, VideoInfo video) {
+    double rate = video.measuredRate();
+    return Clip.of(frames)
+        .withModelTiming(
+            Arrays.stream(frames).mapToDouble(frame -> frame / rate).toArray(),
+            (double) frames.length / video.frameCount() * rate);
+  }
+
+  /** Returns a clip of images, which have no times of their own. */
+  static Clip atRate(int[] images, double fps) {
+    return Clip.of(images)
+        .withModelTiming(
+            IntStream.range(0, images.length).mapToDouble(i -> i / fps).toArray(), fps);
+  }
+
+  /** Returns the least that a budget may leave for a frame. */
+  static long leastBudget(double minPixels) {
+    return (long) (minPixels * 1.05);
+  }
+
+  static VideoException noPair(VideoInfo video, long count) {
+    return new VideoException(
+        Reason.TOO_SHORT,
+        "its %s frames give a clip of %s, but Qwen needs two; raise nframes or min_frames, or take a longer video"
+            .formatted(video.frameCount(), count));
+  }
+}

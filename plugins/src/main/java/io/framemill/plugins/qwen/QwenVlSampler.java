@@ -1,0 +1,70 @@
+package io.framemill.plugins.qwen;
+
+import com.google.auto.service.AutoService;
+import io.framemill.plugins.BuiltIn;
+import io.framemill.plugins.sample.Indices;
+import io.framemill.spi.Arguments;
+import io.framemill.spi.Plan;
+import io.framemill.spi.Sampler;
+import io.framemill.spi.SamplerFactory;
+import io.framemill.spi.VideoInfo;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The {@code qwen-vl} sampler. */
+@AutoService(SamplerFactory.class)
+public final class QwenVlSampler extends BuiltIn implements SamplerFactory {
+  public QwenVlSampler() {
+    super(
+        "qwen-vl",
+        "An even number of frames from end to end; every image of a list.",
+        Qwen.FPS,
+        Qwen.NFRAMES,
+        Qwen.MIN_FRAMES,
+        Qwen.MAX_FRAMES);
+  }
+
+  @Override
+  public Sampler create(Arguments arguments) {
+    return (video, random) -> {
+      int total = video.frameCount();
+      if (video.kind() != VideoInfo.Kind.VIDEO) {
+        int[] images = Indices.all(video).paddedTo(total + total % 2).frames();
+        return Plan.of(Qwen.atRate(images, arguments.get(Qwen.FPS)));
+      }
+      long count = 2 * pairs(arguments, video);
+      if (count < 2) {
+        throw Qwen.noPair(video, count);
+      }
+      if (count > total) {
+        throw Indices.tooShort(video, count + "; lower nframes");
+      }
+      return Plan.of(Qwen.timed(torchLinspace(total - 1, (int) count), video));
+    };
+  }
+
+  private static long pairs(Arguments arguments, VideoInfo video) {
+    Optional<Integer> asked = arguments.find(Qwen.NFRAMES);
+    if (asked.isPresent()) {
+      return (long) Math.rint(asked.get() / 2.0);
+    }
+    double byRate = video.frameCount() / video.measuredRate() * arguments.get(Qwen.FPS) / 2;
+    double fewest = Math.ceil(arguments.get(Qwen.MIN_FRAMES) / 2.0);
+    int most = Math.min(arguments.get(Qwen.MAX_FRAMES), video.frameCount()) / 2;
+    return (long) Math.min(Math.max(byRate, fewest), most);
+  }
+
+  /** PyTorch works in floats, from both ends towards the middle. Doubles give other frames. */
+  private static int[] torchLinspace(int last, int count) {
+    float step = last / (count - 1f);
+    return IntStream.range(0, count)
+        .map(
+            i ->
+                (int)
+                    Math.rint(
+                        i < count / 2
+                            ? step * i
+                            : Math.fma(-step, (float) (count - 1 - i), (float) last)))
+        .toArray();
+  }
+}
