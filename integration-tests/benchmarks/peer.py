@@ -1,6 +1,6 @@
 """The job that Framemill is compared with: torchcodec, OpenCV and Arrow, one process for each core.
 
-usage: peer.py uniform|vjepa2|long VIDEOS OUTPUT, or peer.py kernels NAME...
+usage: peer.py uniform|vjepa2|qwen-vl|long VIDEOS OUTPUT, or peer.py kernels NAME...
 """
 
 import multiprocessing
@@ -50,8 +50,18 @@ def clips(workload: str, video: Path) -> Iterator[np.ndarray]:
         known = {index: known[index] for index in clip}
 
 
+def qwen_clip(video: Path) -> np.ndarray:
+    """Qwen's loader resizes with torchvision, which the other jobs should not pay for importing."""
+    from torchvision.transforms.functional import resize
+
+    decoder = VideoDecoder(str(video), num_ffmpeg_threads=1)
+    frames = decoder.get_frames_at(torch.linspace(0, len(decoder) - 1, FRAMES).round().long().tolist()).data
+    return resize(frames, [336, 588], Image.Resampling.BICUBIC, antialias=True).numpy()
+
+
 def write(workload: str, output: Path, video: Path) -> None:
-    table = pa.table({"pixels": [clip.tobytes() for clip in clips(workload, video)]})
+    made = [qwen_clip(video)] if workload == "qwen-vl" else clips(workload, video)
+    table = pa.table({"pixels": [clip.tobytes() for clip in made]})
     pq.write_table(
         table, output / f"{video.name}.parquet", compression="none", use_dictionary=False, write_statistics=False
     )
@@ -69,6 +79,8 @@ def namesake(kernel: str) -> Callable[[], object]:
         return partial(cv2.resize, frame, (720, 480), interpolation=cv2.INTER_CUBIC)
     if library == "pillow":
         return partial(Image.fromarray(frame).resize, (720, 480), Image.Resampling[mode.upper()])
+    if library == "torchvision":
+        return partial(torch.nn.functional.interpolate, planes, (480, 720), mode=mode, antialias=True)
     return lambda: torch.nn.functional.interpolate(planes.float(), (480, 720), mode=mode, antialias=bool(antialias))
 
 

@@ -21,11 +21,12 @@ ENCODERS = {
 RACES = {
     "uniform": (UNIFORM, 192),
     "vjepa2": (("--recipe=vjepa2",), 480),
+    "qwen-vl": (("--recipe=qwen-vl nframes=16 resized_height=336 resized_width=588",), 120),
     "long": (("--recipe=vjepa2-dense",), 1),
     **dict.fromkeys(ENCODERS, (UNIFORM, 96)),
 }
 KERNELS = ["opencv-bicubic", "pillow-bilinear", "pillow-bicubic", "pillow-lanczos", "torch-bilinear"]
-KERNELS += ["torch-bicubic", "torch-bilinear-antialias", "torch-bicubic-antialias", "float16"]
+KERNELS += ["torch-bicubic", "torch-bilinear-antialias", "torch-bicubic-antialias", "torchvision-bicubic", "float16"]
 FRAMES = ["16", "400"]
 
 

@@ -78,7 +78,7 @@ public final class ClipTensor {
         row.pixels());
   }
 
-  /** Returns the recipe's extra tensors, such as {@code image} and {@code mask}. */
+  /** Returns the row's extra tensors, such as {@code image} and {@code mask}. */
   public List<Tensor> extras() {
     return row.tensors();
   }

@@ -11,7 +11,7 @@ import io.framemill.internal.clip.ClipReader;
 import io.framemill.internal.clip.ClipSettings;
 import io.framemill.internal.input.InputSpec;
 import io.framemill.internal.input.LabelMap;
-import io.framemill.internal.input.Manifest;
+import io.framemill.internal.input.RowMapper;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.storage.Locations;
 import io.framemill.spi.Reason;
@@ -131,7 +131,7 @@ public final class ExtractClips extends PTransform<PCollection<?>, ExtractClips.
     }
     ExtractFn extract = new ExtractFn(parsed.input(), parsed.settings(), parsed.isolate());
     try {
-      extract.newManifest().checkColumns(requests.getSchema().getFieldNames());
+      extract.newMapper().checkColumns(requests.getSchema().getFieldNames());
     } catch (IllegalArgumentException e) {
       throw new UsageException("ExtractClips: " + e.getMessage());
     }
@@ -208,8 +208,8 @@ public final class ExtractClips extends PTransform<PCollection<?>, ExtractClips.
       this.isolate = isolate;
     }
 
-    Manifest newManifest() {
-      return new Manifest(input, LabelMap.NONE, note -> {});
+    RowMapper newMapper() {
+      return new RowMapper(input, LabelMap.NONE, note -> {});
     }
 
     /**
@@ -225,25 +225,27 @@ public final class ExtractClips extends PTransform<PCollection<?>, ExtractClips.
             metrics.failure(failure.reason());
             output.get(FAILURES).output(failure);
           };
-      Manifest manifest = newManifest();
+      RowMapper mapper = newMapper();
       ObjectNode fields = (ObjectNode) Json.MAPPER.readTree(json);
-      VideoRequest request;
+      List<VideoRequest> requests;
       try {
-        request = manifest.request(1, fields);
+        requests = mapper.requests(fields);
       } catch (IllegalArgumentException e) {
         failed.accept(
             VideoFailure.of(
-                manifest.nameOf(fields),
+                mapper.nameOf(fields),
                 new VideoException(Reason.BAD_PARAMS, String.valueOf(e.getMessage()))));
         return;
       }
-      try (ClipReader reader = new ClipReader(settings, isolate, step)) {
-        reader
-            .read(request, row -> output.get(CLIPS).output(new ClipTensor(row)))
-            .countInto(metrics);
-        metrics.count(Reporter.Count.VIDEOS_DECODED, 1);
-      } catch (VideoException e) {
-        failed.accept(VideoFailure.of(request.id(), request.named(e)));
+      for (VideoRequest request : requests) {
+        try (ClipReader reader = new ClipReader(settings, isolate, step)) {
+          reader
+              .read(request, row -> output.get(CLIPS).output(new ClipTensor(row)))
+              .countInto(metrics);
+          metrics.count(Reporter.Count.VIDEOS_DECODED, 1);
+        } catch (VideoException e) {
+          failed.accept(VideoFailure.of(request.id(), request.named(e)));
+        }
       }
     }
   }

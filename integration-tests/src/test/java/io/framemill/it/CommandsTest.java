@@ -93,6 +93,41 @@ class CommandsTest {
   }
 
   @Test
+  void scoresAreHeldAgainstLabels() throws IOException {
+    String row = "{'id':'%s','label':%s,'video':'synthetic:black?frames=1&height=2&width=2'}";
+    Path videos =
+        Written.manifest(
+            folder,
+            row.formatted("first", 6),
+            row.formatted("fifth", 2),
+            row.formatted("sixth", 1),
+            row.formatted("bare", null));
+    Path classes = Files.writeString(folder.resolve("classes.txt"), "1 a\n2 b\n3 c\n4 d\n5 e\n6 f");
+    String lines = "id,logits\nfirst#c0v0p0,@\nfifth#c0v0p0,@\nsixth#c0v0p0,@\nbare#c0v0p0,@";
+    String six =
+        "--scores="
+            + Files.writeString(folder.resolve("six.csv"), lines.replace("@", "0 1 2 3 4 5"));
+    String seven =
+        "--scores="
+            + Files.writeString(folder.resolve("seven.csv"), lines.replace("@", "0 9 9 3 4 5 1"));
+
+    Path mapped = folder.resolve("mapped");
+    Run.job(videos, mapped, "--sampler=all", "--labelMap=" + classes).expect(0);
+    Run.of("scores", mapped, six)
+        .expect(
+            0,
+            "\"fifth\",\"label\":\"2\",\"label_index\":2,\"prediction\":6,\"predicted_label\":\"f\"",
+            "Accuracy on 3 labelled videos: top-1 33.33%, top-5 66.67%");
+
+    Path plain = folder.resolve("plain");
+    Run.job(videos, plain, "--sampler=all").expect(0);
+    Run.of("scores", plain, seven)
+        .expect(0, "\"prediction\":1,\"prob", "top-1 33.33%, top-5 66.67%");
+    assertThat(Run.of("scores", plain, six).expect(0, "no accuracy, since 'first'").err())
+        .doesNotContain("top-1");
+  }
+
+  @Test
   void helpFitsAScreenAndStartsWithExamples() {
     assertThat(Run.of("--help").expect(0).out().lines())
         .hasSizeLessThan(24)

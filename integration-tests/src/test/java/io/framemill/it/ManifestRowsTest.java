@@ -25,6 +25,39 @@ class ManifestRowsTest {
   @TempDir Path folder;
 
   @Test
+  void theCostOfRepeatedWorkIsToldWithTheFlagThatSparesIt() throws IOException {
+    String row = "{'id':'%s','video':'" + Run.SAMPLES.resolve("zoom.mp4") + "','start':%s}";
+    Path videos =
+        Written.manifest(
+            folder,
+            row.formatted("a", 0),
+            row.formatted("b", 0),
+            row.formatted("c", 0),
+            row.formatted("d", 1));
+    Object[] dryRun = {"run", "--input=" + videos, "--dryRun"};
+    Run.of(dryRun, "--recipe=vjepa2")
+        .expect(0, "2 videos with another id, which costs 4.6 MiB. --columns=id= stores them once");
+    assertThat(
+            Run.of(dryRun, "--recipe=vjepa2", "--columns=id=").expect(0, "2 rows, 4.6 MiB").err())
+        .doesNotContain("Warning");
+    assertThat(Run.of(dryRun, "--recipe=vjepa2 frames=2 random=true").expect(0).err())
+        .doesNotContain("Warning");
+  }
+
+  @Test
+  void aNameIsTriedWithEachExtensionInEveryRun() throws IOException {
+    Path videos = Written.manifest(folder, "a", "b.avi", "synthetic:black?frames=4");
+    Path out = folder.resolve("out");
+    Object[] flags = {Run.SMALL, "--videoExtensions=.mp4, mkv"};
+    Run.job(videos, out, flags).expect(0, "nor one that ends in .mp4, .mkv");
+    Files.copy(Run.SAMPLES.resolve("zoom.mp4"), folder.resolve("a.mkv"));
+    Files.copy(Run.SAMPLES.resolve("zoom.mp4"), folder.resolve("b.mp4"));
+    Run.job(videos, out, flags).expect(0, "3 videos: 3 ok");
+    assertThat(Written.at(out).ledger().get("a").source()).isEqualTo(folder + "/a.mkv");
+    Run.job(videos, out, flags, "--isolate").expect(0, "3 videos already written");
+  }
+
+  @Test
   void episodesOfAMatroskaFileGetTheirOwnFrames() throws IOException {
     Path video = Run.VIDEOS.resolve("special/30-a-second.mkv");
     Object[] episodes =

@@ -69,6 +69,8 @@ class ModelsTest {
         "wan~4~25~[0]",
         "wan fps=10~14~25~[0, 2, 5, 8, 10]",
         "wan fps=50 frames=4~2~25~[0, 0, 1, 1]",
+        "qwen-vl fps=3~100~30~[0, 11, 22, 33, 44, 55, 66, 77, 88, 99]",
+        "qwen3-vl fps=3~100~30~[0, 11, 22, 33, 44, 55, 66, 77, 88, 99]",
         "qwen3-vl nframes=3~11~25~[0, 5, 10, 10]"
       })
   void takesTheFramesOfItsRule(String spec, int frames, double rate, String expected)

@@ -1,6 +1,7 @@
 package io.framemill.spi;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -33,6 +34,14 @@ public interface Video extends AutoCloseable {
    */
   default Optional<String> speedAdvice() {
     return Optional.empty();
+  }
+
+  /**
+   * Returns the file name of each frame, if the frames are files. A row's masks find their frames
+   * by these names, or else by number.
+   */
+  default List<String> frameNames() {
+    return List.of();
   }
 
   /** Frees what the video holds. */

@@ -3,11 +3,14 @@ package io.framemill.internal.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.framemill.UsageException;
+import io.framemill.internal.Words;
 import io.framemill.internal.input.InputSpec;
 import io.framemill.internal.input.VideoLocation;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import io.framemill.spi.Spec;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -32,9 +35,28 @@ final class InputFlags {
   @Nullable String columns;
 
   @Option(
+      names = "--jq",
+      paramLabel = "FILTER",
+      description = "Makes none, one or many rows of each row of a manifest, or of its one object.")
+  @Nullable String jq;
+
+  @Option(
+      names = "--videoExtensions",
+      paramLabel = "NAMES",
+      description =
+          "Extensions to try in order for a name that is not there, such as mp4,mkv,webm.")
+  @Nullable String videoExtensions;
+
+  @Option(
+      names = "--sidecars",
+      description = "Reads NAME.txt beside a video as its caption, and NAME.json as its row.")
+  boolean sidecars;
+
+  @Option(
       names = "--labelMap",
       paramLabel = "FILE",
-      description = "Class numbers: a JSON object, or a text file with one name a line.")
+      description =
+          "Class numbers: a JSON object, an id,name table, or names a line, numbered or not.")
   @Nullable String labelMap;
 
   @Option(
@@ -66,6 +88,9 @@ final class InputFlags {
         Locations.absolute(VideoLocation.withoutAlias(input)),
         Flags.location(videoRoot),
         Flags.parsed("--columns", requireNonNullElse(columns, ""), Spec::parseWords),
+        jq,
+        extensions(),
+        sidecars,
         Flags.location(labelMap),
         Flags.location(captions),
         Flags.location(images),
@@ -74,5 +99,23 @@ final class InputFlags {
             ? Long.MAX_VALUE
             : Flags.within("--limit", limit, 1, Double.POSITIVE_INFINITY),
         storage);
+  }
+
+  private List<String> extensions() {
+    if (videoExtensions == null) {
+      return List.of();
+    }
+    List<String> names =
+        Pattern.compile("[,\\s]+")
+            .splitAsStream(videoExtensions)
+            .filter(name -> !name.isEmpty())
+            .map(name -> name.replaceFirst("^\\*?\\.", ""))
+            .toList();
+    if (!names.stream().allMatch(name -> name.matches("\\w+(\\.\\w+)*+"))) {
+      throw new UsageException(
+          "--videoExtensions must be a list such as mp4,mkv,webm, not "
+              + Words.quoted(videoExtensions));
+    }
+    return names;
   }
 }

@@ -4,6 +4,7 @@ import io.framemill.internal.clip.ClipSettings;
 import io.framemill.internal.input.InputSpec;
 import io.framemill.internal.storage.Locations;
 import io.framemill.spi.Spec;
+import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -28,6 +29,9 @@ public final class RequestFlags {
         "the schema of the requests",
         Locations.absolute(videoRoot),
         Flags.parsed("--columns", columns, Spec::parseWords),
+        null,
+        List.of(),
+        false,
         null,
         null,
         null,

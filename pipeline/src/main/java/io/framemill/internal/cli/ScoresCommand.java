@@ -3,9 +3,13 @@ package io.framemill.internal.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Json;
 import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
+import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.dataset.Descriptor;
+import io.framemill.internal.report.Predictions;
 import io.framemill.internal.report.ScoreTable;
 import io.framemill.internal.storage.Locations;
 import io.framemill.scores.Reduce;
@@ -13,6 +17,7 @@ import io.framemill.scores.Scores;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -53,10 +58,13 @@ final class ScoresCommand implements Cli.Action {
   @Override
   public int run(PrintStream out, PrintStream err) throws IOException {
     Reduce overlaps = Flags.choice("--reduce", requireNonNullElse(reduce, "max"), Reduce.class);
+    Dataset dataset = common.dataset();
     ScoreTable table =
-        ScoreTable.read(
-            common.dataset(), requireNonNull(scores), Flags.charset(charset), err::println);
+        ScoreTable.read(dataset, requireNonNull(scores), Flags.charset(charset), err::println);
     boolean byFrame = table.hasSingleScores() || reduce != null;
+    boolean predicts = !byFrame && table.hasLabels();
+    Predictions predictions =
+        new Predictions(table, dataset.descriptor().map(Descriptor::labelMap).orElse(Map.of()));
     Sink<OutputStream> results =
         file -> {
           for (String video : table.videos()) {
@@ -65,11 +73,11 @@ final class ScoresCommand implements Cli.Action {
                     ? Scores.frameScores(
                         table.frameCount(video), table.frames(video), table.scores(video), overlaps)
                     : Scores.aggregate(table.logits(video));
-            Json.writeLine(
-                file,
-                Json.object()
-                    .put("video_id", video)
-                    .putPOJO(byFrame ? "frame_scores" : "probabilities", values));
+            ObjectNode line = Json.object().put("video_id", video);
+            if (predicts) {
+              line.setAll(predictions.add(video, values));
+            }
+            Json.writeLine(file, line.putPOJO(byFrame ? "frame_scores" : "probabilities", values));
           }
         };
     if (output == null) {
@@ -77,6 +85,7 @@ final class ScoresCommand implements Cli.Action {
     } else {
       common.storage().write(Locations.absolute(output), results);
     }
+    predictions.summary().ifPresent(err::println);
     if (table.unscoredVideos() > 0) {
       err.println(
           "Warning: no scores for "

@@ -16,6 +16,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -153,6 +154,15 @@ public final class ClipReader implements AutoCloseable {
         request,
         (worker, none) ->
             Pricing.estimate(new SampledVideo(request, worker), worker.settings(), format));
+  }
+
+  /** Returns the first of some places for a request's file at which there is something. */
+  public Optional<String> locate(VideoRequest request, List<String> candidates)
+      throws VideoException, IOException {
+    int found =
+        runner.lookUp(
+            request, (worker, none) -> worker.settings().storage().firstPresent(candidates));
+    return found < 0 ? Optional.empty() : Optional.of(candidates.get(found));
   }
 
   /**

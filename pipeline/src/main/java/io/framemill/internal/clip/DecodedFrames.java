@@ -4,11 +4,13 @@ import io.framemill.internal.format.RowHeader;
 import io.framemill.internal.isolate.Task;
 import io.framemill.spi.Clip;
 import io.framemill.spi.Frame;
+import io.framemill.spi.Resize;
 import io.framemill.spi.Tensor;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,8 @@ import java.util.TreeMap;
  * @param params the manifest row's parameters
  * @param part the header of the part that they belong to, in its first view
  * @param firstSlot where in that part they start
+ * @param tensors for each view, the tensors of the whole part, which are none unless these frames
+ *     start it
  */
 public record DecodedFrames(
     String params,
@@ -28,12 +32,21 @@ public record DecodedFrames(
     RowHeader part,
     int firstSlot,
     List<StoredFrame> frames,
-    List<Tensor> tensors)
+    List<List<Tensor>> tensors)
     implements Serializable {
   private static final long MAX_BYTES = 32 << 20;
 
   public DecodedFrames withFrames(List<StoredFrame> changed) {
     return new DecodedFrames(params, seen, clip, part, firstSlot, changed, tensors);
+  }
+
+  private DecodedFrames withTensors(SampledVideo sampled, Resize resize, List<Tensor> extras)
+      throws VideoException {
+    List<List<Tensor>> byView = new ArrayList<>();
+    for (int view = 0; view < resize.views().size(); view++) {
+      byView.add(firstSlot == 0 ? sampled.tensors(part.inView(view), resize, extras) : List.of());
+    }
+    return new DecodedFrames(params, seen, clip, part, firstSlot, frames, byView);
   }
 
   /** Hands over all frames of a piece. */
@@ -48,7 +61,6 @@ public record DecodedFrames(
           List<Tensor> extras = decoder.extras(whole);
           for (RowHeader part : sampled.parts(whole)) {
             for (int slot = 0; slot < part.frames(); slot += most) {
-              boolean first = part.position().part() == 0 && slot == 0;
               DecodedFrames empty =
                   new DecodedFrames(
                       sampled.request().params(),
@@ -57,7 +69,7 @@ public record DecodedFrames(
                       part,
                       slot,
                       List.of(),
-                      first ? extras : List.of());
+                      List.of());
               int[] frames =
                   Arrays.copyOfRange(
                       part.frameIndices(), slot, Math.min(part.frames(), slot + most));
@@ -68,7 +80,7 @@ public record DecodedFrames(
                       frames.length * frameBytes,
                       resize.kernel().readsRawPictures(),
                       new TreeMap<>(),
-                      output));
+                      full -> output.accept(full.withTensors(sampled, resize, extras))));
             }
           }
         });

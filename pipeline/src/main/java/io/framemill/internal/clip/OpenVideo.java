@@ -156,6 +156,14 @@ final class OpenVideo implements AutoCloseable {
         1L, current.decoder.<Long>call(it -> current.video.picturesToDecode(frames.clone())));
   }
 
+  List<String> frameNames() throws VideoException, IOException {
+    List<String> names = current.decoder.call(it -> List.copyOf(current.video.frameNames()));
+    if (!names.isEmpty() && names.size() != current.info.frameCount()) {
+      throw current.decoder.blame("named " + names.size() + " of its " + current.info);
+    }
+    return names;
+  }
+
   Optional<String> speedAdvice() throws VideoException, IOException {
     return current.decoder.call(it -> current.video.speedAdvice());
   }

@@ -56,7 +56,10 @@ final class Pricing {
           sampled.header(clip, sampled.recipe().resize(sampled.seen(), clip), 0, clips.size());
       long views = whole.position().views();
       rows += views * sampled.parts(whole).size();
-      bytes += views * whole.frames() * whole.frameBytes();
+      bytes +=
+          views
+              * whole.frames()
+              * (whole.frameBytes() + (sampled.hasMasks() ? whole.size().area() : 0));
       if (bytes + rows * textBytes > MAX_VIDEO_BYTES) {
         throw new VideoException(
             Reason.TOO_LARGE,
@@ -100,9 +103,9 @@ final class Pricing {
         sampled.video().speedAdvice().map(text -> Map.of(text, cost)).orElse(Map.of());
     Optional<int[]> exact = sampled.exactFrames();
     if (exact.isPresent()) {
-      return new Savings(pictures, sampled.video().picturesToDecode(exact.get()), advice);
+      return new Savings(pictures, sampled.video().picturesToDecode(exact.get()), advice, 0, 0);
     }
-    return advice.isEmpty() ? null : new Savings(0, 0, advice);
+    return advice.isEmpty() ? null : new Savings(0, 0, advice, 0, 0);
   }
 
   private static void checkText(SampledVideo sampled) throws VideoException {

@@ -53,7 +53,10 @@ public record ResizedFrames(RowHeader row, int firstSlot, byte[] pixels, List<Te
         .mapToObj(
             view ->
                 new ResizedFrames(
-                    part.inView(view), decoded.firstSlot(), pixels[view], decoded.tensors()))
+                    part.inView(view),
+                    decoded.firstSlot(),
+                    pixels[view],
+                    decoded.tensors().get(view)))
         .toList();
   }
 

@@ -6,6 +6,7 @@ import io.framemill.internal.plugin.Catalog;
 import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Clip;
+import io.framemill.spi.Conditioning;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Parameter;
 import io.framemill.spi.Plugin;
@@ -82,6 +83,14 @@ public record ResolvedRecipe(
   /** Returns the recipe, if it makes extra tensors. */
   Optional<PluginInstance<Recipe>> conditioned() {
     return recipe.filter(built -> built.instance().conditioning().isPresent());
+  }
+
+  /** Returns whether the recipe makes its own tensors of a row's mask. */
+  boolean takesMask() {
+    return recipe
+        .flatMap(built -> built.instance().conditioning())
+        .filter(Conditioning::takesMask)
+        .isPresent();
   }
 
   /** Returns the specs by flag. */

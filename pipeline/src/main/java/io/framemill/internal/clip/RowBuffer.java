@@ -17,20 +17,13 @@ import org.jspecify.annotations.Nullable;
 final class RowBuffer implements FrameAssembler.Buffer {
   private final RowHeader header;
   private final Resize resize;
-  private final List<Tensor> extras;
   private final FrameResizer resizer;
   private final Task.Output<Row> rows;
   private byte @Nullable [] pixels;
 
-  private RowBuffer(
-      RowHeader header,
-      Resize resize,
-      List<Tensor> extras,
-      FrameResizer resizer,
-      Task.Output<Row> rows) {
+  private RowBuffer(RowHeader header, Resize resize, FrameResizer resizer, Task.Output<Row> rows) {
     this.header = header;
     this.resize = resize;
-    this.extras = extras;
     this.resizer = resizer;
     this.rows = rows;
   }
@@ -46,20 +39,19 @@ final class RowBuffer implements FrameAssembler.Buffer {
                 decoder.read(frames, receiver);
               },
               FrameAssembler.BUDGET_BYTES);
-      Task.Output<Row> encoded = row -> rows.accept(settings.encode(row));
       decoder.forEachClip(
           (clip, resize, whole) -> {
             List<Tensor> extras = decoder.extras(whole);
+            // Masks are read when their row is full, since a long clip's would not fit in memory.
+            Task.Output<Row> encoded =
+                row -> {
+                  List<Tensor> tensors = decoder.sampled().tensors(row.header(), resize, extras);
+                  rows.accept(settings.encode(Row.raw(row.header(), row.pixels(), tensors)));
+                };
             List<RowHeader> parts = decoder.sampled().parts(whole);
             for (int view = 0; view < whole.position().views(); view++) {
               for (RowHeader part : parts) {
-                assembler.add(
-                    new RowBuffer(
-                        part.inView(view),
-                        resize,
-                        part.position().part() == 0 ? extras : List.of(),
-                        resizer,
-                        encoded));
+                assembler.add(new RowBuffer(part.inView(view), resize, resizer, encoded));
               }
             }
           });
@@ -87,7 +79,7 @@ final class RowBuffer implements FrameAssembler.Buffer {
 
   @Override
   public void finish() throws VideoException {
-    Row row = Row.raw(header, requireNonNull(pixels), extras);
+    Row row = Row.raw(header, requireNonNull(pixels), List.of());
     pixels = null;
     rows.accept(row);
   }

@@ -5,13 +5,14 @@ import io.framemill.internal.format.RowHeader;
 import io.framemill.internal.format.RowPosition;
 import io.framemill.internal.format.VideoMetadata;
 import io.framemill.internal.input.VideoRequest;
+import io.framemill.spi.Blob;
 import io.framemill.spi.Clip;
-import io.framemill.spi.Conditioning;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Reason;
 import io.framemill.spi.Resize;
 import io.framemill.spi.Spec;
+import io.framemill.spi.Tensor;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.io.IOException;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** An open video, with the plan that its sampler has for it. */
 final class SampledVideo {
@@ -33,6 +35,7 @@ final class SampledVideo {
   private final VideoFile file;
   private final ResolvedRecipe recipe;
   private final OpenVideo video;
+  private final @Nullable ObjectMasks masks;
   private final int offset;
   private final VideoInfo seen;
   private final boolean hasTolerance;
@@ -48,6 +51,7 @@ final class SampledVideo {
     file = worker.fileOf(request, true);
     recipe = recipe(request, settings);
     video = file.open();
+    masks = masks(request, recipe, file, video, worker);
     FrameRange range = FrameRange.of(video.info(), request.start(), request.end());
     offset = range.from();
     seen = video.info().slice(range.from(), range.to());
@@ -77,24 +81,34 @@ final class SampledVideo {
 
   private static ResolvedRecipe recipe(VideoRequest request, ClipSettings settings)
       throws VideoException {
-    ResolvedRecipe recipe;
     try {
-      recipe = settings.recipe(Spec.parseWords(request.params()));
+      return settings.recipe(Spec.parseWords(request.params()));
     } catch (IllegalArgumentException e) {
       throw new VideoException(Reason.BAD_PARAMS, "its params do not fit: " + e.getMessage(), e);
     }
-    if (request.mask() != null
-        && recipe
-            .conditioned()
-            .flatMap(it -> it.instance().conditioning())
-            .filter(Conditioning::takesMask)
-            .isEmpty()) {
-      throw new VideoException(
-          Reason.BAD_PARAMS,
-          "its row has a mask, which this recipe does not take; use cogvideox, or pass"
-              + " --columns=mask=");
+  }
+
+  /** A row's mask is a folder of object ids, unless the recipe has its own use for it. */
+  private static @Nullable ObjectMasks masks(
+      VideoRequest request,
+      ResolvedRecipe recipe,
+      VideoFile file,
+      OpenVideo video,
+      ClipWorker worker)
+      throws VideoException, IOException {
+    String mask = request.mask();
+    if (mask == null || recipe.takesMask()) {
+      return null;
     }
-    return recipe;
+    List<Blob> files =
+        file.folder(mask)
+            .orElseThrow(
+                () ->
+                    new VideoException(
+                        Reason.BAD_PARAMS,
+                        "its row has a mask file, which this recipe does not take; name a folder"
+                            + " of PNGs, use cogvideox, or pass --columns=mask="));
+    return new ObjectMasks(mask, files, video.info(), video.frameNames(), worker.deadline());
   }
 
   /** Holds the sampler to naming frames that exist, and not too many. */
@@ -173,6 +187,7 @@ final class SampledVideo {
   /** Returns what a user should know of this video. */
   List<String> warnings() {
     List<String> warnings = new ArrayList<>(video.info().warnings());
+    Optional.ofNullable(masks).flatMap(ObjectMasks::warning).ifPresent(warnings::add);
     if (hasTolerance && plan instanceof Plan.ByContent) {
       warnings.add("--tolerance moved no frame, since the sampler picks frames by their pixels");
     }
@@ -217,6 +232,19 @@ final class SampledVideo {
         resize.output(),
         recipe.tensor().layout(),
         recipe.tensor().dtype());
+  }
+
+  boolean hasMasks() {
+    return masks != null;
+  }
+
+  /** Returns a row's tensors: on part 0 the extras of its clip, and on each its own masks. */
+  List<Tensor> tensors(RowHeader row, Resize resize, List<Tensor> extras) throws VideoException {
+    List<Tensor> tensors = new ArrayList<>(row.position().part() == 0 ? extras : List.of());
+    if (masks != null) {
+      tensors.addAll(masks.tensors(row, resize));
+    }
+    return tensors;
   }
 
   /** Cuts a clip into the parts that {@code --maxRecordMiB} allows. */

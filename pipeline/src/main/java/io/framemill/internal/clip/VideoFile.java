@@ -8,6 +8,7 @@ import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import io.framemill.internal.storage.StoredFile;
 import io.framemill.internal.storage.Traffic;
+import io.framemill.spi.Blob;
 import io.framemill.spi.Reason;
 import io.framemill.spi.Source;
 import io.framemill.spi.VideoException;
@@ -81,6 +82,19 @@ final class VideoFile implements Traffic, Closeable {
     return storage.blob(file, this);
   }
 
+  /** Returns the files of a folder that goes with the video; empty if the path is a file's. */
+  Optional<List<Blob>> folder(String path) throws IOException {
+    if (!storage.find(path, this).folder()) {
+      return Optional.empty();
+    }
+    List<Blob> inside = new ArrayList<>();
+    for (FileInfo file : storage.list(path)) {
+      expect(file.size());
+      inside.add(storage.blob(file, this));
+    }
+    return Optional.of(inside);
+  }
+
   /**
    * Returns whether the next request can go on with this: no read has failed, and no file changed.
    */
@@ -128,22 +142,33 @@ final class VideoFile implements Traffic, Closeable {
   /** Returns a hash of the request, and of the versions of its files. Datasets store it. */
   String fingerprint(VideoRequest request, @Nullable String stored) throws IOException {
     List<Optional<FileInfo>> extras = new ArrayList<>();
+    List<String> masks = new ArrayList<>();
     for (String extra :
         Stream.of(request.image(), request.mask()).filter(Objects::nonNull).toList()) {
       // Whether one that is missing matters is for the recipe to say.
-      extras.add(Locations.isNamed(extra) ? Optional.empty() : storage.stat(extra, this));
+      Optional<FileInfo> found =
+          Locations.isNamed(extra) ? Optional.empty() : storage.stat(extra, this);
+      extras.add(found);
+      if (extra.equals(request.mask()) && found.filter(FileInfo::folder).isPresent()) {
+        storage
+            .list(extra)
+            .forEach(mask -> masks.add(mask.name() + " " + mask.size() + "@" + mask.version()));
+      }
     }
-    String current = fingerprint(request, extras, "");
+    String current = fingerprint(request, extras, masks, "");
     // Format 1 marked the files of a server without ranges, and such fingerprints still count.
     return stored != null
             && !stored.equals(current)
-            && stored.equals(fingerprint(request, extras, " whole"))
+            && stored.equals(fingerprint(request, extras, masks, " whole"))
         ? stored
         : current;
   }
 
   private String fingerprint(
-      VideoRequest request, List<Optional<FileInfo>> extras, String withoutRanges) {
+      VideoRequest request,
+      List<Optional<FileInfo>> extras,
+      List<String> masks,
+      String withoutRanges) {
     Function<FileInfo, String> version =
         file -> file.size() + "@" + file.version() + (file.hasRanges() ? "" : withoutRanges);
     List<String> versions = new ArrayList<>();
@@ -154,6 +179,7 @@ final class VideoFile implements Traffic, Closeable {
       versions.add(version.apply(file.info()));
     }
     extras.forEach(extra -> versions.add(extra.map(version).orElse("")));
+    versions.addAll(masks);
     return Hashes.hex(
         versions,
         request.start(),

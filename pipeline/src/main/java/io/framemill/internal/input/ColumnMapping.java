@@ -1,5 +1,6 @@
 package io.framemill.internal.input;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -26,11 +27,8 @@ final class ColumnMapping {
 
   private final Map<ColumnRole, Template> templates = new EnumMap<>(ColumnRole.class);
 
-  /**
-   * Maps the keys.
-   *
-   * @throws IllegalArgumentException if they do not give the video
-   */
+  private final boolean listsVideos;
+
   ColumnMapping(List<String> rowKeys, Map<ColumnRole, Template> given) {
     rowKeys.forEach(key -> keys.putIfAbsent(ColumnRole.normalise(key), key));
     for (ColumnRole role : ColumnRole.values()) {
@@ -50,13 +48,29 @@ final class ColumnMapping {
           .filter(found -> !found.isEmpty())
           .ifPresent(found -> templates.put(role, found));
     }
-    if (!templates.containsKey(ColumnRole.VIDEO)) {
-      throw new IllegalArgumentException(
-          "no column gives the video among "
-              + Words.quoted(String.join(", ", rowKeys))
-              + "; name one video, path, file or url, or map it, as in"
-              + " --columns='video={name}.mp4'");
+    listsVideos =
+        keys.containsKey(ColumnRole.VIDEOS)
+            && !templates.containsKey(ColumnRole.VIDEO)
+            && !given.containsKey(ColumnRole.VIDEO);
+    if (listsVideos) {
+      templates.put(ColumnRole.VIDEO, Template.of(requireNonNull(keys.get(ColumnRole.VIDEOS))));
     }
+  }
+
+  boolean has(ColumnRole role) {
+    return templates.containsKey(role);
+  }
+
+  /** Returns whether a list in the video's cell is one of videos, and not of one video's images. */
+  boolean listsVideos() {
+    return listsVideos;
+  }
+
+  /** Returns the cause of the error for rows that have no column for the video. */
+  String lackOfVideo() {
+    return "no column gives the video among "
+        + Words.quoted(String.join(", ", keys.values()))
+        + "; name one video, path, file or url, or map it, as in --columns='video={name}.mp4'";
   }
 
   /** Returns whether a record with these cells is the header of a table. */

@@ -23,6 +23,9 @@ public enum ColumnRole {
   MASK("mask"),
   PARAMS("params");
 
+  /** The column that lists a row's videos, which counts where no other gives one. */
+  static final String VIDEOS = "videos";
+
   private static final Pattern WORD_BREAK = Pattern.compile("[ -]");
 
   private final String names;
@@ -42,6 +45,16 @@ public enum ColumnRole {
   /** Returns a column's name as it is compared: "Video Path" is {@code video_path}. */
   public static String normalise(String column) {
     return WORD_BREAK.matcher(TextFile.clean(column).toLowerCase(Locale.ROOT)).replaceAll("_");
+  }
+
+  /** Returns what the names of one role have in common; of any other column, its name. */
+  static String meaning(String column) {
+    String name = normalise(column);
+    return Arrays.stream(values())
+        .filter(role -> role.names().contains(name))
+        .map(ColumnRole::key)
+        .findFirst()
+        .orElse(name);
   }
 
   /** Reads the words of {@code --columns}. */

@@ -29,21 +29,33 @@ final class DelimitedTable {
   static void read(TextFile file, Tables.Headers headers, Tables.Rows rows) throws IOException {
     boolean numbered =
         headers.mayHave(IntStream.range(1, 100).mapToObj(String::valueOf).collect(toSet()));
+    if (!readIfHeaded(file, numbered ? null : headers, rows)
+        && !readIfHeaded(file, headers.lastResort(), rows)) {
+      PathList.read(file, rows);
+    }
+  }
+
+  /**
+   * Reads the rows if the file has such a header, and returns whether it has.
+   *
+   * @param headers null where columns go by number
+   */
+  static boolean readIfHeaded(TextFile file, Tables.@Nullable Headers headers, Tables.Rows rows)
+      throws IOException {
     Shape best = null;
     for (char separator : SEPARATORS) {
-      Shape shape = shape(file, separator, numbered ? null : headers);
+      Shape shape = shape(file, separator, headers);
       // Captions have spaces, so those part cells only where nothing else does.
       boolean eligible = shape != null && (separator != ' ' || best == null || best.width == 1);
       if (shape != null && eligible && (best == null || shape.width > best.width)) {
         best = shape;
       }
     }
-    if (best == null) {
-      PathList.read(file, rows);
-    } else {
+    if (best != null) {
       boolean bare = best.width == 1 && best.header.cells().size() <= 1;
       readRows(file, bare ? new Shape(Dialect.WHOLE_LINES, best.header, 1) : best, rows);
     }
+    return best != null;
   }
 
   private static @Nullable Shape shape(
@@ -129,8 +141,8 @@ final class DelimitedTable {
             shape.header.line(), "two columns are named " + Words.quoted(name) + "; rename one");
       }
     }
-    PassedOver titles = new PassedOver(file, "title line");
-    PassedOver repeats = new PassedOver(file, "repeated header");
+    PassedOver titles = new PassedOver(file::note, "title line", "");
+    PassedOver repeats = new PassedOver(file::note, "repeated header", "");
     shape.dialect.read(
         file,
         record -> {

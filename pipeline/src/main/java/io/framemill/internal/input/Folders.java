@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Finds the videos under a folder, or under a glob's. Their ids are their paths from there. */
@@ -15,11 +16,13 @@ final class Folders {
   private final Storage storage;
   private final String root;
   private final Sink<VideoRequest> requests;
+  private final Companions companions;
   private final Set<String> unreadable = new TreeSet<>();
   private long found;
 
-  Folders(Storage storage, String root, Sink<VideoRequest> requests) {
-    this.storage = storage;
+  Folders(InputSpec input, String root, Consumer<String> notes, Sink<VideoRequest> requests) {
+    this.storage = input.storage();
+    this.companions = new Companions(input, root, notes);
     this.root = root;
     this.requests = requests;
   }
@@ -30,6 +33,7 @@ final class Folders {
       listImageFolders(Storage.ANY_DEPTH, path -> true);
     }
     addUnreadable(path -> true);
+    companions.tell();
   }
 
   /** Lists what matches: videos if any do, else folders of images, else images, else any file. */
@@ -46,6 +50,7 @@ final class Folders {
       listFiles(glob.depth(), matches.and(path -> !Tables.isManifestName(path)));
     }
     addUnreadable(glob::mayMatchIn);
+    companions.tell();
   }
 
   /** Each is listed as a video, which then fails with the cause, and so gets its ledger line. */
@@ -64,6 +69,7 @@ final class Folders {
         depth,
         file -> {
           String path = Locations.relative(root, file.location());
+          companions.noticeFile(path);
           if (wanted.test(path)) {
             add(path, file.location());
           }
@@ -84,7 +90,9 @@ final class Folders {
           String id = folder.isEmpty() ? "" : folder.substring(0, folder.length() - 1);
           if (VideoLocation.isImageName(path) && !open.contains(folder) && wanted.test(id)) {
             open.add(folder);
-            add(id.isEmpty() ? Locations.name(root) : id, Locations.parent(file.location()));
+            if (!companions.passesOver(id)) {
+              add(id.isEmpty() ? Locations.name(root) : id, Locations.parent(file.location()));
+            }
           }
         },
         unreadable::add);
@@ -92,6 +100,7 @@ final class Folders {
 
   private void add(String id, String location) throws IOException {
     found++;
+    companions.noticeVideo(id);
     requests.accept(VideoRequest.whole(id, found, location));
   }
 }

@@ -6,6 +6,7 @@ import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,9 @@ public record InputSpec(
     String input,
     @Nullable String videoRoot,
     Map<String, String> columns,
+    @Nullable String jq,
+    List<String> videoExtensions,
+    boolean sidecars,
     @Nullable String labelMap,
     @Nullable String captions,
     @Nullable String images,
@@ -32,6 +36,9 @@ public record InputSpec(
         input,
         videoRoot,
         columns,
+        jq,
+        videoExtensions,
+        sidecars,
         labelMap,
         captions,
         images,

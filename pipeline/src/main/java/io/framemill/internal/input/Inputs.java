@@ -10,7 +10,6 @@ import io.framemill.internal.Sink;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.LocalPaths;
 import io.framemill.internal.storage.Locations;
-import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HashSet;
@@ -83,18 +82,33 @@ public final class Inputs {
       InputSpec input, LabelMap labels, Consumer<String> notes, Sink<VideoRequest> requests)
       throws IOException {
     String location = input.input();
-    Storage storage = input.storage();
-
     Optional<FileInfo> item =
         Locations.isNamed(location)
             ? Optional.of(new FileInfo(location, 0, "", false))
-            : storage.stat(location);
+            : input.storage().stat(location);
     if (item.isPresent() && !item.get().folder() && Tables.isManifestName(location)) {
-      new Manifest(input, labels, notes).read(item.get(), requests);
-    } else if (!input.columns().isEmpty() && item.isPresent()) {
+      new Manifest(input, labels, notes, requests).read(item.get());
+    } else if (input.sidecars()) {
+      SidecarRows rows = new SidecarRows(input, labels, notes, requests);
+      find(input, item, notes, rows);
+      rows.finish();
+    } else if ((!input.columns().isEmpty() && item.isPresent()) || input.jq() != null) {
       throw new UsageException(
-          "--columns needs a manifest (.txt, .csv, .tsv, .jsonl, .json or .parquet) as --input");
-    } else if (item.isEmpty()) {
+          (input.jq() == null ? "--columns" : "--jq")
+              + " needs a manifest (.txt, .csv, .tsv, .jsonl, .json or .parquet) as --input, or"
+              + " --sidecars"
+              + (item.isEmpty() ? "; there is no file " + Locations.scrub(location) : ""));
+    } else {
+      find(input, item, notes, requests);
+    }
+  }
+
+  /** Finds the videos of an input that is no manifest. */
+  private static void find(
+      InputSpec input, Optional<FileInfo> item, Consumer<String> notes, Sink<VideoRequest> requests)
+      throws IOException {
+    String location = input.input();
+    if (item.isEmpty()) {
       Predicate<String> isFolder =
           folder -> Locations.isLocal(folder) && Files.isDirectory(LocalPaths.path(folder));
       Glob glob =
@@ -103,11 +117,38 @@ public final class Inputs {
                   () ->
                       new UsageException(
                           "--input: there is no file or folder " + Locations.scrub(location)));
-      new Folders(storage, glob.folder(), requests).list(glob);
+      new Folders(input, glob.folder(), notes, requests).list(glob);
     } else if (item.get().folder()) {
-      new Folders(storage, location, requests).listAll();
+      new Folders(input, location, notes, requests).listAll();
     } else {
       requests.accept(VideoRequest.single(location, null));
+    }
+  }
+
+  /** Reads the input as far as its first label. */
+  static Optional<String> firstLabel(InputSpec input) throws IOException {
+    try {
+      list(
+          input,
+          LabelMap.NONE,
+          note -> {},
+          request -> {
+            if (request.label() != null) {
+              throw new FoundLabel(request.label());
+            }
+          });
+      return Optional.empty();
+    } catch (FoundLabel found) {
+      return Optional.ofNullable(found.getMessage());
+    }
+  }
+
+  /** Ends a reading early. */
+  private static final class FoundLabel extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    FoundLabel(String label) {
+      super(label, null, false, false);
     }
   }
 

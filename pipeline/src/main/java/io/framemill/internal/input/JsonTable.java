@@ -12,8 +12,9 @@ import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Json;
-import io.framemill.internal.Words;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** JSON and JSONL: one array of rows, or rows one after another, whatever the extension says. */
 final class JsonTable {
@@ -28,7 +29,7 @@ final class JsonTable {
 
   private JsonTable() {}
 
-  static void read(TextFile file, Tables.Rows rows) throws IOException {
+  static void read(TextFile file, Tables.Values rows) throws IOException {
     try (BoundedReader text = file.open();
         JsonParser parser = MAPPER.createParser(text)) {
       long line = 1;
@@ -38,7 +39,7 @@ final class JsonTable {
         for (; token != null && token != JsonToken.END_ARRAY; token = parser.nextToken()) {
           line = parser.currentTokenLocation().getLineNr();
           text.startRecord(line);
-          rows.accept(line, row(file, line, MAPPER.readTree(parser)));
+          rows.accept(line, MAPPER.readTree(parser));
         }
         if (inArray && parser.nextToken() != null) {
           throw file.error(
@@ -59,16 +60,13 @@ final class JsonTable {
     }
   }
 
-  private static ObjectNode row(TextFile file, long line, JsonNode value) {
-    if (value instanceof ObjectNode object) {
-      return object;
+  /** Reads a file that is one object. */
+  static ObjectNode readObject(TextFile file) throws IOException {
+    List<JsonNode> values = new ArrayList<>();
+    read(file, (line, value) -> values.add(value));
+    if (values.size() > 1 || !values.stream().allMatch(JsonNode::isObject)) {
+      throw file.error(1, "this must be one object, such as {\"caption\": \"a dog\"}");
     }
-    if (value.isTextual()) {
-      return Json.object().set(ColumnRole.VIDEO.key(), value);
-    }
-    throw file.error(
-        line,
-        "a row must be an object, such as {\"video\": \"a.mp4\"}, not "
-            + Words.quoted(value.toString()));
+    return values.isEmpty() ? Json.object() : (ObjectNode) values.get(0);
   }
 }

@@ -1,21 +1,22 @@
 package io.framemill.internal.input;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
-import io.framemill.internal.storage.Locations;
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The class numbers of {@code --labelMap}. */
-public record LabelMap(Map<String, Long> numbers) {
-  public static final LabelMap NONE = new LabelMap(Map.of());
+/**
+ * The class numbers of {@code --labelMap}.
+ *
+ * @param ownNumbers the numbers that a label may be in place of a name: those that the file spells
+ */
+public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers) {
+  public static final LabelMap NONE = new LabelMap(Map.of(), Set.of());
 
   private static final Pattern INTEGER = Pattern.compile("(-?\\d{1,18})(\\.0*)?");
 
@@ -25,43 +26,34 @@ public record LabelMap(Map<String, Long> numbers) {
       return NONE;
     }
     TextFile file = input.text("--labelMap", input.labelMap(), notes);
-    Map<String, Long> numbers = new LinkedHashMap<>();
-    try (TextFile.Lines lines = file.lines()) {
-      TextFile.Line line = lines.next();
-      if (line != null
-          && (line.text().startsWith("{")
-              || Locations.extension(input.labelMap()).equals("json"))) {
-        JsonTable.read(file, (at, row) -> readObject(file, at, row, numbers));
-        line = null;
-      }
-      for (; line != null; line = lines.next()) {
-        if (numbers.putIfAbsent(line.text(), (long) numbers.size()) != null) {
-          throw file.error(line.number(), Words.quoted(line.text()) + " stands twice; keep one");
-        }
-      }
-    }
-    if (numbers.isEmpty()) {
+    LabelMap labels = read(new LabelFile(file), input);
+    if (labels.numbers.isEmpty()) {
       throw new UsageException("--labelMap: " + file.name() + " names no class");
     }
-    return new LabelMap(numbers);
+    return labels;
   }
 
-  private static void readObject(
-      TextFile file, long line, ObjectNode row, Map<String, Long> numbers) {
-    for (Map.Entry<String, JsonNode> label : row.properties()) {
-      numbers.put(
-          label.getKey(),
-          integer(label.getValue().asText())
-              .orElseThrow(
-                  () ->
-                      file.error(
-                          line,
-                          "a label map goes from name to number, as in {\"surfing\": 9}, but has "
-                              + Words.quoted(label.getValue().toString()))));
+  private static LabelMap read(LabelFile file, InputSpec input) throws IOException {
+    Optional<Map<String, Long>> numbered = file.asJson();
+    if (numbered.isEmpty()) {
+      numbered = file.asTable();
     }
+    if (numbered.isEmpty() && file.hasNumberedLines()) {
+      // Names can start with numbers too, such as "100 metres". The labels tell.
+      Optional<String> label = Inputs.firstLabel(input);
+      if (label.isEmpty() || !file.hasLine(label.get())) {
+        numbered = Optional.of(file.asNumberedLines());
+      }
+    }
+    if (numbered.isEmpty()) {
+      return new LabelMap(file.asNames(), Set.of());
+    }
+    Map<String, Long> numbers = numbered.get();
+    boolean ambiguous = numbers.keySet().stream().anyMatch(INTEGER.asMatchPredicate());
+    return new LabelMap(numbers, ambiguous ? Set.of() : Set.copyOf(numbers.values()));
   }
 
-  private static Optional<Long> integer(String text) {
+  static Optional<Long> integer(String text) {
     Matcher integer = INTEGER.matcher(text);
     return integer.matches() ? Optional.of(Long.valueOf(integer.group(1))) : Optional.empty();
   }
@@ -76,13 +68,14 @@ public record LabelMap(Map<String, Long> numbers) {
       return integer(label);
     }
     Long number = numbers.getOrDefault(label, numbers.get(label.replace("[", "").replace("]", "")));
-    if (number == null) {
-      throw new IllegalArgumentException(
-          "the label "
-              + Words.quoted(label)
-              + " is not in --labelMap; "
-              + Words.suggest(label, numbers.keySet()));
-    }
-    return Optional.of(number);
+    return Optional.of(
+        Optional.ofNullable(number)
+            .or(() -> integer(label).filter(ownNumbers::contains))
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "the label %s is not in --labelMap; %s"
+                            .formatted(
+                                Words.quoted(label), Words.suggest(label, numbers.keySet())))));
   }
 }

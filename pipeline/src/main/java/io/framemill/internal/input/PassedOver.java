@@ -3,19 +3,22 @@ package io.framemill.internal.input;
 import io.framemill.internal.Words;
 import io.framemill.internal.storage.Locations;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 
 /** Lines of one kind that give no row. The user is told, in case one was meant to. */
 final class PassedOver {
   private static final int MAX_QUOTED = 3;
 
-  private final TextFile file;
-  private final String kind;
+  private final Consumer<String> notes;
+  private final String noun;
+  private final String detail;
   private final StringJoiner quoted = new StringJoiner(", ");
   private long count;
 
-  PassedOver(TextFile file, String kind) {
-    this.file = file;
-    this.kind = kind;
+  PassedOver(Consumer<String> notes, String noun, String detail) {
+    this.notes = notes;
+    this.noun = noun;
+    this.detail = detail;
   }
 
   void add(long line, String text) {
@@ -26,9 +29,10 @@ final class PassedOver {
 
   void tell() {
     if (count > 0) {
-      file.note(
+      notes.accept(
           "passed over "
-              + Words.count(count, kind)
+              + Words.count(count, noun)
+              + detail
               + ": "
               + quoted
               + (count > MAX_QUOTED ? ", ..." : ""));

@@ -40,7 +40,7 @@ final class PathList {
         allLabelled &= split(line.text()).isPresent();
       }
     }
-    PassedOver comments = new PassedOver(file, "comment");
+    PassedOver comments = new PassedOver(file::note, "comment", "");
     try (TextFile.Lines lines = file.lines()) {
       for (TextFile.Line line = lines.next(); line != null; line = lines.next()) {
         if (isComment(line)) {

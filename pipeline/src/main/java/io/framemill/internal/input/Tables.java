@@ -1,6 +1,9 @@
 package io.framemill.internal.input;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.framemill.internal.Json;
+import io.framemill.internal.Words;
 import io.framemill.internal.format.ParquetInput;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
@@ -29,6 +32,12 @@ public final class Tables {
     void accept(long line, ObjectNode row) throws IOException;
   }
 
+  /** Takes the same, and whatever else a file of JSON has in a row's place. */
+  @FunctionalInterface
+  interface Values {
+    void accept(long line, JsonNode value) throws IOException;
+  }
+
   /** Tells a table's header from the lines around it. */
   @FunctionalInterface
   public interface Headers {
@@ -36,6 +45,11 @@ public final class Tables {
      * Returns whether a header could have these cells, as {@link ColumnRole#normalise} gives them.
      */
     boolean mayHave(Set<String> cells);
+
+    /** Returns the headers to look for in a file that has none of these. */
+    default Headers lastResort() {
+      return cells -> false;
+    }
 
     /** Returns whether a cell names something that is there, and so is no title. */
     default boolean exists(String cell) {
@@ -57,6 +71,41 @@ public final class Tables {
       Consumer<String> notes,
       Rows rows)
       throws IOException {
+    String name = Locations.scrub(file.location());
+    readValues(
+        storage,
+        file,
+        charset,
+        headers,
+        notes,
+        (line, value) -> rows.accept(line, TextFile.atLine(name, line, "", () -> row(value))));
+  }
+
+  /**
+   * Returns a value as a row. A text is a video's path.
+   *
+   * @throws IllegalArgumentException if it is neither that nor an object
+   */
+  static ObjectNode row(JsonNode value) {
+    if (value instanceof ObjectNode object) {
+      return object;
+    }
+    if (value.isTextual()) {
+      return Json.object().set(ColumnRole.VIDEO.key(), value);
+    }
+    throw new IllegalArgumentException(
+        "a row must be an object, such as {\"video\": \"a.mp4\"}, not "
+            + Words.quoted(Secrets.removeSigned(value.toString())));
+  }
+
+  static void readValues(
+      Storage storage,
+      FileInfo file,
+      @Nullable String charset,
+      Headers headers,
+      Consumer<String> notes,
+      Values rows)
+      throws IOException {
     String extension = Locations.extension(file.location());
     if (extension.equals("parquet")) {
       AtomicLong number = new AtomicLong();
@@ -65,7 +114,7 @@ public final class Tables {
     } else if (extension.contains("json")) {
       JsonTable.read(new TextFile(storage, file, charset, notes), rows);
     } else {
-      DelimitedTable.read(new TextFile(storage, file, charset, notes), headers, rows);
+      DelimitedTable.read(new TextFile(storage, file, charset, notes), headers, rows::accept);
     }
   }
 }

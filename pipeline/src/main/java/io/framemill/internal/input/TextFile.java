@@ -1,6 +1,7 @@
 package io.framemill.internal.input;
 
 import static java.nio.charset.CodingErrorAction.REPLACE;
+import static java.util.stream.Collectors.joining;
 
 import io.framemill.UsageException;
 import io.framemill.internal.storage.FileInfo;
@@ -16,6 +17,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.mozilla.universalchardet.UniversalDetector;
 
@@ -84,6 +86,24 @@ public final class TextFile {
 
   public static UsageException error(String file, long line, String cause) {
     return new UsageException(file + ", line " + line + ": " + cause);
+  }
+
+  /** Does a step with a row, and blames the row's line for whatever the step refuses. */
+  static <T> T atLine(String file, long line, String context, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (UsageException e) {
+      throw e;
+    } catch (IllegalArgumentException e) {
+      throw error(file, line, Locations.scrub(context + e.getMessage()));
+    }
+  }
+
+  /** Returns all of the text, with plain line breaks and no space around it. */
+  String text() throws IOException {
+    try (BufferedReader text = new BufferedReader(open())) {
+      return clean(text.lines().collect(joining("\n")));
+    }
   }
 
   /** Opens the text, without its byte order mark. */

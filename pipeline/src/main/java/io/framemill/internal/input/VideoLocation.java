@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Where a video's frames are.
@@ -48,6 +49,30 @@ public record VideoLocation(List<String> locations, boolean list) implements Ser
 
   static boolean isImageName(String location) {
     return IMAGE_EXTENSIONS.contains(Locations.extension(location));
+  }
+
+  /** Returns a path without its extension, if that is a video's or an image's. */
+  static String stem(String path) {
+    String name = path.replaceFirst("/+$", "");
+    return isVideoName(name) || isImageName(name) ? name.substring(0, name.lastIndexOf('.')) : name;
+  }
+
+  /**
+   * Returns where its file may be: as it is named, then with each extension added, then with each
+   * in the place of its own. It is none for what is not one file.
+   */
+  public List<String> candidates(List<String> extensions) {
+    if (list || isNamed()) {
+      return List.of();
+    }
+    String location = locations.get(0);
+    String[] parts =
+        Locations.isHttp(location) ? location.split("(?=\\?)", 2) : new String[] {location};
+    String query = parts.length > 1 ? parts[1] : "";
+    Stream<String> others =
+        Stream.of(parts[0], isVideoName(parts[0]) ? stem(parts[0]) : parts[0])
+            .flatMap(name -> extensions.stream().map(extension -> name + "." + extension + query));
+    return Stream.concat(Stream.of(location), others).distinct().toList();
   }
 
   /** Returns whether a text can hardly be anything but a video's path. */

@@ -98,7 +98,8 @@ public record VideoRequest(
     return first.with(first.image, first.caption, all);
   }
 
-  private List<@Nullable Object> work() {
+  /** Returns what requests have in common that ask for the same frames and tensors. */
+  public List<@Nullable Object> work() {
     return Arrays.asList(location, start, end, params, image, mask);
   }
 
@@ -121,12 +122,25 @@ public record VideoRequest(
     return new VideoException(failure.reason(), location.brief() + ": " + cause, failure);
   }
 
+  /** Returns this request for the file that its name turned out to mean. */
+  public VideoRequest at(String file) {
+    return with(VideoLocation.of(file), image, caption, annotations);
+  }
+
   VideoRequest with(@Nullable String newImage, @Nullable String newCaption, List<String> rows) {
+    return with(location, newImage, newCaption, rows);
+  }
+
+  private VideoRequest with(
+      VideoLocation newLocation,
+      @Nullable String newImage,
+      @Nullable String newCaption,
+      List<String> rows) {
     return new VideoRequest(
         id,
         line,
         rank,
-        location,
+        newLocation,
         start,
         end,
         params,

@@ -8,10 +8,10 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 
 /** Gives whatever ended the work on a video its reason. */
-final class Failures {
+public final class Failures {
   private Failures() {}
 
-  static VideoException of(Throwable thrown) {
+  public static VideoException of(Throwable thrown) {
     if (thrown instanceof VideoException verdict) {
       return verdict;
     }

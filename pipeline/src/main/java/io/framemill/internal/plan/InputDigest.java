@@ -50,7 +50,10 @@ public record InputDigest(long hash, long absent) implements Serializable {
       this.lookUp = lookUp;
     }
 
-    /** Returns a job's builder, which on a cluster has given up from the start. */
+    /**
+     * Returns a job's builder. It has given up from the start on a cluster, and where names are not
+     * yet files.
+     */
     static Builder of(JobSpec job) {
       Storage storage = job.input().storage();
       Builder builder =
@@ -62,7 +65,8 @@ public record InputDigest(long hash, long absent) implements Serializable {
                 }
                 return files;
               });
-      if (job.cores() > Runtime.getRuntime().availableProcessors()) {
+      if (job.cores() > Runtime.getRuntime().availableProcessors()
+          || !job.input().videoExtensions().isEmpty()) {
         builder.digest = null;
       }
       return builder;

@@ -51,7 +51,13 @@ public record PlanTotals(
     savings = requireNonNullElse(savings, Savings.NONE);
   }
 
-  static PlanTotals of(InputSummary summary, TrackedVideo planned, History before) {
+  /**
+   * Returns the totals of one video.
+   *
+   * @param repeats whether another video has the same pixels
+   */
+  static PlanTotals of(
+      InputSummary summary, TrackedVideo planned, History before, boolean repeats) {
     Optional<Estimate> work = planned.pieces().map(Piece::share).findFirst();
     if (work.isPresent()) {
       Estimate share = work.get();
@@ -68,7 +74,8 @@ public record PlanTotals(
           share.cost(),
           Map.of(),
           "",
-          requireNonNullElse(share.savings(), Savings.NONE));
+          requireNonNullElse(share.savings(), Savings.NONE)
+              .plus(repeats ? Savings.ofRepeat(share.bytes()) : Savings.NONE));
     }
     long changed = planned.outcomes().stream().allMatch(before::isRepeatedBy) ? 0 : 1;
     Optional<Outcome> rejection =
@@ -158,6 +165,7 @@ public record PlanTotals(
                   .collect(joining(", ")));
     }
     savings.ofTolerance().ifPresent(line -> text.append('\n').append(line));
+    savings.ofRepeats(bytes).ifPresent(line -> text.append('\n').append(line));
     savings.adviceFor(cost).forEach(line -> text.append('\n').append(line));
     return text.toString();
   }

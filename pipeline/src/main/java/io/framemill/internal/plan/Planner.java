@@ -16,9 +16,11 @@ import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +30,13 @@ public final class Planner {
   private final JobSpec job;
   private final ClipReader reader;
   private final Reporter reporter;
+  private final Locator locator;
 
   private Planner(JobSpec job, ClipReader reader, Reporter reporter) {
     this.job = job;
     this.reader = reader;
     this.reporter = reporter;
+    this.locator = new Locator(reader, job.input().videoExtensions());
   }
 
   /**
@@ -55,13 +59,15 @@ public final class Planner {
         videos.stream()
             .collect(toMap(video -> video.request().id(), video -> new History(video.outcomes())));
     Function<VideoRequest, History> historyOf = video -> requireNonNull(histories.get(video.id()));
-    List<VideoRequest> requests =
+    List<VideoRequest> named =
         videos.stream().map(TrackedVideo::request).sorted(VideoRequest.BY_FILE).toList();
     List<PlanTotals> totals = new ArrayList<>();
     job.withReader(
         "plan-" + bucket,
         reader -> {
           Planner planner = new Planner(job, reader, reporter);
+          List<VideoRequest> requests = planner.locator.locate(named);
+          Set<List<?>> work = new HashSet<>();
           Map<String, String> fingerprints =
               reader.fingerprints(
                   requests.stream().filter(video -> historyOf.apply(video).isComplete()).toList());
@@ -70,7 +76,7 @@ public final class Planner {
             TrackedVideo video =
                 new TrackedVideo(
                     request, planner.decide(request, history, fingerprints.get(request.id())));
-            totals.add(PlanTotals.of(summary, video, history));
+            totals.add(PlanTotals.of(summary, video, history, repeats(video, work)));
             reporter.count(Reporter.Count.VIDEOS_PLANNED, 1);
             video.outcomes().stream()
                 .map(Outcome::reason)
@@ -83,6 +89,16 @@ public final class Planner {
           }
         });
     return totals.stream().reduce(PlanTotals::plus).orElseThrow();
+  }
+
+  /** Returns whether a video's pixels are to be those of an earlier one, under another id. */
+  private static boolean repeats(TrackedVideo video, Set<List<?>> earlier) {
+    // Random samplers draw by id, so the same request need not give the same frames.
+    return !video.request().location().isNamed()
+        && video
+            .pieces()
+            .anyMatch(
+                piece -> !earlier.add(List.of(video.request().work(), piece.share().digest())));
   }
 
   /**
@@ -153,6 +169,7 @@ public final class Planner {
       throws IOException {
     String fingerprint = "";
     try {
+      locator.requireFound(video);
       fingerprint =
           current != null && current.equals(stored)
               ? current

@@ -10,6 +10,7 @@ import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.format.RowHeader;
 import io.framemill.internal.format.RowPosition;
+import io.framemill.internal.format.VideoMetadata;
 import io.framemill.internal.input.ColumnRole;
 import io.framemill.internal.input.Tables;
 import io.framemill.internal.input.TextFile;
@@ -19,6 +20,7 @@ import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,10 +42,14 @@ public final class ScoreTable {
 
   private record Line(long number, double[] values) {}
 
-  private record Scored(RowPosition position, int frameCount, int[] frames, double[] values) {}
+  /** What results need of a video; its text could be too much to keep. */
+  record Facts(int frames, @Nullable String label, @Nullable Long labelIndex) {}
+
+  private record Scored(RowPosition position, int[] frames, double[] values) {}
 
   private final String file;
   private final SortedMap<String, List<Scored>> byVideo = new TreeMap<>();
+  private final Map<String, Facts> facts = new HashMap<>();
   private final Map<String, String> unscoredRows = new TreeMap<>();
 
   private ScoreTable(String file) {
@@ -152,18 +158,15 @@ public final class ScoreTable {
   }
 
   private void join(RowHeader header, @Nullable Line line) {
-    String video = header.video().videoId();
+    VideoMetadata about = header.video();
+    String video = about.videoId();
+    facts.putIfAbsent(video, new Facts((int) about.frames(), about.label(), about.labelIndex()));
     if (line == null) {
       unscoredRows.putIfAbsent(video, header.id());
     } else {
       byVideo
           .computeIfAbsent(video, id -> new ArrayList<>())
-          .add(
-              new Scored(
-                  header.position(),
-                  (int) header.video().frames(),
-                  header.frameIndices(),
-                  line.values));
+          .add(new Scored(header.position(), header.frameIndices(), line.values));
     }
   }
 
@@ -210,7 +213,16 @@ public final class ScoreTable {
   }
 
   public int frameCount(String video) {
-    return rowsOf(video).get(0).frameCount;
+    return facts(video).frames;
+  }
+
+  Facts facts(String video) {
+    return requireNonNull(facts.get(video));
+  }
+
+  /** Returns whether any of the dataset's videos has a label. */
+  public boolean hasLabels() {
+    return facts.values().stream().anyMatch(video -> video.label() != null);
   }
 
   private List<Scored> rowsOf(String video) {

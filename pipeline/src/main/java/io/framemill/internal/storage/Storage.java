@@ -52,6 +52,28 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous) implement
     return storeOf(location).stat(location, traffic);
   }
 
+  /** Returns the place in a list of the first location at which there is something, or -1. */
+  public int firstPresent(List<String> locations) throws IOException {
+    IOException refusal = null;
+    for (int i = 0; i < locations.size(); i++) {
+      try {
+        if (stat(locations.get(i)).isPresent()) {
+          return i;
+        }
+      } catch (IOException e) {
+        // Some servers forbid what they lack. Any other fault may hide a file that is there.
+        if (!(e.getCause() instanceof Retries.Final)) {
+          throw e;
+        }
+        refusal = e;
+      }
+    }
+    if (refusal != null) {
+      throw refusal;
+    }
+    return -1;
+  }
+
   /** Looks at something that has to be there. */
   public FileInfo find(String location) throws IOException {
     return find(location, Traffic.IGNORED);

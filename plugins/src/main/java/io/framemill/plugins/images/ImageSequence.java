@@ -66,6 +66,11 @@ record ImageSequence(VideoInfo info, List<ImageFile> images, DecodeOptions optio
   }
 
   @Override
+  public List<String> frameNames() {
+    return images.stream().map(image -> image.blob().fileName()).toList();
+  }
+
+  @Override
   public long picturesToDecode(int[] frames) {
     return frames.length;
   }

@@ -25,9 +25,20 @@ final class Qwen {
 
   private Qwen() {}
 
+  /**
+   * Returns the measured rate as torchcodec gives it, which rounds the rate to six decimals, and
+   * not the duration. The difference decides frame counts, and the tenths of a second in a prompt.
+   */
+  static double rate(VideoInfo video) {
+    // A declared rate that gives the same duration has the digits that the rounded one has lost.
+    boolean agrees = Math.abs(video.frameCount() / video.declaredRate() - video.duration()) <= 1e-6;
+    double rate = agrees ? video.declaredRate() : video.measuredRate();
+    return Math.max(1, Math.rint(rate * 1e6)) / 1e6;
+  }
+
   /** Returns a clip whose times follow from its frame numbers, as if the rate were steady. */
   static Clip timed(int[] frames, VideoInfo video) {
-    double rate = video.measuredRate();
+    double rate = rate(video);
     return Clip.of(frames)
         .withModelTiming(
             Arrays.stream(frames).mapToDouble(frame -> frame / rate).toArray(),

@@ -39,7 +39,7 @@ public final class Qwen3VlSampler extends BuiltIn implements SamplerFactory {
 
   private static int[] frames(Arguments arguments, VideoInfo video) throws VideoException {
     int total = video.frameCount();
-    int byRate = (int) (total / video.measuredRate() * arguments.get(Qwen.FPS));
+    int byRate = (int) (total / Qwen.rate(video) * arguments.get(Qwen.FPS));
     int most = Math.min(arguments.get(Qwen.MAX_FRAMES), total);
     int count =
         arguments

@@ -48,7 +48,7 @@ public final class QwenVlSampler extends BuiltIn implements SamplerFactory {
     if (asked.isPresent()) {
       return (long) Math.rint(asked.get() / 2.0);
     }
-    double byRate = video.frameCount() / video.measuredRate() * arguments.get(Qwen.FPS) / 2;
+    double byRate = video.frameCount() / Qwen.rate(video) * arguments.get(Qwen.FPS) / 2;
     double fewest = Math.ceil(arguments.get(Qwen.MIN_FRAMES) / 2.0);
     int most = Math.min(arguments.get(Qwen.MAX_FRAMES), video.frameCount()) / 2;
     return (long) Math.min(Math.max(byRate, fewest), most);

@@ -8,10 +8,9 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import io.framemill.internal.Json;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.StreamSupport;
 
-/** A caption as manifests give it: one text, or a list of alternatives. */
-final class Captions {
+/** Cells that hold a list of texts, such as the alternatives for a caption. */
+final class TextLists {
   /** A table holds a list as text: as JSON, or with single quotes if Python wrote it. */
   private static final ObjectReader LISTS =
       Json.MAPPER
@@ -21,24 +20,27 @@ final class Captions {
 
   private static final Pattern PYTHON_ESCAPE = Pattern.compile("(?<!\\\\)(\\\\(?:\\\\\\\\)*+)x");
 
-  private Captions() {}
+  private TextLists() {}
 
   /** Returns the text itself, or a list's first entry. */
   static Optional<String> first(JsonNode cell) {
-    JsonNode value = cell.isTextual() ? listIn(cell.asText()).orElse(cell) : cell;
+    JsonNode value =
+        cell.isTextual()
+            ? parse(cell.asText())
+                .filter(list -> Json.items(list).allMatch(JsonNode::isTextual))
+                .orElse(cell)
+            : cell;
     while (value.isArray()) {
       value = value.path(0);
     }
     return Template.isBlank(value) ? Optional.empty() : Optional.of(Template.textOf(value));
   }
 
-  private static Optional<JsonNode> listIn(String text) {
+  /** Returns the list that a text spells, if it does. */
+  static Optional<JsonNode> parse(String text) {
     try {
       return text.startsWith("[")
           ? Optional.of(LISTS.readTree(PYTHON_ESCAPE.matcher(text).replaceAll("$1u00")))
-              .filter(
-                  list ->
-                      StreamSupport.stream(list.spliterator(), false).allMatch(JsonNode::isTextual))
           : Optional.empty();
     } catch (JsonProcessingException e) {
       // Such as "[music] a man sings".

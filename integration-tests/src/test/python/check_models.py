@@ -1,0 +1,138 @@
+"""Runs the snippets of docs/models.md on real datasets, and holds the results against the models' own code.
+
+usage: check_models.py [VIDEO...], with a Python that has transformers, torchcodec, torchvision and pyarrow
+"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+os.environ |= {"HF_HUB_OFFLINE": "1", "NO_GCE_CHECK": "true"}
+
+import numpy as np
+import pyarrow.parquet as pq
+import tokenizers
+import torch
+import transformers
+from PIL import Image
+from torchcodec.decoders import VideoDecoder
+from torchvision.transforms import functional
+
+ROOT = Path(__file__).resolve().parents[4]
+PAGE = (ROOT / "docs/models.md").read_text()
+DOCS = {}
+exec("\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), DOCS)
+QWEN_PROMPT = "<|vision_start|><|video_pad|><|vision_end|>"
+
+
+def clips(source, *flags):
+    """Returns each video's rows by its file. Small records cut the clips into parts."""
+    command = [ROOT / "framemill", "run", f"--input={source}", "--output=out", "--overwrite", "--maxRecordMiB=2"]
+    subprocess.run([*command, *flags], check=True, capture_output=True)
+    found = {}
+    for shard in Path("out/data").iterdir():
+        for row in pq.read_table(shard).to_pylist():
+            found.setdefault(row["source"], []).append(row)
+    return found
+
+
+def tensor_words(recipe):
+    return "--tensor=" + re.search(rf"^\| [^|]*`{recipe}`[^|]* \| `(dtype.*)` \|$", PAGE, re.MULTILINE)[1]
+
+
+def tokenizer(**named):
+    """One token for each character, so that equal ids mean equal prompts."""
+    letters = tokenizers.Tokenizer(tokenizers.models.BPE({chr(code): code for code in range(128)}, []))
+    made = transformers.PreTrainedTokenizerFast(tokenizer_object=letters, extra_special_tokens=named)
+    made.add_tokens(["<|vision_start|>", "<|vision_end|>", "<|video_pad|>", "<|image_pad|>", "<image>", "<video>"])
+    return made
+
+
+def qwen3(**settings):
+    size = {"shortest_edge": 4096, "longest_edge": 25165824}
+    video = transformers.Qwen3VLVideoProcessor(**{"size": size, "cap_pixels_per_frame": False} | settings)
+    return transformers.Qwen3VLProcessor(transformers.Qwen2VLImageProcessor(), tokenizer(), video)
+
+
+def qwen2():
+    video = transformers.Qwen2VLVideoProcessor(cap_pixels_per_frame=False)
+    return transformers.Qwen2_5_VLProcessor(transformers.Qwen2VLImageProcessor(), tokenizer(), video)
+
+
+def check_qwen3(videos):
+    small = {"size": {"shortest_edge": 4096, "longest_edge": 600000}, "fps": 3, "cap_pixels_per_frame": True}
+    for words, processor in {"": qwen3(), "fps=3 max_pixels=600000 cap=true": qwen3(**small)}.items():
+        for file, rows in clips(videos, f"--recipe=qwen3-vl {words}").items():
+            ours = DOCS["qwen_inputs"](processor, QWEN_PROMPT, rows)
+            theirs = processor(text=[QWEN_PROMPT], videos=[file], return_tensors="pt")
+            assert "seconds>" in processor.decode(theirs["input_ids"][0]).replace(" ", "")
+            for key in ("video_grid_thw", "input_ids", "pixel_values_videos"):
+                assert torch.equal(ours[key], theirs[key]), (words, file, key)
+
+
+def check_qwen(videos):
+    for patch, processor in {14: qwen2(), 16: qwen3()}.items():
+        for file, rows in clips(videos, f"--recipe=qwen-vl patch={patch} nframes=6").items():
+            decoder = VideoDecoder(file)
+            indices = torch.linspace(0, len(decoder) - 1, 6).round().long().tolist()
+            frames = functional.resize(decoder.get_frames_at(indices).data, rows[0]["shape"][2:], Image.BICUBIC)
+            timing = DOCS["VideoMetadata"](len(decoder), decoder.metadata.average_fps, frames_indices=indices)
+            as_is = {"do_resize": False, "do_sample_frames": False, "return_tensors": "pt"}
+            theirs = processor(text=[QWEN_PROMPT], videos=[frames], video_metadata=[timing], **as_is)
+            ours = DOCS["qwen_inputs"](processor, QWEN_PROMPT, rows)
+            for key in ("video_grid_thw", "input_ids"):
+                assert torch.equal(ours[key], theirs[key]), (patch, file, key)
+            if patch == 14:
+                assert torch.allclose(ours["second_per_grid_ts"], theirs["second_per_grid_ts"]), file
+            levels = (ours["pixel_values_videos"] - theirs["pixel_values_videos"]).abs() * 255
+            levels *= min(processor.video_processor.image_std)
+            assert levels.max() < 1.01 and (levels > 0).float().mean() < 1e-3, (patch, file, levels.max())
+
+
+def check_squares_and_wan(_):
+    video = ROOT / "samples/zoom.mp4"
+    marks = {"start_image_token": "<a>", "end_image_token": "<z>", "context_image_token": "<c>", "video_token": "<video>"}
+    imagenet = transformers.InternVLVideoProcessor(image_mean=[0.485, 0.456, 0.406], image_std=[0.229, 0.224, 0.225])
+    internvl = transformers.InternVLProcessor(transformers.GotOcr2ImageProcessor(), tokenizer(**marks), imagenet)
+    halves = transformers.LlavaOnevisionVideoProcessor(image_mean=[0.5] * 3, image_std=[0.5] * 3)
+    llava = transformers.LlavaOnevisionProcessor(transformers.LlavaOnevisionImageProcessor(), tokenizer(), halves, 729)
+    ways = {
+        "internvl": lambda rows: DOCS["square_inputs"](internvl, "<video>", rows)["pixel_values"],
+        "llava-video": lambda rows: DOCS["square_inputs"](llava, "<video>", rows)["pixel_values_videos"][0],
+        "wan": lambda rows: DOCS["wan_inputs"](rows)[0].transpose(0, 1),
+    }
+    for recipe, inputs in ways.items():
+        (stored,) = clips(video, f"--recipe={recipe} frames=5").values()
+        (normalised,) = clips(video, f"--recipe={recipe} frames=5", tensor_words(recipe)).values()
+        assert torch.allclose(inputs(stored), DOCS["frames"](normalised), atol=1e-5), recipe
+
+
+def check_masks(_):
+    random, expected = np.random.default_rng(1), np.zeros((5, 504, 504), np.uint8)
+    Path("frames").mkdir(), Path("masks").mkdir()
+    for frame in range(5):
+        Image.new("RGB", (854, 480)).save(f"frames/{5 * frame:05}.jpg")
+    # Pillow stores a short palette in few bits.
+    for frame, objects in {0: 2, 1: 4, 3: 16, 4: 256}.items():
+        mask = Image.fromarray(random.integers(0, objects, (480, 854), np.uint8))
+        mask.putpalette(random.bytes(3 * objects))
+        mask.save(f"masks/{5 * frame:05}.png")
+        expected[frame] = mask.resize((504, 504), Image.NEAREST)
+    Path("masked.json").write_text(json.dumps({"video": "frames", "mask": "masks"}))
+    (rows,) = clips("masked.json", "--recipe=sam3 size=504").values()
+    masks, present = DOCS["sam3_masks"](rows)
+    assert len(rows) == 5 and np.array_equal(masks, expected) and present.tolist() == [1, 1, 0, 1, 1]
+
+
+if __name__ == "__main__":
+    files = [Path(name).resolve() for name in sys.argv[1:]] or sorted((ROOT / "samples").iterdir())
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        Path("videos.json").write_text(json.dumps([str(file) for file in files]))
+        for check in (check_qwen3, check_qwen, check_squares_and_wan, check_masks):
+            check("videos.json")
+            print(check.__name__, "holds")

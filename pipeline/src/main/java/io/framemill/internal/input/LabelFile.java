@@ -1,0 +1,126 @@
+package io.framemill.internal.input;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.framemill.internal.Words;
+import io.framemill.internal.storage.Locations;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** The file of {@code --labelMap}, in any of its forms. */
+final class LabelFile {
+  private static final Pattern NUMBER_COLUMN = Pattern.compile("(.*_)?(id|index|idx|number)");
+  private static final Pattern NAME_COLUMN = Pattern.compile("(.*_)?name|label|class|key|category");
+  private static final Pattern NUMBERED =
+      Pattern.compile("\"?(\\d{1,18})\"?(?:\\h*+[,;|:]|\\h)\\h*+(\"?)(.*?[^,;|])\\2[,;|]*$");
+
+  private final TextFile file;
+
+  LabelFile(TextFile file) {
+    this.file = file;
+  }
+
+  /** Returns the classes of a JSON object; empty if the file is no JSON. */
+  Optional<Map<String, Long>> asJson() throws IOException {
+    try (TextFile.Lines lines = file.lines()) {
+      TextFile.Line first = lines.next();
+      if (first == null
+          || !(first.text().startsWith("{") || Locations.extension(file.name()).equals("json"))) {
+        return Optional.empty();
+      }
+    }
+    Map<String, Long> numbers = new LinkedHashMap<>();
+    JsonTable.read(
+        file,
+        (line, value) -> {
+          for (Map.Entry<String, JsonNode> label :
+              TextFile.atLine(file.name(), line, "", () -> Tables.row(value)).properties()) {
+            numbers.put(
+                label.getKey(),
+                number(line, label.getValue(), "goes from name to number, as in {\"surfing\": 9}"));
+          }
+        });
+    return Optional.of(numbers);
+  }
+
+  /** Returns the classes of a table with a column of numbers and one of names; else empty. */
+  Optional<Map<String, Long>> asTable() throws IOException {
+    Map<String, Long> numbers = new LinkedHashMap<>();
+    boolean isTable =
+        DelimitedTable.readIfHeaded(
+            file,
+            cells ->
+                cells.stream().anyMatch(NUMBER_COLUMN.asMatchPredicate())
+                    && cells.stream().anyMatch(NAME_COLUMN.asMatchPredicate()),
+            (line, row) ->
+                put(
+                    numbers,
+                    line,
+                    cell(row, NAME_COLUMN).asText(),
+                    number(line, cell(row, NUMBER_COLUMN), "needs a whole number for each name")));
+    return isTable ? Optional.of(numbers) : Optional.empty();
+  }
+
+  private static JsonNode cell(ObjectNode row, Pattern column) {
+    return row.properties().stream()
+        .filter(cell -> column.matcher(ColumnRole.normalise(cell.getKey())).matches())
+        .findFirst()
+        .orElseThrow()
+        .getValue();
+  }
+
+  boolean hasNumberedLines() throws IOException {
+    return lines().stream().map(TextFile.Line::text).allMatch(NUMBERED.asMatchPredicate());
+  }
+
+  boolean hasLine(String text) throws IOException {
+    return lines().stream().map(TextFile.Line::text).anyMatch(text::equals);
+  }
+
+  /** Returns each line as a number and a name. */
+  Map<String, Long> asNumberedLines() throws IOException {
+    Map<String, Long> numbers = new LinkedHashMap<>();
+    for (TextFile.Line line : lines()) {
+      MatchResult parts = NUMBERED.matcher(line.text()).results().findFirst().orElseThrow();
+      put(numbers, line.number(), parts.group(3), Long.parseLong(parts.group(1)));
+    }
+    return numbers;
+  }
+
+  /** Returns each line as a name, numbered from 0. */
+  Map<String, Long> asNames() throws IOException {
+    Map<String, Long> numbers = new LinkedHashMap<>();
+    lines().forEach(line -> put(numbers, line.number(), line.text(), numbers.size()));
+    return numbers;
+  }
+
+  private List<TextFile.Line> lines() throws IOException {
+    List<TextFile.Line> all = new ArrayList<>();
+    try (TextFile.Lines lines = file.lines()) {
+      for (TextFile.Line line = lines.next(); line != null; line = lines.next()) {
+        all.add(line);
+      }
+    }
+    return all;
+  }
+
+  private long number(long line, JsonNode cell, String rule) {
+    return LabelMap.integer(cell.asText())
+        .orElseThrow(
+            () ->
+                file.error(
+                    line, "a label map " + rule + ", but has " + Words.quoted(cell.toString())));
+  }
+
+  private void put(Map<String, Long> numbers, long line, String name, long index) {
+    if (numbers.putIfAbsent(name, index) != null) {
+      throw file.error(line, Words.quoted(name) + " stands twice; keep one");
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package io.framemill.internal.input;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.framemill.UsageException;
+import io.framemill.internal.Json;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files for fine-tuning mix rows of videos with rows of images or of text, which are passed over.
+ * In any other file, a row without a video is a mistake. Only the file's end tells which it is.
+ */
+final class RowsWithoutVideo {
+  private static final Set<String> CONVERSATION = Set.of("messages", "conversations");
+  private static final Pattern ABOUT_VIDEO = Pattern.compile("(?i)vid|clip");
+
+  private final PassedOver passedOver;
+  private @Nullable UsageException ofFirstRow;
+  private @Nullable UsageException ofFirstStrangeRow;
+  private boolean anyVideo;
+  private boolean hasVideosColumn;
+
+  RowsWithoutVideo(Consumer<String> notes) {
+    passedOver = new PassedOver(notes, "row", " with no video");
+  }
+
+  static boolean isConversation(ObjectNode row) {
+    return columns(row).anyMatch(CONVERSATION::contains);
+  }
+
+  private static Stream<String> columns(ObjectNode row) {
+    return row.properties().stream().map(cell -> ColumnRole.normalise(cell.getKey()));
+  }
+
+  /** Looks at any row of the file. */
+  void notice(ObjectNode row, boolean hasVideo) {
+    anyVideo |= hasVideo;
+    hasVideosColumn = hasVideosColumn || columns(row).anyMatch(ColumnRole.VIDEOS::equals);
+  }
+
+  /** Takes a row in which no video was found, and its error if that is a mistake. */
+  void add(long line, ObjectNode row, Supplier<UsageException> error) {
+    if (hidesVideo(row, false)) {
+      throw error.get();
+    }
+    if (ofFirstRow == null) {
+      ofFirstRow = error.get();
+    }
+    if (ofFirstStrangeRow == null && !isConversation(row)) {
+      ofFirstStrangeRow = error.get();
+    }
+    passedOver.add(line, Secrets.removeSigned(row.toString()));
+  }
+
+  /** Returns whether a video's file is named under a key that is misspelled, or nested. */
+  private static boolean hidesVideo(JsonNode value, boolean underSuchKey) {
+    if (value.isObject()) {
+      return value.properties().stream()
+          .anyMatch(key -> hidesVideo(key.getValue(), ABOUT_VIDEO.matcher(key.getKey()).find()));
+    }
+    return value.isArray()
+        ? Json.items(value).anyMatch(item -> hidesVideo(item, underSuchKey))
+        : underSuchKey && VideoLocation.isVideoName(value.asText());
+  }
+
+  /** Tells the user of the rows, or refuses them. */
+  void finish() {
+    UsageException error = !anyVideo ? ofFirstRow : hasVideosColumn ? null : ofFirstStrangeRow;
+    if (error != null) {
+      throw error;
+    }
+    passedOver.tell();
+  }
+}

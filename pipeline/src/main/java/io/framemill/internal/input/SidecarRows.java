@@ -1,0 +1,71 @@
+package io.framemill.internal.input;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.framemill.internal.Sink;
+import io.framemill.internal.Words;
+import io.framemill.internal.storage.Locations;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each video that was found without a manifest the row of its {@link Sidecars}. */
+final class SidecarRows implements Sink<VideoRequest> {
+  private final InputSpec input;
+  private final Consumer<String> notes;
+  private final Sink<VideoRequest> requests;
+  private final Sidecars sidecars;
+  private final RowMapper mapper;
+  private final @Nullable RowFilter filter;
+  private long videos;
+  private long bare;
+
+  SidecarRows(
+      InputSpec input, LabelMap labels, Consumer<String> notes, Sink<VideoRequest> requests) {
+    this.input = input;
+    this.notes = notes;
+    this.requests = requests;
+    sidecars = new Sidecars(input, notes);
+    mapper = RowMapper.ofSidecars(input, labels, notes);
+    filter = input.jq() == null ? null : new RowFilter(input.jq());
+  }
+
+  @Override
+  public void accept(VideoRequest found) throws IOException {
+    if (VideoRequest.isUnlistedFolder(found.id())) {
+      requests.accept(found);
+      return;
+    }
+    ObjectNode beside = sidecars.rowOf(found.location());
+    videos++;
+    bare += beside.isEmpty() ? 1 : 0;
+    String file = Sidecars.beside(found.location(), "json");
+    RowMapper.Entry video =
+        new RowMapper.Entry(
+            found.id(),
+            "",
+            found.location(),
+            requireNonNullElse(input.videoRoot(), Locations.parent(file)),
+            found.location().locations());
+    for (ObjectNode row :
+        filter == null
+            ? List.of(beside)
+            : TextFile.atLine(
+                file, 1, "--jq failed: ", () -> requireNonNull(filter).apply(beside))) {
+      requests.accept(TextFile.atLine(file, 1, "", () -> mapper.request(found.line(), row, video)));
+    }
+  }
+
+  /** Tells the user of the videos that had none. */
+  void finish() {
+    if (bare > 0) {
+      notes.accept(
+          "--sidecars: nothing in a NAME.txt or NAME.json for %s of %s"
+              .formatted(bare, Words.count(videos, "video")));
+    }
+    mapper.refuseUnseenColumns();
+  }
+}
