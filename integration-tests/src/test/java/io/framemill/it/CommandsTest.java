@@ -119,6 +119,8 @@ class CommandsTest {
             "\"fifth\",\"label\":\"2\",\"label_index\":2,\"prediction\":6,\"predicted_label\":\"f\"",
             "Accuracy on 3 labelled videos: top-1 33.33%, top-5 66.67%");
 
+    Run.of("scores", mapped, seven).expect(0, "not as many as the 6 classes");
+
     Path plain = folder.resolve("plain");
     Run.job(videos, plain, "--sampler=all").expect(0);
     Run.of("scores", plain, seven)

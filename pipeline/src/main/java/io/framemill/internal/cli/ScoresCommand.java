@@ -85,7 +85,7 @@ final class ScoresCommand implements Cli.Action {
     } else {
       common.storage().write(Locations.absolute(output), results);
     }
-    predictions.summary().ifPresent(err::println);
+    predictions.summary().forEach(err::println);
     if (table.unscoredVideos() > 0) {
       err.println(
           "Warning: no scores for "

@@ -103,9 +103,9 @@ final class Pricing {
         sampled.video().speedAdvice().map(text -> Map.of(text, cost)).orElse(Map.of());
     Optional<int[]> exact = sampled.exactFrames();
     if (exact.isPresent()) {
-      return new Savings(pictures, sampled.video().picturesToDecode(exact.get()), advice, 0, 0);
+      return new Savings(pictures, sampled.video().picturesToDecode(exact.get()), advice);
     }
-    return advice.isEmpty() ? null : new Savings(0, 0, advice, 0, 0);
+    return advice.isEmpty() ? null : new Savings(0, 0, advice);
   }
 
   private static void checkText(SampledVideo sampled) throws VideoException {

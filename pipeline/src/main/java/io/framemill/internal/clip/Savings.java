@@ -9,40 +9,23 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * What makes some videos quicker to decode or smaller to store, or could.
+ * What makes some videos quicker to decode, or could.
  *
  * @param pictures how many are decoded under {@code --tolerance}; 0 without it
  * @param exactPictures how many those videos would take without it
  * @param costByAdvice for each piece of a decoder's advice, the work that it applies to
- * @param repeats how many have the same pixels as a video of another id
- * @param repeatedBytes what those take
  */
-public record Savings(
-    long pictures,
-    long exactPictures,
-    Map<String, Long> costByAdvice,
-    long repeats,
-    long repeatedBytes)
+public record Savings(long pictures, long exactPictures, Map<String, Long> costByAdvice)
     implements Serializable {
-  public static final Savings NONE = new Savings(0, 0, Map.of(), 0, 0);
+  public static final Savings NONE = new Savings(0, 0, Map.of());
 
   /** Less work than this, about ten seconds of a core, is over before advice could be followed. */
   private static final long WORTH_ADVICE = 2_000_000_000L;
 
-  /** Returns what dropping one video would save, which repeats another. */
-  public static Savings ofRepeat(long bytes) {
-    return new Savings(0, 0, Map.of(), 1, bytes);
-  }
-
   public Savings plus(Savings other) {
     Map<String, Long> both = new TreeMap<>(costByAdvice);
     other.costByAdvice.forEach((advice, cost) -> both.merge(advice, cost, Long::sum));
-    return new Savings(
-        pictures + other.pictures,
-        exactPictures + other.exactPictures,
-        both,
-        repeats + other.repeats,
-        repeatedBytes + other.repeatedBytes);
+    return new Savings(pictures + other.pictures, exactPictures + other.exactPictures, both);
   }
 
   /** Returns what {@code --tolerance} saves, if it was given. */
@@ -59,20 +42,6 @@ public record Savings(
                 100 * (exactPictures - pictures) / exactPictures,
                 Words.count(pictures, "picture"),
                 exactPictures));
-  }
-
-  /** Returns what it costs that videos repeat each other, if any do. */
-  public Optional<String> ofRepeats(long wholeBytes) {
-    return repeats == 0
-        ? Optional.empty()
-        : Optional.of(
-            ("Warning: the same frames are stored again for %s with another id, which costs %s."
-                    + " --columns=id= stores them once, in about %s, with all their rows in"
-                    + " annotations")
-                .formatted(
-                    Words.count(repeats, "video"),
-                    Words.bytes(repeatedBytes),
-                    Words.bytes(wholeBytes - repeatedBytes)));
   }
 
   /** Returns the advice that applies to much work, and to a tenth or more of the whole. */

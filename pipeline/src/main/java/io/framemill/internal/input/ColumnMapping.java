@@ -27,7 +27,8 @@ final class ColumnMapping {
 
   private final Map<ColumnRole, Template> templates = new EnumMap<>(ColumnRole.class);
 
-  private final boolean listsVideos;
+  /** The {@code videos} column, unless {@code --columns} says where the video is. */
+  private final Optional<String> videos;
 
   ColumnMapping(List<String> rowKeys, Map<ColumnRole, Template> given) {
     rowKeys.forEach(key -> keys.putIfAbsent(ColumnRole.normalise(key), key));
@@ -48,22 +49,37 @@ final class ColumnMapping {
           .filter(found -> !found.isEmpty())
           .ifPresent(found -> templates.put(role, found));
     }
-    listsVideos =
-        keys.containsKey(ColumnRole.VIDEOS)
-            && !templates.containsKey(ColumnRole.VIDEO)
-            && !given.containsKey(ColumnRole.VIDEO);
-    if (listsVideos) {
-      templates.put(ColumnRole.VIDEO, Template.of(requireNonNull(keys.get(ColumnRole.VIDEOS))));
-    }
+    videos =
+        Optional.ofNullable(keys.get(ColumnRole.VIDEOS))
+            .filter(key -> !given.containsKey(ColumnRole.VIDEO));
+    videos.ifPresent(key -> templates.putIfAbsent(ColumnRole.VIDEO, Template.of(key)));
   }
 
   boolean has(ColumnRole role) {
     return templates.containsKey(role);
   }
 
-  /** Returns whether a list in the video's cell is one of videos, and not of one video's images. */
-  boolean listsVideos() {
-    return listsVideos;
+  /**
+   * Returns a row's videos as it spells them.
+   *
+   * @throws IllegalArgumentException if their cell is wrong
+   */
+  List<VideoLocation> videos(ObjectNode row) {
+    Optional<JsonNode> cell = value(ColumnRole.VIDEO, row);
+    boolean isVideosColumn =
+        cell.isPresent()
+            && requireNonNull(templates.get(ColumnRole.VIDEO))
+                .columns()
+                .equals(List.of(ColumnRole.VIDEOS));
+    // Where sets were merged, each row fills one of two columns.
+    if (videos.isPresent() && (cell.isEmpty() || isVideosColumn)) {
+      return VideoCell.read(row.path(videos.get()), list -> true);
+    }
+    return cell.map(
+            value ->
+                VideoCell.read(
+                    value, isVideosColumn ? VideoCell::hasNoImage : VideoCell::hasOnlyVideos))
+        .orElse(List.of());
   }
 
   /** Returns the cause of the error for rows that have no column for the video. */

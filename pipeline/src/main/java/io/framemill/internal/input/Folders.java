@@ -16,13 +16,18 @@ final class Folders {
   private final Storage storage;
   private final String root;
   private final Sink<VideoRequest> requests;
-  private final Companions companions;
+  private final boolean readsSidecars;
+  private final Consumer<String> notes;
+  private final SidecarHint sidecars = new SidecarHint();
+  private final MaskFolders masks;
   private final Set<String> unreadable = new TreeSet<>();
   private long found;
 
   Folders(InputSpec input, String root, Consumer<String> notes, Sink<VideoRequest> requests) {
     this.storage = input.storage();
-    this.companions = new Companions(input, root, notes);
+    this.readsSidecars = input.sidecars();
+    this.notes = notes;
+    this.masks = new MaskFolders(storage, root);
     this.root = root;
     this.requests = requests;
   }
@@ -33,7 +38,7 @@ final class Folders {
       listImageFolders(Storage.ANY_DEPTH, path -> true);
     }
     addUnreadable(path -> true);
-    companions.tell();
+    tellOfUnused();
   }
 
   /** Lists what matches: videos if any do, else folders of images, else images, else any file. */
@@ -43,14 +48,20 @@ final class Folders {
     if (found == 0) {
       listImageFolders(glob.depth() + 1, matches);
     }
-    if (found == 0) {
+    boolean matchedMasks = masks.note().isPresent();
+    if (found == 0 && !matchedMasks) {
       listFiles(glob.depth(), matches.and(VideoLocation::isImageName));
     }
-    if (found == 0) {
+    if (found == 0 && !matchedMasks) {
       listFiles(glob.depth(), matches.and(path -> !Tables.isManifestName(path)));
     }
     addUnreadable(glob::mayMatchIn);
-    companions.tell();
+    tellOfUnused();
+  }
+
+  private void tellOfUnused() {
+    sidecars.note().filter(hint -> !readsSidecars).ifPresent(notes);
+    masks.note().ifPresent(notes);
   }
 
   /** Each is listed as a video, which then fails with the cause, and so gets its ledger line. */
@@ -69,7 +80,7 @@ final class Folders {
         depth,
         file -> {
           String path = Locations.relative(root, file.location());
-          companions.noticeFile(path);
+          sidecars.noticeFile(path);
           if (wanted.test(path)) {
             add(path, file.location());
           }
@@ -90,7 +101,7 @@ final class Folders {
           String id = folder.isEmpty() ? "" : folder.substring(0, folder.length() - 1);
           if (VideoLocation.isImageName(path) && !open.contains(folder) && wanted.test(id)) {
             open.add(folder);
-            if (!companions.passesOver(id)) {
+            if (!masks.claims(id)) {
               add(id.isEmpty() ? Locations.name(root) : id, Locations.parent(file.location()));
             }
           }
@@ -100,7 +111,7 @@ final class Folders {
 
   private void add(String id, String location) throws IOException {
     found++;
-    companions.noticeVideo(id);
+    sidecars.noticeVideo(id);
     requests.accept(VideoRequest.whole(id, found, location));
   }
 }

@@ -1,11 +1,11 @@
 package io.framemill.internal.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Words;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,8 +15,12 @@ import java.util.regex.Pattern;
 
 /** The file of {@code --labelMap}, in any of its forms. */
 final class LabelFile {
-  private static final Pattern NUMBER_COLUMN = Pattern.compile("(.*_)?(id|index|idx|number)");
-  private static final Pattern NAME_COLUMN = Pattern.compile("(.*_)?name|label|class|key|category");
+  // The names that the two columns of a table go by, best first.
+  private static final List<String> NUMBER_COLUMNS =
+      List.of("id", "(class|label|category)_(id|index|idx)", "index|idx|number", ".*_id");
+  private static final List<String> NAME_COLUMNS =
+      List.of("name", "(class|label|category|display)_name", "label|class|key", ".*_name|category");
+
   private static final Pattern NUMBERED =
       Pattern.compile("\"?(\\d{1,18})\"?(?:\\h*+[,;|:]|\\h)\\h*+(\"?)(.*?[^,;|])\\2[,;|]*$");
 
@@ -56,23 +60,30 @@ final class LabelFile {
         DelimitedTable.readIfHeaded(
             file,
             cells ->
-                cells.stream().anyMatch(NUMBER_COLUMN.asMatchPredicate())
-                    && cells.stream().anyMatch(NAME_COLUMN.asMatchPredicate()),
-            (line, row) ->
-                put(
-                    numbers,
-                    line,
-                    cell(row, NAME_COLUMN).asText(),
-                    number(line, cell(row, NUMBER_COLUMN), "needs a whole number for each name")));
+                best(NUMBER_COLUMNS, cells).isPresent() && best(NAME_COLUMNS, cells).isPresent(),
+            (line, row) -> {
+              List<String> columns = row.properties().stream().map(Map.Entry::getKey).toList();
+              String ofNumbers = best(NUMBER_COLUMNS, columns).orElseThrow();
+              String ofNames = best(NAME_COLUMNS, columns).orElseThrow();
+              if (numbers.isEmpty()) {
+                file.note(
+                    "its numbers are in %s, and its names in %s"
+                        .formatted(Words.quoted(ofNumbers), Words.quoted(ofNames)));
+              }
+              put(
+                  numbers,
+                  line,
+                  row.path(ofNames).asText(),
+                  number(line, row.path(ofNumbers), "needs a whole number for each name"));
+            });
     return isTable ? Optional.of(numbers) : Optional.empty();
   }
 
-  private static JsonNode cell(ObjectNode row, Pattern column) {
-    return row.properties().stream()
-        .filter(cell -> column.matcher(ColumnRole.normalise(cell.getKey())).matches())
-        .findFirst()
-        .orElseThrow()
-        .getValue();
+  private static Optional<String> best(List<String> patterns, Collection<String> columns) {
+    return patterns.stream()
+        .flatMap(
+            pattern -> columns.stream().filter(name -> ColumnRole.normalise(name).matches(pattern)))
+        .findFirst();
   }
 
   boolean hasNumberedLines() throws IOException {
@@ -119,6 +130,9 @@ final class LabelFile {
   }
 
   private void put(Map<String, Long> numbers, long line, String name, long index) {
+    if (name.isEmpty()) {
+      throw file.error(line, "this class has no name; fill it in");
+    }
     if (numbers.putIfAbsent(name, index) != null) {
       throw file.error(line, Words.quoted(name) + " stands twice; keep one");
     }

@@ -3,12 +3,15 @@ package io.framemill.internal.input;
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
 import java.io.IOException;
+import java.text.Normalizer;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The class numbers of {@code --labelMap}.
@@ -39,9 +42,10 @@ public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers) {
       numbered = file.asTable();
     }
     if (numbered.isEmpty() && file.hasNumberedLines()) {
-      // Names can start with numbers too, such as "100 metres". The labels tell.
+      // Names can start with numbers too, such as "100 metres". Datasets store the map, so lines
+      // stay whole names, as Format 1 took them, unless a label shows otherwise.
       Optional<String> label = Inputs.firstLabel(input);
-      if (label.isEmpty() || !file.hasLine(label.get())) {
+      if (label.isPresent() && !file.hasLine(label.get())) {
         numbered = Optional.of(file.asNumberedLines());
       }
     }
@@ -67,9 +71,18 @@ public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers) {
     if (numbers.isEmpty()) {
       return integer(label);
     }
-    Long number = numbers.getOrDefault(label, numbers.get(label.replace("[", "").replace("]", "")));
+    // A list made from the folders of a Mac has its accents as characters of their own.
+    Stream<String> spellings =
+        Stream.of(
+            label,
+            label.replace("[", "").replace("]", ""),
+            Normalizer.normalize(label, Normalizer.Form.NFC),
+            Normalizer.normalize(label, Normalizer.Form.NFD));
     return Optional.of(
-        Optional.ofNullable(number)
+        spellings
+            .map(numbers::get)
+            .filter(Objects::nonNull)
+            .findFirst()
             .or(() -> integer(label).filter(ownNumbers::contains))
             .orElseThrow(
                 () ->

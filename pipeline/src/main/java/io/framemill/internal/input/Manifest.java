@@ -1,7 +1,5 @@
 package io.framemill.internal.input;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
@@ -19,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One reading of a manifest: its rows, as {@code --jq} leaves them, become requests. */
 final class Manifest implements Tables.Headers {
+  private static final Set<String> BESIDE_VIDEOS =
+      Set.of("id caption label messages conversations query question instruction text".split(" "));
+
   private final InputSpec input;
   private final String name;
   private final Consumer<String> notes;
@@ -27,8 +28,6 @@ final class Manifest implements Tables.Headers {
   private final @Nullable RowFilter filter;
   private final @Nullable Sidecars sidecars;
   private final RowsWithoutVideo withoutVideo;
-  private long values;
-  private long rows;
 
   Manifest(InputSpec input, LabelMap labels, Consumer<String> notes, Sink<VideoRequest> requests) {
     this.input = input;
@@ -44,12 +43,7 @@ final class Manifest implements Tables.Headers {
   void read(FileInfo file) throws IOException {
     Tables.readValues(input.storage(), file, input.charset(), this, notes, this::takeValue);
     if (filter != null) {
-      String made = "--jq made " + Words.count(rows, "row") + " of " + Words.count(values, "row");
-      if (rows == 0) {
-        throw new UsageException(
-            name + ": " + made + "; check its names and values. A table's cells are all text");
-      }
-      note(made);
+      note(filter.summary(name));
     }
     withoutVideo.finish();
     mapper.refuseUnseenColumns();
@@ -61,10 +55,11 @@ final class Manifest implements Tables.Headers {
         || (filter != null && !Collections.disjoint(cells, filter.columns()));
   }
 
-  /** A title is far more often called "Videos" than a column is. */
+  /** A title is far more often called "Videos" than a column is, so it takes a second one. */
   @Override
   public Tables.Headers lastResort() {
-    return cells -> cells.contains(ColumnRole.VIDEOS);
+    return cells ->
+        cells.contains(ColumnRole.VIDEOS) && !Collections.disjoint(cells, BESIDE_VIDEOS);
   }
 
   @Override
@@ -79,18 +74,21 @@ final class Manifest implements Tables.Headers {
   }
 
   private void takeValue(long line, JsonNode value) throws IOException {
-    values++;
-    // One line of JSON can hold all rows, so the line does not say enough.
-    String failed = "--jq failed on row " + values + ": ";
-    for (ObjectNode row :
-        filter == null
-            ? List.of(TextFile.atLine(name, line, "", () -> Tables.row(value)))
-            : TextFile.atLine(name, line, failed, () -> requireNonNull(filter).apply(value))) {
-      rows++;
+    for (ObjectNode row : rowsOf(line, value)) {
       if (!row.isEmpty()) {
         takeRow(line, row);
       }
     }
+  }
+
+  private List<ObjectNode> rowsOf(long line, JsonNode value) {
+    RowFilter jq = filter;
+    if (jq == null) {
+      return List.of(TextFile.atLine(name, line, "", () -> Tables.row(value)));
+    }
+    // One line of JSON can hold all rows, so the line does not say enough.
+    String failed = "--jq failed on row " + (jq.values() + 1) + ": ";
+    return TextFile.atLine(name, line, failed, () -> jq.apply(value));
   }
 
   private void takeRow(long line, ObjectNode row) throws IOException {
@@ -112,16 +110,13 @@ final class Manifest implements Tables.Headers {
   }
 
   private UsageException noVideo(long line, ObjectNode row, String cause) {
-    Optional<String> nested =
-        filter == null && !RowsWithoutVideo.isConversation(row)
-            ? RowFilter.suggestFor(row)
-            : Optional.empty();
+    Optional<String> nested = filter == null ? RowFilter.suggestFor(row) : Optional.empty();
     return TextFile.error(
         name,
         line,
         Locations.scrub(origin(row) + cause)
             + nested
-                .map(jq -> ". If its rows are nested, bring them out, as with --jq='" + jq + "'")
+                .map(jq -> ". If its videos are nested, bring them out, as with --jq='" + jq + "'")
                 .orElse(""));
   }
 

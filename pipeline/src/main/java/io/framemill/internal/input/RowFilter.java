@@ -23,14 +23,21 @@ import net.thisptr.jackson.jq.exception.JsonQueryException;
 
 /** The filter of {@code --jq}, which makes none, one or many rows of each value of a manifest. */
 final class RowFilter {
-  /** A word, or a name in quotes after a dot or a bracket. */
-  private static final Pattern NAME = Pattern.compile("[.\\[]\"([^\"]+)\"|([A-Za-z_]\\w*)");
+  /**
+   * A key as a filter reads it: {@code ."a b"}, {@code .["a b"]}, {@code .a} or <code>{a}</code>.
+   */
+  private static final Pattern NAME =
+      Pattern.compile("(?<!\")\\.\\[?\"([^\"]+)\"|(?:\\.|[{,]\\s*(?=\\w+\\s*[,}]))([A-Za-z_]\\w*)");
 
   private static final String KEYED = "to_entries[] | .value + {video: .key}";
 
   private final String text;
   private final JsonQuery query;
   private final Scope scope = Scope.newEmptyScope();
+  private String firstValue = "";
+  private long values;
+  private long fruitless;
+  private long rows;
 
   /**
    * Compiles a filter.
@@ -64,6 +71,9 @@ final class RowFilter {
    * @throws IllegalArgumentException if it fails, or makes something else
    */
   List<ObjectNode> apply(JsonNode value) {
+    if (values++ == 0) {
+      firstValue = Words.quoted(Secrets.removeSigned(value.toString()));
+    }
     List<JsonNode> results = new ArrayList<>();
     try {
       query.apply(scope, value, results::add);
@@ -72,7 +82,29 @@ final class RowFilter {
     } catch (StackOverflowError e) {
       throw new IllegalArgumentException("it calls itself without end", e);
     }
+    rows += results.size();
+    fruitless += results.isEmpty() ? 1 : 0;
     return results.stream().map(Tables::row).toList();
+  }
+
+  /** Returns how many values it has been given. */
+  long values() {
+    return values;
+  }
+
+  /**
+   * Returns what it has made of an input.
+   *
+   * @throws UsageException if that is nothing
+   */
+  String summary(String input) {
+    String made = "--jq made " + Words.count(rows, "row") + " of " + Words.count(values, "row");
+    if (rows == 0 && values > 0) {
+      throw new UsageException(
+          "%s: %s; hold its names and values against the first, %s"
+              .formatted(input, made, firstValue));
+    }
+    return made + (fruitless == 0 ? "" : ", of which " + fruitless + " gave none");
   }
 
   private String advice() {
@@ -82,8 +114,14 @@ final class RowFilter {
         : "; mend the filter, or pass such rows over with select(...)";
   }
 
-  /** Returns a filter that would bring out the rows which are nested in an object, if any are. */
+  /** Returns a filter that would bring out what is nested in an object, if anything is. */
   static Optional<String> suggestFor(ObjectNode nested) {
+    if (RowsWithoutVideo.isConversation(nested)) {
+      return nested.findValues(ColumnRole.VIDEO.key()).stream()
+          .filter(JsonNode::isTextual)
+          .findFirst()
+          .map(video -> ". + {videos: [.. | objects | .video | strings]}");
+    }
     Optional<String> inOneKey =
         nested.properties().stream()
             .filter(key -> key.getKey().matches("[A-Za-z_]\\w*") && holdsRows(key.getValue()))

@@ -136,7 +136,7 @@ public final class RowMapper {
 
   /** Tells the user the mapping of the first row that counts. */
   private void announce(ColumnMapping mapping) {
-    if (firstColumns.isEmpty() && !mapping.columns().isEmpty()) {
+    if (firstColumns.isEmpty() && !mapping.toString().isEmpty()) {
       firstColumns = mapping.columns();
       notes.accept("Columns of " + Locations.name(name) + ": " + mapping);
     }
@@ -162,11 +162,7 @@ public final class RowMapper {
    */
   List<Entry> videos(ObjectNode row) {
     ColumnMapping mapping = mappingOf(row);
-    List<VideoLocation> spelled =
-        mapping
-            .value(ColumnRole.VIDEO, row)
-            .map(cell -> VideoCell.read(cell, mapping.listsVideos()))
-            .orElse(List.of());
+    List<VideoLocation> spelled = mapping.videos(row);
     List<VideoLocation> resolved = spelled.stream().map(this::resolve).toList();
     List<String> fetched = resolved.stream().flatMap(video -> video.locations().stream()).toList();
     boolean hasId = spelled.size() > 1 && mapping.value(ColumnRole.ID, row).isPresent();

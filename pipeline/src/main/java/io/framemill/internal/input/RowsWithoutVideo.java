@@ -70,9 +70,11 @@ final class RowsWithoutVideo {
 
   /** Tells the user of the rows, or refuses them. */
   void finish() {
-    UsageException error = !anyVideo ? ofFirstRow : hasVideosColumn ? null : ofFirstStrangeRow;
-    if (error != null) {
-      throw error;
+    if (ofFirstRow != null && !anyVideo) {
+      throw ofFirstRow;
+    }
+    if (ofFirstStrangeRow != null && !hasVideosColumn) {
+      throw ofFirstStrangeRow;
     }
     passedOver.tell();
   }

@@ -61,6 +61,9 @@ final class SidecarRows implements Sink<VideoRequest> {
 
   /** Tells the user of the videos that had none. */
   void finish() {
+    if (filter != null) {
+      notes.accept(filter.summary(Locations.scrub(input.input())));
+    }
     if (bare > 0) {
       notes.accept(
           "--sidecars: nothing in a NAME.txt or NAME.json for %s of %s"

@@ -9,13 +9,10 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** The files beside a video that bear its name: NAME.txt is its caption, and NAME.json its row. */
 final class Sidecars {
-  static final Set<String> EXTENSIONS = Set.of("txt", "json");
-
   /** There may be something to say of each of a million files, such as its encoding. */
   private static final int MAX_NOTES = 10;
 

@@ -5,6 +5,8 @@ import io.framemill.internal.Json;
 import io.framemill.internal.Words;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** The videos that a cell of a manifest names, as it spells them. */
 final class VideoCell {
@@ -14,21 +16,27 @@ final class VideoCell {
   /** How Hugging Face stores a file. */
   private static final Set<String> FILE_KEYS = Set.of("path", "bytes");
 
+  private static final Pattern NO_COMMA = Pattern.compile("'\\s+'");
+
   private VideoCell() {}
 
   /**
-   * Reads a cell. A list in it is the images of one video, unless it has only video files.
+   * Reads a cell.
    *
-   * @param several whether any list is one of videos
+   * @param isSeveral whether a list in it is one of videos, and not of one video's images
    * @throws IllegalArgumentException if it holds anything else
    */
-  static List<VideoLocation> read(JsonNode cell, boolean several) {
-    JsonNode list = cell.isTextual() ? TextLists.parse(cell.asText().strip()).orElse(cell) : cell;
-    boolean ofFiles =
-        !list.isEmpty()
-            && Json.items(list)
-                .allMatch(item -> item.isTextual() && VideoLocation.isVideoName(item.asText()));
-    if (!list.isArray() || !(several || ofFiles)) {
+  static List<VideoLocation> read(JsonNode cell, Predicate<JsonNode> isSeveral) {
+    if (Template.isBlank(cell)) {
+      return List.of();
+    }
+    // NumPy, and so pandas, writes a list without commas.
+    JsonNode list =
+        cell.isTextual()
+            ? TextLists.parse(NO_COMMA.matcher(cell.asText().strip()).replaceAll("', '"))
+                .orElse(cell)
+            : cell;
+    if (!list.isArray() || !isSeveral.test(list)) {
       return List.of(one(cell));
     }
     if (Json.items(list).anyMatch(VideoCell::isRow)) {
@@ -40,6 +48,15 @@ final class VideoCell {
               .formatted(Words.count(list.size(), "video")));
     }
     return Json.items(list).filter(item -> !Template.isBlank(item)).map(VideoCell::one).toList();
+  }
+
+  static boolean hasOnlyVideos(JsonNode list) {
+    return !list.isEmpty()
+        && Json.items(list).allMatch(item -> VideoLocation.isVideoName(item.asText()));
+  }
+
+  static boolean hasNoImage(JsonNode list) {
+    return Json.items(list).noneMatch(item -> VideoLocation.isImageName(item.asText()));
   }
 
   private static boolean isRow(JsonNode item) {

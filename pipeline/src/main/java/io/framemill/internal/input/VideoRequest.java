@@ -90,8 +90,15 @@ public record VideoRequest(
     for (VideoRequest other : inOrder.subList(1, inOrder.size())) {
       if (!other.work().equals(first.work())) {
         throw new UsageException(
-            "%s: lines %s and %s have the id %s, but differ in video, range, params, image or mask; give each an id of its own, or drop the ids with --columns=id="
-                .formatted(Locations.scrub(input), first.line, other.line, Words.quoted(first.id)));
+            "%s: lines %s and %s have the id %s, but differ in video, range, params, image or mask%s; give each an id of its own, or drop the ids with --columns=id="
+                .formatted(
+                    Locations.scrub(input),
+                    first.line,
+                    other.line,
+                    Words.quoted(first.id),
+                    first.location.equals(other.location)
+                        ? ""
+                        : " (" + first.location.brief() + " and " + other.location.brief() + ")"));
       }
       all.addAll(other.annotations);
     }

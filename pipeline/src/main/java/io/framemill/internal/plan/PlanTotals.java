@@ -41,14 +41,16 @@ public record PlanTotals(
     long cost,
     Map<String, Long> rejected,
     String example,
-    Savings savings)
+    Savings savings,
+    Repeats repeats)
     implements Serializable {
 
   private static final String STALE = LedgerLine.Status.STALE.toString();
 
-  /** The totals that earlier releases stored have no savings. */
+  /** The totals that earlier releases stored have neither savings nor repeats. */
   public PlanTotals {
     savings = requireNonNullElse(savings, Savings.NONE);
+    repeats = requireNonNullElse(repeats, Repeats.NONE);
   }
 
   /**
@@ -74,8 +76,8 @@ public record PlanTotals(
           share.cost(),
           Map.of(),
           "",
-          requireNonNullElse(share.savings(), Savings.NONE)
-              .plus(repeats ? Savings.ofRepeat(share.bytes()) : Savings.NONE));
+          requireNonNullElse(share.savings(), Savings.NONE),
+          repeats ? new Repeats(1, share.bytes()) : Repeats.NONE);
     }
     long changed = planned.outcomes().stream().allMatch(before::isRepeatedBy) ? 0 : 1;
     Optional<Outcome> rejection =
@@ -99,7 +101,8 @@ public record PlanTotals(
         0,
         rejected,
         rejection.map(Outcome::message).orElse(""),
-        Savings.NONE);
+        Savings.NONE,
+        Repeats.NONE);
   }
 
   /** Returns the plan of a run whose videos are those of a dataset, as they were. */
@@ -108,7 +111,20 @@ public record PlanTotals(
     counts.reasons().forEach((reason, group) -> rejected.put(reason, group.videos()));
     long done = counts.statuses().getOrDefault(LedgerLine.Status.OK.toString(), 0L);
     return new PlanTotals(
-        summary, counts.videos(), 0, done, 0, 0, 0, 0, 0, 0, rejected, "", Savings.NONE);
+        summary,
+        counts.videos(),
+        0,
+        done,
+        0,
+        0,
+        0,
+        0,
+        0,
+        0,
+        rejected,
+        "",
+        Savings.NONE,
+        Repeats.NONE);
   }
 
   /** Returns how a run ends that has nothing to decode. */
@@ -133,7 +149,8 @@ public record PlanTotals(
         cost + other.cost,
         both,
         failed() > 0 || other.example.isEmpty() ? example : other.example,
-        savings.plus(other.savings));
+        savings.plus(other.savings),
+        repeats.plus(other.repeats));
   }
 
   /**
@@ -165,7 +182,7 @@ public record PlanTotals(
                   .collect(joining(", ")));
     }
     savings.ofTolerance().ifPresent(line -> text.append('\n').append(line));
-    savings.ofRepeats(bytes).ifPresent(line -> text.append('\n').append(line));
+    repeats.warning(bytes).ifPresent(line -> text.append('\n').append(line));
     savings.adviceFor(cost).forEach(line -> text.append('\n').append(line));
     return text.toString();
   }

@@ -5,10 +5,10 @@ import static java.util.Comparator.comparingDouble;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Json;
 import io.framemill.internal.Words;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -25,6 +25,7 @@ public final class Predictions {
   private long top5;
   private long unnumbered;
   private @Nullable String misfit;
+  private boolean mapDiffers;
 
   /** Takes the dataset's label map, which may be empty. */
   public Predictions(ScoreTable table, Map<String, Long> labelMap) {
@@ -40,6 +41,7 @@ public final class Predictions {
         names.size() == probabilities.length
             ? List.copyOf(names.keySet())
             : LongStream.range(0, probabilities.length).boxed().toList();
+    mapDiffers |= !names.isEmpty() && names.size() != probabilities.length;
     List<Long> best =
         IntStream.range(0, probabilities.length)
             .boxed()
@@ -68,27 +70,33 @@ public final class Predictions {
     return names.isEmpty() ? fields : fields.put("predicted_label", names.get(best.get(0)));
   }
 
-  /** Returns the accuracy, or why there is none. */
-  public Optional<String> summary() {
+  /** Returns the lines that give the accuracy, or say why there is none. */
+  public List<String> summary() {
+    List<String> lines = new ArrayList<>();
     if (misfit != null) {
-      return Optional.of(
+      lines.add(
           "Warning: no accuracy, since "
               + misfit
               + "; make the dataset with a --labelMap of the model's classes.");
+    } else if (labelled > 0) {
+      lines.add(
+          String.format(
+              Locale.ROOT,
+              "Accuracy on %s: top-1 %.2f%%, top-5 %.2f%%",
+              Words.count(labelled, "labelled video"),
+              100.0 * top1 / labelled,
+              100.0 * top5 / labelled));
     }
-    String without =
-        "Warning: the labels of %s are no numbers, and so count for no accuracy; make the dataset with --labelMap."
-            .formatted(Words.count(unnumbered, "video"));
-    if (labelled == 0) {
-      return unnumbered == 0 ? Optional.empty() : Optional.of(without);
+    if (mapDiffers) {
+      lines.add(
+          "Warning: the logits are not as many as the %s classes of the label map, so logit i was taken for class i."
+              .formatted(names.size()));
     }
-    return Optional.of(
-        String.format(
-                Locale.ROOT,
-                "Accuracy on %s: top-1 %.2f%%, top-5 %.2f%%",
-                Words.count(labelled, "labelled video"),
-                100.0 * top1 / labelled,
-                100.0 * top5 / labelled)
-            + (unnumbered == 0 ? "" : "\n" + without));
+    if (unnumbered > 0) {
+      lines.add(
+          "Warning: the labels of %s are no numbers, and so count for no accuracy; make the dataset with --labelMap."
+              .formatted(Words.count(unnumbered, "video")));
+    }
+    return lines;
   }
 }

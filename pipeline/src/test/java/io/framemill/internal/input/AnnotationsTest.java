@@ -48,6 +48,9 @@ class AnnotationsTest {
         "a.json~{`id`:`x`,`video`:[`0.jpg`,`1.jpg`]}~x",
         "a.json~{`path`:`a`,`videos`:[`b`]}~a",
         "a.csv~videos,query\\n`['a.mp4', 'b.mp4']`,why\\n[],who\\nc.mp4,what~a.mp4 b.mp4 c.mp4",
+        "a.csv~videos,messages\\n['a' 'b'],why~a b",
+        "a.jsonl~{`video`:null,`videos`:[`a`]}\\n{`video`:`b`,`videos`:null}~a b",
+        "a.txt~Videos\\na.mp4 1~Videos a.mp4",
         "a.csv~Videos, by file\\nvideo,caption\\na.mp4,one~a.mp4",
         "a.jsonl~{`query`:`2+2`}\\n{`images`:[`a.gif`]}\\n{`videos`:null}\\n{`videos`:[`a`]}~a",
         "a.jsonl~{`conversations`:[],`image`:`a.jpg`}\\n{`conversations`:[],`video`:`a`}~a"
@@ -92,6 +95,7 @@ class AnnotationsTest {
         "{`version`:1,`database`:{`a`:{`subset`:`x`},`b`:{`subset`:`y`}}}",
         "{`info`:{`year`:1},`videos`:[{`path`:`a`,`split`:`x`},{`path`:`b`,`split`:`y`}]}",
         "{`videos`:{`a`:{`objects`:{}},`b`:{`objects`:{}}}}",
+        "{`messages`:[{`content`:[{`video`:`a`},{`text`:`?`},{`video`:`b`}]}]}",
         "{`a`:[`one`,`two`],`b`:[`three`]}"
       })
   void aNestedFileIsShownAFilterThatReadsIt(String text) throws IOException {
@@ -112,6 +116,9 @@ class AnnotationsTest {
         "a.tsv~Clip Name\tn\\na\t1~{video: .`Clip Name`}~a",
         "a.csv~a,1,2\\nb,3,4~{video: .`1`, start: .`2`, end: .`3`}~a@1-2 b@3-4",
         "a.txt~a.avi 1 \\nb.avi 2 ~select(.label == `1`) | {video}~a.avi",
+        "a.csv~video,fold\\na,1\\nb,3~select([.fold] | inside([`1`,`2`]))~a",
+        "a.txt~bear\\ncamel~select(.video != `bear`)~camel",
+        "a.csv~name,end\\na,1~{end} + {video: .[`name`]}~a@-1",
         "a.json~[[`a`,0.5],[`b`,2]]~{video: .[0], end: .[1]}~a@-0.5 b@-2",
         "a.jsonl~{`v`:`a`,`s`:[1,2]}\\n{`v`:`b`,`s`:[]}~{video: .v, start: .s[]}~a@1- a@2-"
       })
@@ -199,6 +206,8 @@ class AnnotationsTest {
         "5: Archery\\n7: 3 pointer~3 pointer~7",
         "id,name\\n5,Archery\\n7,`High, far`~High, far~7",
         "Classes\\nClass Name;Class ID;note\\nArchery;5;x~Archery~5",
+        "parent_id,index,id,name\\n7,0,1,Archery~Archery~1",
+        "Archery\\ncre\u0302pe~crêpe~1",
         "3 pointer\\nArchery~Archery~1",
         "100 metres\\n200 metres~200 metres~1"
       })
@@ -220,6 +229,18 @@ class AnnotationsTest {
   void aLabelMapThatDoesNotFitIsRefused(String map, String message) {
     assertThatThrownBy(() -> read(file("a.txt", "a.mp4 1"), "--labelMap=" + file("map.txt", map)))
         .hasMessageContaining(message);
+  }
+
+  @Test
+  void withoutLabelsNumberedLinesStayTheNamesThatDatasetsHaveStored() throws IOException {
+    assertThat(read(file("a.txt", "a.mp4"), "--labelMap=" + file("map.txt", "100 m\n200 m")))
+        .hasSize(1);
+  }
+
+  @Test
+  void aVideosColumnThatIsMappedStillListsImages() throws IOException {
+    Path rows = file("a.jsonl", "{`id`:1,`videos`:[`a`,`b`]}\n{`id`:2,`videos`:[`0.jpg`,`1.jpg`]}");
+    assertThat(ids(read(rows, "--columns=video=videos"))).isEqualTo("1/0 1/1 2");
   }
 
   @Test
