@@ -95,7 +95,12 @@ def check_qwen(videos):
 
 def check_squares_and_wan(_):
     video = ROOT / "samples/zoom.mp4"
-    marks = {"start_image_token": "<a>", "end_image_token": "<z>", "context_image_token": "<c>", "video_token": "<video>"}
+    marks = {
+        "start_image_token": "<a>",
+        "end_image_token": "<z>",
+        "context_image_token": "<c>",
+        "video_token": "<video>",
+    }
     imagenet = transformers.InternVLVideoProcessor(image_mean=[0.485, 0.456, 0.406], image_std=[0.229, 0.224, 0.225])
     internvl = transformers.InternVLProcessor(transformers.GotOcr2ImageProcessor(), tokenizer(**marks), imagenet)
     halves = transformers.LlavaOnevisionVideoProcessor(image_mean=[0.5] * 3, image_std=[0.5] * 3)

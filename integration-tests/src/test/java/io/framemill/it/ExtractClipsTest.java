@@ -201,6 +201,21 @@ class ExtractClipsTest {
   }
 
   @Test
+  void aRequestGivesEachOfItsVideos() {
+    Schema schema = Schema.builder().addArrayField("videos", Schema.FieldType.STRING).build();
+    Row request =
+        Row.withSchema(schema).addValue(List.of("synthetic:black?frames=1", "gone.mp4")).build();
+    ExtractClips.Result result =
+        Pipeline.create()
+            .apply(Create.of(request).withRowSchema(schema))
+            .apply(ExtractClips.create().withSampler("all"));
+    assertThat(seen(result))
+        .hasSize(2)
+        .anyMatch(line -> line.contains("synthetic:black"))
+        .anyMatch(line -> line.contains("gone.mp4"));
+  }
+
+  @Test
   void wrongSettingsAreRefusedBeforeThePipelineRuns() {
     assertThatThrownBy(() -> ExtractClips.create().withRecipe("clips=3"))
         .isInstanceOf(UsageException.class);

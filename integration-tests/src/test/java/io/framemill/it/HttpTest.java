@@ -103,6 +103,23 @@ class HttpTest {
   }
 
   @Test
+  void extensionsAreTriedWhereAServerForbidsWhatItLacks() throws IOException {
+    serve(
+        exchange -> {
+          if (exchange.getRequestURI().toString().equals("/a.mkv?sig=1")) {
+            range(exchange, video, video.length);
+          } else {
+            exchange.sendResponseHeaders(403, -1);
+          }
+        });
+    Path out = folder.resolve("out");
+    Path videos = Written.manifest(folder, url + "/a?sig=1", url + "/b");
+    Run.job(videos, out, Run.SMALL, "--videoExtensions=mp4,mkv").expect(0);
+    assertThat(Written.at(out).statuses())
+        .isEqualTo(Map.of(url + "/a", "ok", url + "/b", "failed io"));
+  }
+
+  @Test
   void rangesMayBeShorterThanAsked() throws IOException {
     serve(exchange -> range(exchange, file, 30_000));
     assertThat(fetch("/a")).isEqualTo(file);

@@ -101,7 +101,7 @@ final class RowFilter {
     String made = "--jq made " + Words.count(rows, "row") + " of " + Words.count(values, "row");
     if (rows == 0 && values > 0) {
       throw new UsageException(
-          "%s: %s; hold its names and values against the first, %s"
+          "%s: %s; check its names and values against the first row, %s"
               .formatted(input, made, firstValue));
     }
     return made + (fruitless == 0 ? "" : ", of which " + fruitless + " gave none");

@@ -81,10 +81,9 @@ public final class RowMapper {
 
   /** Refuses a column of {@code --columns} that no row has had. */
   void refuseUnseenColumns() {
-    for (String column : unseenColumns) {
-      if (!firstColumns.isEmpty()) {
-        throw new UsageException("--columns: " + name + " " + lacks(column, firstColumns));
-      }
+    if (!unseenColumns.isEmpty() && !firstColumns.isEmpty()) {
+      String column = unseenColumns.iterator().next();
+      throw new UsageException("--columns: " + name + " " + lacks(column, firstColumns));
     }
   }
 
@@ -136,7 +135,7 @@ public final class RowMapper {
 
   /** Tells the user the mapping of the first row that counts. */
   private void announce(ColumnMapping mapping) {
-    if (firstColumns.isEmpty() && !mapping.toString().isEmpty()) {
+    if (firstColumns.isEmpty() && !mapping.columns().isEmpty() && !mapping.toString().isEmpty()) {
       firstColumns = mapping.columns();
       notes.accept("Columns of " + Locations.name(name) + ": " + mapping);
     }
