@@ -147,12 +147,12 @@ final class DelimitedTable {
         file,
         record -> {
           if (record.line() < shape.header.line()) {
-            titles.add(record.line(), String.join(" ", record.filled()));
+            titles.add(record.line(), () -> String.join(" ", record.filled()));
           } else if (!record.filled().equals(shape.header.filled())) {
             rows.accept(record.line(), row(file, names, checked(file, shape, record)));
           } else if (record.line() > shape.header.line()) {
             // Files that were joined repeat their header.
-            repeats.add(record.line(), String.join(" ", record.filled()));
+            repeats.add(record.line(), () -> String.join(" ", record.filled()));
           }
           return true;
         });

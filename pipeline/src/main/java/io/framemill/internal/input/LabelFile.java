@@ -25,26 +25,30 @@ final class LabelFile {
       Pattern.compile("\"?(\\d{1,18})\"?(?:\\h*+[,;|:]|\\h)\\h*+(\"?)(.*?[^,;|])\\2[,;|]*$");
 
   private final TextFile file;
+  private final List<TextFile.Line> lines = new ArrayList<>();
 
-  LabelFile(TextFile file) {
+  LabelFile(TextFile file) throws IOException {
     this.file = file;
+    try (TextFile.Lines text = file.lines()) {
+      for (TextFile.Line line = text.next(); line != null; line = text.next()) {
+        lines.add(line);
+      }
+    }
   }
 
   /** Returns the classes of a JSON object; empty if the file is no JSON. */
   Optional<Map<String, Long>> asJson() throws IOException {
-    try (TextFile.Lines lines = file.lines()) {
-      TextFile.Line first = lines.next();
-      if (first == null
-          || !(first.text().startsWith("{") || Locations.extension(file.name()).equals("json"))) {
-        return Optional.empty();
-      }
+    if (lines.isEmpty()
+        || !(lines.get(0).text().startsWith("{")
+            || Locations.extension(file.name()).equals("json"))) {
+      return Optional.empty();
     }
     Map<String, Long> numbers = new LinkedHashMap<>();
     JsonTable.read(
         file,
         (line, value) -> {
           for (Map.Entry<String, JsonNode> label :
-              TextFile.atLine(file.name(), line, "", () -> Tables.row(value)).properties()) {
+              TextFile.atLine(file.name(), line, () -> Tables.row(value)).properties()) {
             numbers.put(
                 label.getKey(),
                 number(line, label.getValue(), "goes from name to number, as in {\"surfing\": 9}"));
@@ -86,18 +90,18 @@ final class LabelFile {
         .findFirst();
   }
 
-  boolean hasNumberedLines() throws IOException {
-    return lines().stream().map(TextFile.Line::text).allMatch(NUMBERED.asMatchPredicate());
+  boolean hasNumberedLines() {
+    return lines.stream().map(TextFile.Line::text).allMatch(NUMBERED.asMatchPredicate());
   }
 
-  boolean hasLine(String text) throws IOException {
-    return lines().stream().map(TextFile.Line::text).anyMatch(text::equals);
+  boolean hasLine(String text) {
+    return lines.stream().map(TextFile.Line::text).anyMatch(text::equals);
   }
 
   /** Returns each line as a number and a name. */
-  Map<String, Long> asNumberedLines() throws IOException {
+  Map<String, Long> asNumberedLines() {
     Map<String, Long> numbers = new LinkedHashMap<>();
-    for (TextFile.Line line : lines()) {
+    for (TextFile.Line line : lines) {
       MatchResult parts = NUMBERED.matcher(line.text()).results().findFirst().orElseThrow();
       put(numbers, line.number(), parts.group(3), Long.parseLong(parts.group(1)));
     }
@@ -105,20 +109,10 @@ final class LabelFile {
   }
 
   /** Returns each line as a name, numbered from 0. */
-  Map<String, Long> asNames() throws IOException {
+  Map<String, Long> asNames() {
     Map<String, Long> numbers = new LinkedHashMap<>();
-    lines().forEach(line -> put(numbers, line.number(), line.text(), numbers.size()));
+    lines.forEach(line -> put(numbers, line.number(), line.text(), numbers.size()));
     return numbers;
-  }
-
-  private List<TextFile.Line> lines() throws IOException {
-    List<TextFile.Line> all = new ArrayList<>();
-    try (TextFile.Lines lines = file.lines()) {
-      for (TextFile.Line line = lines.next(); line != null; line = lines.next()) {
-        all.add(line);
-      }
-    }
-    return all;
   }
 
   private long number(long line, JsonNode cell, String rule) {

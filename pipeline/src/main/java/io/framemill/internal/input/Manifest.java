@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
 import io.framemill.internal.Sink;
-import io.framemill.internal.Words;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;
@@ -45,7 +44,7 @@ final class Manifest implements Tables.Headers {
     if (filter != null) {
       note(filter.summary(name));
     }
-    withoutVideo.finish();
+    withoutVideo.finish(mapper.madeRequests(), mapper.sawVideosColumn());
     mapper.refuseUnseenColumns();
   }
 
@@ -84,11 +83,11 @@ final class Manifest implements Tables.Headers {
   private List<ObjectNode> rowsOf(long line, JsonNode value) {
     RowFilter jq = filter;
     if (jq == null) {
-      return List.of(TextFile.atLine(name, line, "", () -> Tables.row(value)));
+      return List.of(TextFile.atLine(name, line, () -> Tables.row(value)));
     }
     // One line of JSON can hold all rows, so the line does not say enough.
-    String failed = "--jq failed on row " + (jq.values() + 1) + ": ";
-    return TextFile.atLine(name, line, failed, () -> jq.apply(value));
+    return TextFile.atLine(
+        name, line, () -> "--jq failed on row " + jq.values() + ": ", () -> jq.apply(value));
   }
 
   private void takeRow(long line, ObjectNode row) throws IOException {
@@ -98,14 +97,13 @@ final class Manifest implements Tables.Headers {
     } catch (IllegalArgumentException e) {
       throw noVideo(line, row, String.valueOf(e.getMessage()));
     }
-    withoutVideo.notice(row, !videos.isEmpty());
     if (videos.isEmpty()) {
       withoutVideo.add(line, row, () -> noVideo(line, row, mapper.whyNoVideo(row)));
     }
     for (RowMapper.Entry video : videos) {
       ObjectNode whole = sidecars == null ? row : sidecars.addTo(row, video.location());
       requests.accept(
-          TextFile.atLine(name, line, origin(row), () -> mapper.request(line, whole, video)));
+          TextFile.atLine(name, line, () -> origin(row), () -> mapper.request(line, whole, video)));
     }
   }
 
@@ -122,9 +120,7 @@ final class Manifest implements Tables.Headers {
 
   /** Starts a message about a row, which the user cannot see at its line if a filter made it. */
   private String origin(ObjectNode row) {
-    return filter == null
-        ? ""
-        : "--jq made " + Words.quoted(Secrets.removeSigned(row.toString())) + ", but ";
+    return filter == null ? "" : "--jq made " + Secrets.quoted(row) + ", but ";
   }
 
   private void note(String text) {

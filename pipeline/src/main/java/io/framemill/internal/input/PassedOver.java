@@ -4,6 +4,7 @@ import io.framemill.internal.Words;
 import io.framemill.internal.storage.Locations;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Lines of one kind that give no row. The user is told, in case one was meant to. */
 final class PassedOver {
@@ -21,9 +22,9 @@ final class PassedOver {
     this.detail = detail;
   }
 
-  void add(long line, String text) {
+  void add(long line, Supplier<String> text) {
     if (++count <= MAX_QUOTED) {
-      quoted.add("line " + line + " " + Words.quoted(Locations.scrub(text)));
+      quoted.add("line " + line + " " + Words.quoted(Locations.scrub(text.get())));
     }
   }
 

@@ -44,7 +44,7 @@ final class PathList {
     try (TextFile.Lines lines = file.lines()) {
       for (TextFile.Line line = lines.next(); line != null; line = lines.next()) {
         if (isComment(line)) {
-          comments.add(line.number(), line.text());
+          comments.add(line.number(), line::text);
         } else if (!isEmptyRow(line)) {
           rows.accept(line.number(), row(file, line, allLabelled));
         }

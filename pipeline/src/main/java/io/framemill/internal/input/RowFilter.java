@@ -72,7 +72,7 @@ final class RowFilter {
    */
   List<ObjectNode> apply(JsonNode value) {
     if (values++ == 0) {
-      firstValue = Words.quoted(Secrets.removeSigned(value.toString()));
+      firstValue = Secrets.quoted(value);
     }
     List<JsonNode> results = new ArrayList<>();
     try {

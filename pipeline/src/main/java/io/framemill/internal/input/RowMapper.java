@@ -50,6 +50,7 @@ public final class RowMapper {
   private final Set<String> warnedColumns = new HashSet<>();
   private Collection<String> firstColumns = List.of();
   private long requests;
+  private boolean sawVideosColumn;
 
   public RowMapper(InputSpec input, LabelMap labels, Consumer<String> notes) {
     this.name = Locations.scrub(input.input());
@@ -72,6 +73,14 @@ public final class RowMapper {
 
   String root() {
     return root;
+  }
+
+  boolean madeRequests() {
+    return requests > 0;
+  }
+
+  boolean sawVideosColumn() {
+    return sawVideosColumn;
   }
 
   /** Returns whether a record with these cells is the header of a table. */
@@ -161,6 +170,7 @@ public final class RowMapper {
    */
   List<Entry> videos(ObjectNode row) {
     ColumnMapping mapping = mappingOf(row);
+    sawVideosColumn |= mapping.columns().contains(ColumnRole.VIDEOS);
     List<VideoLocation> spelled = mapping.videos(row);
     List<VideoLocation> resolved = spelled.stream().map(this::resolve).toList();
     List<String> fetched = resolved.stream().flatMap(video -> video.locations().stream()).toList();

@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,25 +21,14 @@ final class RowsWithoutVideo {
   private final PassedOver passedOver;
   private @Nullable UsageException ofFirstRow;
   private @Nullable UsageException ofFirstStrangeRow;
-  private boolean anyVideo;
-  private boolean hasVideosColumn;
 
   RowsWithoutVideo(Consumer<String> notes) {
     passedOver = new PassedOver(notes, "row", " with no video");
   }
 
   static boolean isConversation(ObjectNode row) {
-    return columns(row).anyMatch(CONVERSATION::contains);
-  }
-
-  private static Stream<String> columns(ObjectNode row) {
-    return row.properties().stream().map(cell -> ColumnRole.normalise(cell.getKey()));
-  }
-
-  /** Looks at any row of the file. */
-  void notice(ObjectNode row, boolean hasVideo) {
-    anyVideo |= hasVideo;
-    hasVideosColumn = hasVideosColumn || columns(row).anyMatch(ColumnRole.VIDEOS::equals);
+    return row.properties().stream()
+        .anyMatch(cell -> CONVERSATION.contains(ColumnRole.normalise(cell.getKey())));
   }
 
   /** Takes a row in which no video was found, and its error if that is a mistake. */
@@ -54,7 +42,7 @@ final class RowsWithoutVideo {
     if (ofFirstStrangeRow == null && !isConversation(row)) {
       ofFirstStrangeRow = error.get();
     }
-    passedOver.add(line, Secrets.removeSigned(row.toString()));
+    passedOver.add(line, () -> Secrets.removeSigned(row.toString()));
   }
 
   /** Returns whether a video's file is named under a key that is misspelled, or nested. */
@@ -69,7 +57,7 @@ final class RowsWithoutVideo {
   }
 
   /** Tells the user of the rows, or refuses them. */
-  void finish() {
+  void finish(boolean anyVideo, boolean hasVideosColumn) {
     if (ofFirstRow != null && !anyVideo) {
       throw ofFirstRow;
     }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.framemill.internal.Json;
+import io.framemill.internal.Words;
 import io.framemill.internal.storage.Locations;
 import java.util.Objects;
 import java.util.Set;
@@ -37,6 +38,11 @@ record Secrets(Set<String> queries) {
   /** Cuts a text off before its first query if any looks signed, in a URL or not. */
   static String removeSigned(String text) {
     return Locations.scrub(looksSigned(text) ? text.substring(0, text.indexOf('?')) : text);
+  }
+
+  /** Quotes a row or a cell for a message. */
+  static String quoted(JsonNode value) {
+    return Words.quoted(removeSigned(value.toString()));
   }
 
   /** Returns a copy of a row that is fit to keep. A link to a video's page, say, stays whole. */

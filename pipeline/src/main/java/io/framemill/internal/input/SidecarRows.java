@@ -54,8 +54,8 @@ final class SidecarRows implements Sink<VideoRequest> {
         filter == null
             ? List.of(beside)
             : TextFile.atLine(
-                file, 1, "--jq failed: ", () -> requireNonNull(filter).apply(beside))) {
-      requests.accept(TextFile.atLine(file, 1, "", () -> mapper.request(found.line(), row, video)));
+                file, 1, () -> "--jq failed: ", () -> requireNonNull(filter).apply(beside))) {
+      requests.accept(TextFile.atLine(file, 1, () -> mapper.request(found.line(), row, video)));
     }
   }
 

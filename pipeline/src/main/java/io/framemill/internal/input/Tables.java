@@ -3,7 +3,6 @@ package io.framemill.internal.input;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Json;
-import io.framemill.internal.Words;
 import io.framemill.internal.format.ParquetInput;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
@@ -78,7 +77,7 @@ public final class Tables {
         charset,
         headers,
         notes,
-        (line, value) -> rows.accept(line, TextFile.atLine(name, line, "", () -> row(value))));
+        (line, value) -> rows.accept(line, TextFile.atLine(name, line, () -> row(value))));
   }
 
   /**
@@ -94,8 +93,7 @@ public final class Tables {
       return Json.object().set(ColumnRole.VIDEO.key(), value);
     }
     throw new IllegalArgumentException(
-        "a row must be an object, such as {\"video\": \"a.mp4\"}, not "
-            + Words.quoted(Secrets.removeSigned(value.toString())));
+        "a row must be an object, such as {\"video\": \"a.mp4\"}, not " + Secrets.quoted(value));
   }
 
   static void readValues(

@@ -89,13 +89,18 @@ public final class TextFile {
   }
 
   /** Does a step with a row, and blames the row's line for whatever the step refuses. */
-  static <T> T atLine(String file, long line, String context, Supplier<T> step) {
+  static <T> T atLine(String file, long line, Supplier<T> step) {
+    return atLine(file, line, () -> "", step);
+  }
+
+  /** The same, with words to put before the cause, which are made only if there is one. */
+  static <T> T atLine(String file, long line, Supplier<String> context, Supplier<T> step) {
     try {
       return step.get();
     } catch (UsageException e) {
       throw e;
     } catch (IllegalArgumentException e) {
-      throw error(file, line, Locations.scrub(context + e.getMessage()));
+      throw error(file, line, Locations.scrub(context.get() + e.getMessage()));
     }
   }
 

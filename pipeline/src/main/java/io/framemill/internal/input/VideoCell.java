@@ -72,8 +72,7 @@ final class VideoCell {
     }
     if (!value.isValueNode() || value.isBinary()) {
       throw new IllegalArgumentException(
-          "video must be a path or a list of paths, not "
-              + Words.quoted(Secrets.removeSigned(value.toString())));
+          "video must be a path or a list of paths, not " + Secrets.quoted(value));
     }
     String text = value.asText().strip();
     boolean prefixed = text.startsWith(VideoLocation.LIST_PREFIX);

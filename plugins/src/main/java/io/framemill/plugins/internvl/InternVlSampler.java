@@ -10,7 +10,6 @@ import io.framemill.spi.Parameter;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Sampler;
 import io.framemill.spi.SamplerFactory;
-import io.framemill.spi.VideoInfo;
 import java.util.stream.IntStream;
 
 /** The {@code internvl} sampler. */
@@ -27,14 +26,12 @@ public final class InternVlSampler extends BuiltIn implements SamplerFactory {
   @Override
   public Sampler create(Arguments arguments) {
     int frames = arguments.get(FRAMES);
-    return (video, random) -> {
-      if (video.kind() != VideoInfo.Kind.VIDEO) {
-        return Plan.of(Indices.all(video));
-      }
-      double segment = (video.frameCount() - 1.0) / frames;
-      IntStream segments = IntStream.range(0, Limits.checkFrames(frames));
-      return Plan.of(
-          Clip.of(segments.map(i -> (int) (segment / 2 + Math.rint(segment * i))).toArray()));
-    };
+    return Indices.everyImageOr(
+        (video, random) -> {
+          double segment = (video.frameCount() - 1.0) / frames;
+          IntStream segments = IntStream.range(0, Limits.checkFrames(frames));
+          return Plan.of(
+              Clip.of(segments.map(i -> (int) (segment / 2 + Math.rint(segment * i))).toArray()));
+        });
   }
 }

@@ -9,7 +9,6 @@ import io.framemill.spi.Parameter;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Sampler;
 import io.framemill.spi.SamplerFactory;
-import io.framemill.spi.VideoInfo;
 
 /** The {@code llava-video} sampler. */
 @AutoService(SamplerFactory.class)
@@ -35,18 +34,16 @@ public final class LlavaVideoSampler extends BuiltIn implements SamplerFactory {
   @Override
   public Sampler create(Arguments arguments) {
     int frames = arguments.get(FRAMES);
-    return (video, random) -> {
-      if (video.kind() != VideoInfo.Kind.VIDEO) {
-        return Plan.of(Indices.all(video));
-      }
-      int last = video.frameCount() - 1;
-      int step = (int) Math.max(1, Math.rint(video.declaredRate() / arguments.get(FPS)));
-      int byRate = last / step + 1;
-      return Plan.of(
-          Clip.of(
-              arguments.get(FORCE) || byRate > frames
-                  ? Indices.linspace(0, last, frames)
-                  : Indices.strided(byRate, step)));
-    };
+    return Indices.everyImageOr(
+        (video, random) -> {
+          int last = video.frameCount() - 1;
+          int step = (int) Math.max(1, Math.rint(video.declaredRate() / arguments.get(FPS)));
+          int byRate = last / step + 1;
+          return Plan.of(
+              Clip.of(
+                  arguments.get(FORCE) || byRate > frames
+                      ? Indices.linspace(0, last, frames)
+                      : Indices.strided(byRate, step)));
+        });
   }
 }

@@ -2,7 +2,9 @@ package io.framemill.plugins.sample;
 
 import io.framemill.spi.Clip;
 import io.framemill.spi.Limits;
+import io.framemill.spi.Plan;
 import io.framemill.spi.Reason;
+import io.framemill.spi.Sampler;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.util.Arrays;
@@ -29,6 +31,12 @@ public final class Indices {
   /** Returns the clip of every frame. */
   public static Clip all(VideoInfo video) throws VideoException {
     return Clip.of(strided(video.frameCount(), 1));
+  }
+
+  /** Returns a sampler that takes every image of a list or folder, and leaves videos to another. */
+  public static Sampler everyImageOr(Sampler ofVideos) {
+    return (video, random) ->
+        video.kind() == VideoInfo.Kind.VIDEO ? ofVideos.plan(video, random) : Plan.of(all(video));
   }
 
   /** Returns the verdict for a video that has too few frames. */

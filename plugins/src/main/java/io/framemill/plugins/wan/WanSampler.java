@@ -11,7 +11,6 @@ import io.framemill.spi.Plan;
 import io.framemill.spi.Sampler;
 import io.framemill.spi.SamplerFactory;
 import io.framemill.spi.VideoException;
-import io.framemill.spi.VideoInfo;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -35,25 +34,23 @@ public final class WanSampler extends BuiltIn implements SamplerFactory {
   public Sampler create(Arguments arguments) {
     int frames = arguments.get(FRAMES);
     Optional<Double> fps = arguments.find(FPS);
-    return (video, random) -> {
-      if (video.kind() != VideoInfo.Kind.VIDEO) {
-        return Plan.of(Indices.all(video));
-      }
-      int total = video.frameCount();
-      if (fps.isEmpty()) {
-        return Plan.of(Clip.of(Indices.strided(count(frames, total), 1)));
-      }
-      double rate = video.declaredRate();
-      int ticks = (int) (total / rate * fps.get());
-      if (ticks == 0) {
-        throw Indices.tooShort(video, "one at fps=" + fps.get());
-      }
-      return Plan.of(
-          Clip.of(
-              IntStream.range(0, count(frames, ticks))
-                  .map(i -> (int) Math.min(Math.rint(i / fps.get() * rate), total - 1))
-                  .toArray()));
-    };
+    return Indices.everyImageOr(
+        (video, random) -> {
+          int total = video.frameCount();
+          if (fps.isEmpty()) {
+            return Plan.of(Clip.of(Indices.strided(count(frames, total), 1)));
+          }
+          double rate = video.declaredRate();
+          int ticks = (int) (total / rate * fps.get());
+          if (ticks == 0) {
+            throw Indices.tooShort(video, "one at fps=" + fps.get());
+          }
+          return Plan.of(
+              Clip.of(
+                  IntStream.range(0, count(frames, ticks))
+                      .map(i -> (int) Math.min(Math.rint(i / fps.get() * rate), total - 1))
+                      .toArray()));
+        });
   }
 
   private static int count(int wanted, int available) throws VideoException {
