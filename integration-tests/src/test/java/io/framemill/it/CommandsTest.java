@@ -2,6 +2,9 @@ package io.framemill.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.framemill.internal.dataset.CommittedFiles;
+import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.dataset.ShardLine;
 import io.framemill.scores.DatasetScores;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -90,6 +93,54 @@ class CommandsTest {
         .expect(2, "no line for the row 'v#c1v0p0'");
     Run.of("scores", out, "--scores=" + Files.writeString(logits, "id,score\nw,1"))
         .expect(2, "line 2: the dataset has no row 'w'");
+  }
+
+  /** Two videos of two views, each in two parts. The first has three manifest rows. */
+  private Path inParts(Object... flags) throws IOException {
+    String row = "{'id':'%s','video':'synthetic:black?frames=2&height=512&width=600'}";
+    Path out = folder.resolve("out");
+    Run.job(
+            Written.manifest(
+                folder,
+                row.formatted("v"),
+                row.formatted("v"),
+                row.formatted("v"),
+                row.formatted("w")),
+            out,
+            "--sampler=all",
+            "--resize=vjepa2 crop=512 views=2",
+            "--maxRecordMiB=1",
+            flags)
+        .expect(0);
+    return out;
+  }
+
+  @Test
+  void theLineOfAFirstPartScoresItsWholeViewUnlessOtherPartsHaveLines() throws IOException {
+    Path out = inParts();
+    Path file = folder.resolve("scores.csv");
+    String views = "id,score\nv#c0v0p0,1\nv#c0v1p0,3\n";
+    Run.of("scores", out, "--reduce=mean", "--scores=" + Files.writeString(file, views))
+        .expect(0, "\"frame_scores\":[2.0,2.0]", "no scores for 1 video");
+    Run.of("scores", out, "--scores=" + Files.writeString(file, views + "v#c0v0p1,5"))
+        .expect(2, "no line for the row 'v#c0v1p1'");
+    Run.of("scores", out, "--scores=" + Files.writeString(file, "id,score\nv#c0v1p0,3"))
+        .expect(2, "no line for the row 'v#c0v0p0'");
+  }
+
+  @Test
+  void theListOfShardsCountsItemsAndVerifyChecksThem() throws IOException {
+    Path out = inParts();
+    Dataset dataset = Written.at(out).verified().dataset();
+    List<ShardLine.Items> items =
+        CommittedFiles.in(dataset).shards().stream().map(ShardLine::items).toList();
+    assertThat(items.stream().mapToLong(ShardLine.Items::view).sum()).isEqualTo(4);
+    assertThat(items.stream().mapToLong(ShardLine.Items::annotation).sum()).isEqualTo(8);
+
+    Path list = out.resolve("shards.jsonl");
+    Files.writeString(list, Files.readString(list).replace("\"view\":", "\"view\":1"));
+    Run.of("verify", out).expect(1, "other items than shards.jsonl says");
+    Run.of("verify", inParts("--retryFailed")).expect(0);
   }
 
   @Test

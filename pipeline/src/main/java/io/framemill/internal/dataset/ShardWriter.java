@@ -111,10 +111,8 @@ public final class ShardWriter {
       }
     }
     rows.writer.finish();
-    commit(
-        draft,
-        new ShardLine(
-            name, rows.written, file.bytes(), ShardLine.spell(file.getChecksum().getValue())));
+    String checksum = ShardLine.spell(file.getChecksum().getValue());
+    commit(draft, new ShardLine(name, rows.written, file.bytes(), checksum, rows.items));
     return true;
   }
 
@@ -154,6 +152,7 @@ public final class ShardWriter {
     private final List<Row> held = new ArrayList<>();
     private long pieceBytes;
     private long written;
+    private ShardLine.Items items = ShardLine.Items.NONE;
 
     HeldRows(ShardFormat.Writer writer) {
       this.writer = writer;
@@ -185,6 +184,7 @@ public final class ShardWriter {
     private void flush() throws IOException {
       for (Row row : held) {
         writer.write(row);
+        items = items.plus(row.header());
       }
       written += held.size();
       held.clear();

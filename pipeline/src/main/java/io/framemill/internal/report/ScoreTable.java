@@ -30,6 +30,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +78,16 @@ public final class ScoreTable {
     if (lines.isEmpty()) {
       throw new UsageException(table.file + " has no scores");
     }
-    dataset.readHeaders(header -> table.join(header, lines.remove(header.id())));
+    // A reader that joins a view's parts has one line for them all, under the first one's id.
+    boolean joined = lines.keySet().stream().allMatch(id -> id.endsWith("p0"));
+    dataset.readHeaders(
+        header -> {
+          if (joined && header.position().part() > 0) {
+            table.extend(header);
+          } else {
+            table.join(header, lines.remove(header.id()));
+          }
+        });
     lines.forEach(
         (id, line) -> {
           throw TextFile.error(
@@ -167,6 +177,19 @@ public final class ScoreTable {
       byVideo
           .computeIfAbsent(video, id -> new ArrayList<>())
           .add(new Scored(header.position(), header.frameIndices(), line.values));
+    }
+  }
+
+  /** Adds a part's frames to the row before it, if that has a line; parts are stored in order. */
+  private void extend(RowHeader part) {
+    String video = part.video().videoId();
+    if (!unscoredRows.containsKey(video)) {
+      List<Scored> rows = rowsOf(video);
+      Scored start = rows.remove(rows.size() - 1);
+      int[] frames =
+          IntStream.concat(Arrays.stream(start.frames), Arrays.stream(part.frameIndices()))
+              .toArray();
+      rows.add(new Scored(start.position, frames, start.values));
     }
   }
 

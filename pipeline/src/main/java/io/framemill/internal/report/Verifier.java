@@ -19,11 +19,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a dataset's shards, rows, ledger and counts against each other. */
 public final class Verifier {
@@ -99,32 +99,26 @@ public final class Verifier {
                 + ": its size or checksum is not that of shards.jsonl; remove it, and run the same"
                 + " command again");
       } else {
-        attempt(subject, () -> checkRows(file, OptionalLong.of(line.rows())));
+        attempt(subject, () -> checkRows(file, line));
       }
     }
     for (FileInfo stray : present.values()) {
       problems.accept("data/" + stray.name() + ": it is not in shards.jsonl");
       if (ShardFormat.BY_NAME.containsKey(Locations.extension(stray.location()))) {
-        attempt("data/" + stray.name(), () -> checkRows(stray, OptionalLong.empty()));
+        attempt("data/" + stray.name(), () -> checkRows(stray, null));
       }
     }
   }
 
-  private void checkRows(FileInfo shard, OptionalLong listedRows) throws IOException {
+  private void checkRows(FileInfo shard, @Nullable ShardLine listed) throws IOException {
     List<RowHeader> rows = new ArrayList<>();
     try {
       dataset.read(shard, false, row -> rows.add(row.header()));
     } catch (RuntimeException e) {
       throw new IOException("its rows are not Framemill's", e);
     }
-    if (listedRows.orElse(rows.size()) != rows.size()) {
-      problems.accept(
-          "data/"
-              + shard.name()
-              + ": it has "
-              + rows.size()
-              + " rows, but shards.jsonl says "
-              + listedRows.getAsLong());
+    if (listed != null) {
+      checkCounts(listed, rows);
     }
     Map<List<Object>, List<RowHeader>> clips =
         rows.stream()
@@ -148,6 +142,21 @@ public final class Verifier {
       }
       found.clips.set(first.position().clip());
       found.shards.add(shard.name());
+    }
+  }
+
+  private void checkCounts(ShardLine listed, List<RowHeader> rows) {
+    String subject = "data/" + listed.name();
+    ShardLine.Items items = ShardLine.Items.NONE;
+    for (RowHeader row : rows) {
+      items = items.plus(row);
+    }
+    if (listed.rows() != rows.size()) {
+      problems.accept(
+          subject + ": it has " + rows.size() + " rows, but shards.jsonl says " + listed.rows());
+    } else if (listed.items() != null && !listed.items().equals(items)) {
+      problems.accept(
+          subject + ": it has other items than shards.jsonl says; run again with --retryFailed");
     }
   }
 
