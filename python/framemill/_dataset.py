@@ -1,0 +1,60 @@
+"""Random access to a dataset."""
+
+import operator
+import os
+import threading
+from collections.abc import Iterator
+from typing import Any, SupportsIndex
+
+from pyarrow.fs import FileSystem
+
+from ._clip import Clip
+from ._folder import Folder
+from ._index import Index
+from ._reader import Reader
+from ._shard import Per
+
+
+class Dataset:
+    """A dataset's clips, by number.
+
+    An item is a dict of one view of one clip, with its parts joined: `pixels` as a NumPy array, the row's other
+    columns, `tensors` by name, and `annotations` parsed. Reading one reads the row groups that hold it.
+
+    Args:
+        path: The job's output: a local folder, or a URL that pyarrow opens, such as `gs://` or `s3://`.
+        per: With "annotation", a view is an item for each of its manifest rows, which is under `annotation`.
+        filesystem: The pyarrow file system that `path` is on, if its URL does not say enough.
+
+    Attributes:
+        label_map: Each class's number by its name, if the job had a `--labelMap`.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], *, per: Per = "view", filesystem: FileSystem | None = None):
+        self._index = Index(Folder(path, filesystem), per)
+        self._local = threading.local()
+        self.label_map: dict[str, int] = self._index.descriptor["label_map"]
+
+    def __len__(self) -> int:
+        return len(self._index)
+
+    def __getitem__(self, number: SupportsIndex) -> Clip:
+        item = operator.index(number)
+        if not -len(self) <= item < len(self):
+            raise IndexError(f"{self!r} has no item {item}")
+        if getattr(self._local, "process", None) != os.getpid():
+            self._local.reader, self._local.process = Reader(self._index), os.getpid()
+        reader: Reader = self._local.reader
+        return reader.decode(reader.read(item % len(self)))
+
+    def __iter__(self) -> Iterator[Clip]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_local"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _local=threading.local())
+
+    def __repr__(self) -> str:
+        return f"<framemill.Dataset of {len(self)} items in {self._index.folder.name}>"

@@ -1,0 +1,41 @@
+"""Reads a dataset's items by number, with one file open."""
+
+from typing import NamedTuple
+
+from ._clip import Clip, join
+from ._index import Index
+from ._shard import Row, ShardFile
+
+
+class StoredItem(NamedTuple):
+    """An item that is read but not yet decoded, and so no larger than it is in its shard."""
+
+    shard: str
+    parts: list[Row]
+    annotation: int
+
+
+class Reader:
+    """Serves one thread of one process."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._file: ShardFile | None = None
+
+    def read(self, item: int) -> StoredItem:
+        shard, number = self._index.locate(item)
+        with self._index.folder.blaming(f"data/{shard.name}"):
+            if self._file is None or self._file.name != shard.name:
+                file = ShardFile(self._index.folder, shard.name, shard.size, self._index.per)
+                if len(file) != shard.items:
+                    raise ValueError(f"it has {len(file)} items, but shards.jsonl says {shard.items}")
+                self._file = file
+            view = self._file.view(number)
+        return StoredItem(shard.name, view.parts, view.items.index(number))
+
+    def decode(self, stored: StoredItem) -> Clip:
+        with self._index.folder.blaming(f"data/{stored.shard}"):
+            clip = join(stored.parts)
+        if self._index.per == "annotation":
+            clip["annotation"] = clip["annotations"][stored.annotation] if clip["annotations"] else None
+        return clip

@@ -1,0 +1,176 @@
+"""Sequential reading of a dataset, over ranks and loader workers."""
+
+import importlib.util
+import os
+import random
+import zlib
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from pyarrow.fs import FileSystem
+
+from ._bookmark import Bookmark, current_worker
+from ._clip import Clip
+from ._errors import UsageError, positive
+from ._folder import Folder
+from ._index import Index
+from ._order import Line, Position, buffered, lanes
+from ._ranks import Ranks
+from ._reader import Reader, StoredItem
+from ._shard import Per
+
+if TYPE_CHECKING or not importlib.util.find_spec("torch"):
+    _Base = object
+else:
+    from torch.utils.data import IterableDataset as _Base
+
+_BUFFER_BYTES = 256 << 20
+_MAX_BUFFER_SIZE = 10_000
+
+
+class Stream(_Base):
+    """This rank's share of a dataset's clips, read in sequence. Its items are those of `Dataset`.
+
+    Every rank takes as many steps, and no clip is left out, so a rank may repeat one clip of another's.
+
+    Args:
+        path: As for `Dataset`, and so are `per` and `filesystem`.
+        shuffle: Whether each epoch has its own order of shards, and clips pass through a shuffle buffer.
+        seed: Seeds those orders. It must be the same on all ranks.
+        rank: This process's number; by default that of `torch.distributed`.
+        world_size: The number of ranks, which goes with `rank`.
+        batch_size: The loader's. With it only the last batch is short, and not the last of each worker.
+        buffer_size: The items in each worker's shuffle buffer; by default about 256 MiB of them, as stored.
+
+    Attributes:
+        label_map: Each class's number by its name, if the job had a `--labelMap`.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        shuffle: bool = False,
+        seed: int = 0,
+        rank: int | None = None,
+        world_size: int | None = None,
+        batch_size: int = 1,
+        buffer_size: int | None = None,
+        per: Per = "view",
+        filesystem: FileSystem | None = None,
+    ) -> None:
+        self._ranks = Ranks(rank, world_size)
+        self._shuffle, self._seed = bool(shuffle), int(seed)
+        self._batch_size = positive("batch_size", batch_size)
+        self._index = Index(Folder(path, filesystem), per)
+        self._buffer_size = self._fitting_items() if buffer_size is None else positive("buffer_size", buffer_size)
+        self._shards_digest = zlib.crc32(repr([(shard.name, shard.items) for shard in self._index.shards]).encode())
+        self._bookmark = Bookmark()
+        self._reached: dict[int, Position] = {}  # By epoch, since a pass may outlive its epoch.
+        self.label_map: dict[str, int] = self._index.descriptor["label_map"]
+
+    def __len__(self) -> int:
+        """Returns the items of a whole epoch on this rank."""
+        return len(self._share())
+
+    @property
+    def epoch(self) -> int:
+        """The epoch that `set_epoch` or `load_state_dict` chose."""
+        return self._bookmark.epoch
+
+    def set_epoch(self, epoch: int) -> None:
+        """Chooses the order of the next pass. A state that was loaded still holds, if it is of this epoch."""
+        if epoch != self.epoch:
+            self._place(epoch, Position())
+
+    def state_dict(self, loader: Any = None, steps: int | None = None) -> dict[str, Any]:
+        """Returns how far the epoch has come, as plain values that serve every rank.
+
+        Args:
+            loader: The DataLoader, if it has workers. They read ahead, so only your loop knows what was used.
+            steps: The batches that the current loop over that loader has taken.
+        """
+        if loader is not None or steps is not None:
+            position = self._reached_by(loader, steps)
+        elif self._bookmark.read_by_workers and current_worker() is None:
+            raise UsageError("a loader's workers read this stream ahead of your loop; call state_dict(loader, steps)")
+        else:
+            position = self._reached.get(self.epoch) or self._bookmark.start_of_pass()
+        return {"epoch": self.epoch, "taken": list(position.taken), "next_lane": position.next_lane} | self._settings()
+
+    def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        """Makes the next pass go on from a saved state. What was taken before it is not read again."""
+        if any(state["taken"]):
+            for name, value in self._settings().items():
+                if state[name] != value:
+                    raise UsageError(
+                        f"the state is of another order: its {name} is {state[name]!r}, and this stream's {value!r};"
+                        " make the stream as it was, or go on to the next epoch with set_epoch"
+                    )
+        self._place(state["epoch"], Position(tuple(state["taken"]), state["next_lane"]))
+
+    def __iter__(self) -> Iterator[Clip]:
+        start = self._reached[self.epoch] = self._bookmark.begin_pass()
+        worker, workers = current_worker() or (0, 1)
+        # A new loader asks its first worker first, so that one takes the lane whose turn it was.
+        return self._read_lane((worker + start.next_lane) % workers, start, self.epoch)
+
+    def __repr__(self) -> str:
+        return f"<framemill.Stream of {len(self)} items in {self._index.folder.name}>"
+
+    def _read_lane(self, lane: int, start: Position, epoch: int) -> Iterator[Clip]:
+        places = lanes(self._share(), len(start.taken), self._batch_size)[lane]
+        line = Line(self._index.starts, random.Random(f"{self._seed} {epoch}") if self._shuffle else None)
+        draws = random.Random(f"{self._seed} {epoch} {places.start}")
+        order = buffered(len(places), self._buffer_size if self._shuffle else 1, draws)
+        done = bytearray(len(places))
+        for number in islice(order, start.taken[lane]):
+            done[number] = True
+
+        reader, taken = Reader(self._index), list(start.taken)
+        arriving = ((number, reader.read(line[place])) for number, place in enumerate(places) if not done[number])
+        held: dict[int, StoredItem] = {}
+        for number in order:
+            while number not in held:
+                held.update([next(arriving)])
+            clip = reader.decode(held.pop(number))
+            taken[lane] += 1
+            self._reached[epoch] = Position(tuple(taken), start.next_lane)
+            yield clip
+
+    def _reached_by(self, loader: Any, steps: int | None) -> Position:
+        if loader is None or steps is None or steps < 0:
+            raise UsageError("state_dict takes both the loader and the batches taken from it, or neither")
+        if not getattr(loader, "in_order", True):
+            raise UsageError("with in_order=False, nobody knows which clips were taken; leave it at True")
+        sizes = [len(lane) for lane in lanes(self._share(), loader.num_workers or 1, self._batch_size)]
+        start = self._bookmark.start_of_pass()
+        position = start.after(steps, loader.batch_size or 1, loader.drop_last, sizes)
+        if position is None or (steps and not self._bookmark.has_begun):
+            raise UsageError(f"this epoch's loop has not given {steps} batches; count steps from the loop's start")
+        return position
+
+    def _place(self, epoch: int, position: Position) -> None:
+        self._bookmark.place(epoch, position)
+        self._reached.clear()
+
+    def _share(self) -> range:
+        return self._ranks.current().share(len(self._index))
+
+    def _fitting_items(self) -> int:
+        views = sum(shard.views for shard in self._index.shards)
+        size = sum(shard.size for shard in self._index.shards)
+        return min(_MAX_BUFFER_SIZE, max(2, _BUFFER_BYTES * views // max(1, size)))
+
+    def _settings(self) -> dict[str, Any]:
+        """Returns all else that the order depends on."""
+        return {
+            "per": self._index.per,
+            "list_of_shards": self._shards_digest,
+            "shuffle": self._shuffle,
+            "seed": self._seed,
+            "world_size": self._ranks.current().world_size,
+            "batch_size": self._batch_size,
+            "buffer_size": self._buffer_size,
+        }
