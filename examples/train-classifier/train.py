@@ -15,6 +15,7 @@ from pathlib import Path
 import torch
 import torch.distributed as ranks
 from torch import nn
+from torch.multiprocessing.spawn import spawn
 from torch.utils.data import DataLoader
 
 import framemill
@@ -107,7 +108,7 @@ def main(output: str = "out/classifier") -> None:
     folder.mkdir(parents=True, exist_ok=True)
     make_datasets(folder)
     (folder / "ranks").unlink(missing_ok=True)  # Where the ranks meet; a killed run leaves it behind.
-    torch.multiprocessing.spawn(run_rank, (folder,), nprocs=WORLD_SIZE)
+    spawn(run_rank, (folder,), nprocs=WORLD_SIZE)
     flags = [f"--scores={folder}/logits.jsonl", f"--output={folder}/predictions.jsonl"]
     subprocess.run([COMMAND, "scores", folder / "test", *flags], check=True)
 

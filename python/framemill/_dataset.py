@@ -3,8 +3,8 @@
 import operator
 import os
 import threading
-from collections.abc import Iterator
-from typing import Any, SupportsIndex
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from pyarrow.fs import FileSystem
 
@@ -14,8 +14,13 @@ from ._index import Index
 from ._reader import Reader
 from ._shard import Per
 
+if TYPE_CHECKING:  # A DataLoader takes any sequence, but its type hints do not say so.
+    from torch.utils.data import Dataset as _Base
+else:
+    _Base = Iterable
 
-class Dataset:
+
+class Dataset(_Base[Clip]):
     """A dataset's clips, by number.
 
     An item is a dict of one view of one clip, with its parts joined: `pixels` as a NumPy array, the row's other

@@ -20,16 +20,16 @@ from ._ranks import Ranks
 from ._reader import Reader, StoredItem
 from ._shard import Per
 
-if TYPE_CHECKING or not importlib.util.find_spec("torch"):
-    _Base = object
-else:
+if TYPE_CHECKING or importlib.util.find_spec("torch"):
     from torch.utils.data import IterableDataset as _Base
+else:
+    from collections.abc import Iterable as _Base
 
 _BUFFER_BYTES = 256 << 20
 _MAX_BUFFER_SIZE = 10_000
 
 
-class Stream(_Base):
+class Stream(_Base[Clip]):
     """This rank's share of a dataset's clips, read in sequence. Its items are those of `Dataset`.
 
     Every rank takes as many steps, and no clip is left out, so a rank may repeat one clip of another's.
