@@ -1,6 +1,7 @@
 """Times the Python package. Run it with a Python that has that package and the imports of peer.py."""
 
 import argparse
+import gc
 import json
 import os
 import statistics
@@ -39,6 +40,7 @@ def medians(actions: dict[str, Callable[[], object]], rounds: int) -> dict[str, 
     seconds: dict[str, list[float]] = {name: [] for name in actions}
     for _ in range(rounds):
         for name, action in actions.items():
+            gc.collect()  # Or one action pays for the garbage of another.
             start = time.perf_counter()
             action()
             seconds[name].append(time.perf_counter() - start)

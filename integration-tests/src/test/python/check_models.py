@@ -1,6 +1,6 @@
 """Runs the snippets of docs/models.md on real datasets, and holds the results against the models' own code.
 
-usage: check_models.py [VIDEO...], with a Python that has transformers, torchcodec, torchvision and pyarrow
+usage: check_models.py [VIDEO...], with a Python that has transformers, torchcodec, torchvision and framemill
 """
 
 import json
@@ -14,13 +14,14 @@ from pathlib import Path
 os.environ |= {"HF_HUB_OFFLINE": "1", "NO_GCE_CHECK": "true"}
 
 import numpy as np
-import pyarrow.parquet as pq
 import tokenizers
 import torch
 import transformers
 from PIL import Image
 from torchcodec.decoders import VideoDecoder
 from torchvision.transforms import functional
+
+import framemill
 
 ROOT = Path(__file__).resolve().parents[4]
 PAGE = (ROOT / "docs/models.md").read_text()
@@ -30,14 +31,10 @@ QWEN_PROMPT = "<|vision_start|><|video_pad|><|vision_end|>"
 
 
 def clips(source, *flags):
-    """Returns each video's rows by its file. Small records cut the clips into parts."""
+    """Returns each video's clip by its file. Small records cut the clips into parts."""
     command = [ROOT / "framemill", "run", f"--input={source}", "--output=out", "--overwrite", "--maxRecordMiB=2"]
     subprocess.run([*command, *flags], check=True, capture_output=True)
-    found = {}
-    for shard in Path("out/data").iterdir():
-        for row in pq.read_table(shard).to_pylist():
-            found.setdefault(row["source"], []).append(row)
-    return found
+    return {clip["source"]: clip for clip in framemill.Dataset("out")}
 
 
 def tensor_words(recipe):
@@ -66,8 +63,8 @@ def qwen2():
 def check_qwen3(videos):
     small = {"size": {"shortest_edge": 4096, "longest_edge": 600000}, "fps": 3, "cap_pixels_per_frame": True}
     for words, processor in {"": qwen3(), "fps=3 max_pixels=600000 cap=true": qwen3(**small)}.items():
-        for file, rows in clips(videos, f"--recipe=qwen3-vl {words}").items():
-            ours = DOCS["qwen_inputs"](processor, QWEN_PROMPT, rows)
+        for file, clip in clips(videos, f"--recipe=qwen3-vl {words}").items():
+            ours = DOCS["qwen_inputs"](processor, QWEN_PROMPT, clip)
             theirs = processor(text=[QWEN_PROMPT], videos=[file], return_tensors="pt")
             assert "seconds>" in processor.decode(theirs["input_ids"][0]).replace(" ", "")
             for key in ("video_grid_thw", "input_ids", "pixel_values_videos"):
@@ -76,14 +73,14 @@ def check_qwen3(videos):
 
 def check_qwen(videos):
     for patch, processor in {14: qwen2(), 16: qwen3()}.items():
-        for file, rows in clips(videos, f"--recipe=qwen-vl patch={patch} nframes=6").items():
+        for file, clip in clips(videos, f"--recipe=qwen-vl patch={patch} nframes=6").items():
             decoder = VideoDecoder(file)
             indices = torch.linspace(0, len(decoder) - 1, 6).round().long().tolist()
-            frames = functional.resize(decoder.get_frames_at(indices).data, rows[0]["shape"][2:], Image.BICUBIC)
+            frames = functional.resize(decoder.get_frames_at(indices).data, clip["shape"][2:], Image.BICUBIC)
             timing = DOCS["VideoMetadata"](len(decoder), decoder.metadata.average_fps, frames_indices=indices)
             as_is = {"do_resize": False, "do_sample_frames": False, "return_tensors": "pt"}
             theirs = processor(text=[QWEN_PROMPT], videos=[frames], video_metadata=[timing], **as_is)
-            ours = DOCS["qwen_inputs"](processor, QWEN_PROMPT, rows)
+            ours = DOCS["qwen_inputs"](processor, QWEN_PROMPT, clip)
             for key in ("video_grid_thw", "input_ids"):
                 assert torch.equal(ours[key], theirs[key]), (patch, file, key)
             if patch == 14:
@@ -106,9 +103,9 @@ def check_squares_and_wan(_):
     halves = transformers.LlavaOnevisionVideoProcessor(image_mean=[0.5] * 3, image_std=[0.5] * 3)
     llava = transformers.LlavaOnevisionProcessor(transformers.LlavaOnevisionImageProcessor(), tokenizer(), halves, 729)
     ways = {
-        "internvl": lambda rows: DOCS["square_inputs"](internvl, "<video>", rows)["pixel_values"],
-        "llava-video": lambda rows: DOCS["square_inputs"](llava, "<video>", rows)["pixel_values_videos"][0],
-        "wan": lambda rows: DOCS["wan_inputs"](rows)[0].transpose(0, 1),
+        "internvl": lambda clip: DOCS["square_inputs"](internvl, "<video>", clip)["pixel_values"],
+        "llava-video": lambda clip: DOCS["square_inputs"](llava, "<video>", clip)["pixel_values_videos"][0],
+        "wan": lambda clip: DOCS["wan_inputs"](clip)[0].transpose(0, 1),
     }
     for recipe, inputs in ways.items():
         (stored,) = clips(video, f"--recipe={recipe} frames=5").values()
@@ -128,9 +125,9 @@ def check_masks(_):
         mask.save(f"masks/{5 * frame:05}.png")
         expected[frame] = mask.resize((504, 504), Image.NEAREST)
     Path("masked.json").write_text(json.dumps({"video": "frames", "mask": "masks"}))
-    (rows,) = clips("masked.json", "--recipe=sam3 size=504").values()
-    masks, present = DOCS["sam3_masks"](rows)
-    assert len(rows) == 5 and np.array_equal(masks, expected) and present.tolist() == [1, 1, 0, 1, 1]
+    (clip,) = clips("masked.json", "--recipe=sam3 size=504").values()
+    masks, present = DOCS["sam3_masks"](clip)
+    assert clip["part_count"] == 5 and np.array_equal(masks, expected) and present.tolist() == [1, 1, 0, 1, 1]
 
 
 if __name__ == "__main__":

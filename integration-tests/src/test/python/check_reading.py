@@ -1,6 +1,6 @@
 """Runs the snippets of docs/reading.md on a real dataset, and checks what they read.
 
-usage: check_reading.py LIBRARY..., with a Python that has them: torch, tensorflow, datasets, duckdb
+usage: check_reading.py LIBRARY..., with a Python that has them: framemill, tensorflow, datasets, duckdb
 """
 
 import os

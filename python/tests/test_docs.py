@@ -1,0 +1,27 @@
+"""Runs the manual's snippets as a reader would: in order, beside the samples."""
+
+import re
+
+import pytest
+from helpers import ROOT
+
+
+def run_page(page):
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)), names)
+    return names
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("docs")
+    (folder / "samples").symlink_to(ROOT / "samples")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        assert len(run_page("docs/commands.md")["clips"]) == 3
+        yield
+
+
+@pytest.mark.parametrize(("page", "clips"), [("README.md", 2), ("docs/training.md", 3)])
+def test_a_page_ends_in_a_batch(folder, page, clips):
+    assert run_page(page)["pixels"].shape == (clips, 16, 224, 224, 3)
