@@ -13,7 +13,13 @@ class DatasetError(OSError):
     """A file of a dataset is missing, damaged or out of reach."""
 
 
+def whole(name: str, value: int) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise UsageError(f"{name} must be a whole number, not {value!r}")
+    return int(value)
+
+
 def positive(name: str, value: int) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__") or value < 1:
-        raise UsageError(f"{name} must be a whole number of at least 1, not {value!r}")
+    if whole(name, value) < 1:
+        raise UsageError(f"{name} must be at least 1, not {value!r}")
     return int(value)

@@ -18,6 +18,8 @@ _URL = re.compile(r"(?P<scheme>\w+://)(?P<host>[^/?]*)(?P<path>[^?]*)(?P<options
 
 class Folder:
     def __init__(self, path: str | os.PathLike[str], filesystem: fs.FileSystem | None) -> None:
+        if not isinstance(filesystem, fs.FileSystem | None):
+            raise UsageError("filesystem must be pyarrow's; wrap fsspec's in PyFileSystem(FSSpecHandler(...))")
         text = os.fspath(path)
         url = _URL.fullmatch(text)
         # A URL may hold a password, which must not reach a message.

@@ -56,20 +56,30 @@ class Position(NamedTuple):
     Attributes:
         taken: The items taken from each lane. Empty at the start, when any number of lanes will do.
         next_lane: Whose turn it is.
+        finished: Whether no batch is left.
     """
 
     taken: tuple[int, ...] = ()
     next_lane: int = 0
+    finished: bool = False
+
+    @property
+    def is_midway(self) -> bool:
+        """Only then does it depend on the epoch's order."""
+        return any(self.taken) and not self.finished
 
     def after(self, steps: int, batch_size: int, drop_last: bool, sizes: Sequence[int]) -> "Position | None":
         """Follows a loader, which asks its workers in turns. Returns None if it has not that many batches."""
-        taken = list(self.taken or [0] * len(sizes))
+        if self.finished:
+            return None if steps else self
+        taken, least = list(self.taken or [0] * len(sizes)), batch_size if drop_last else 1
         turns = deque(range(len(sizes)))
         turns.rotate(-self.next_lane)
         while steps and turns:
             lane = turns.popleft()
-            if sizes[lane] - taken[lane] >= (batch_size if drop_last else 1):
+            if sizes[lane] - taken[lane] >= least:
                 taken[lane] = min(sizes[lane], taken[lane] + batch_size)
                 turns.append(lane)
                 steps -= 1
-        return None if steps else Position(tuple(taken), turns[0])
+        finished = all(sizes[lane] - taken[lane] < least for lane in turns)
+        return None if steps else Position(tuple(taken), turns[0], finished)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ._dataset import Dataset
-from ._errors import UsageError, positive
+from ._errors import UsageError, positive, whole
 from ._ranks import Ranks
 from ._shard import Shape, ShardFile
 
@@ -48,7 +48,7 @@ class ShapeSampler:
         self._most_clips = len(dataset) if batch_size is None else positive("batch_size", batch_size)
         self._most_tokens = None if max_tokens is None else positive("max_tokens", max_tokens)
         self._patch = [positive("each side of patch", side) for side in patch]
-        self._shuffle, self._seed, self._epoch = shuffle, seed, 0
+        self._shuffle, self._seed, self._epoch = shuffle, whole("seed", seed), 0
         self._ranks = Ranks(rank, world_size)
         self._items: defaultdict[Shape, list[int]] = defaultdict(list)
         index = dataset._index
@@ -58,7 +58,7 @@ class ShapeSampler:
 
     def set_epoch(self, epoch: int) -> None:
         """Chooses the order of the next pass."""
-        self._epoch = epoch
+        self._epoch = whole("epoch", epoch)
 
     def __len__(self) -> int:
         batches = sum(math.ceil(len(items) / self._batch_size(shape)) for shape, items in self._items.items())

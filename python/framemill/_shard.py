@@ -61,14 +61,16 @@ class ShardFile:
     def shapes(self) -> list[Shape]:
         """Returns each item's shape, without reading pixels."""
         table = self._file.read(["shape", "layout", *_counting_columns(self._per)], use_threads=False)
-        views: list[tuple[list[int], int]] = []
-        rows = table.select(["shape", "layout"]).to_pylist()
-        for row, items in zip(rows, _items_of_rows(table, self._per), strict=True):
-            frames, height, width = (row["shape"][row["layout"].index(axis)] for axis in "THW")
+        shapes: list[Shape] = []
+        frames = 0
+        rows = zip(table.select(["shape", "layout"]).to_pylist(), _items_of_rows(table, self._per), strict=True)
+        for row, items in reversed(list(rows)):  # Backwards, so that a view's first part comes when all are summed.
+            length, height, width = (row["shape"][row["layout"].index(axis)] for axis in "THW")
+            frames += length
             if items:
-                views.append(([0, height, width], items))
-            views[-1][0][0] += frames
-        return [(frames, height, width) for (frames, height, width), items in views for _ in range(items)]
+                shapes += [(frames, height, width)] * items
+                frames = 0
+        return shapes[::-1]
 
     @cached_property
     def _item_starts(self) -> list[int]:

@@ -12,7 +12,7 @@ from pyarrow.fs import FileSystem
 
 from ._bookmark import Bookmark, current_worker
 from ._clip import Clip
-from ._errors import UsageError, positive
+from ._errors import UsageError, positive, whole
 from ._folder import Folder
 from ._index import Index
 from ._order import Line, Position, buffered, lanes
@@ -61,7 +61,7 @@ class Stream(_Base[Clip]):
         filesystem: FileSystem | None = None,
     ) -> None:
         self._ranks = Ranks(rank, world_size)
-        self._shuffle, self._seed = bool(shuffle), int(seed)
+        self._shuffle, self._seed = bool(shuffle), whole("seed", seed)
         self._batch_size = positive("batch_size", batch_size)
         self._index = Index(Folder(path, filesystem), per)
         self._buffer_size = self._fitting_items() if buffer_size is None else positive("buffer_size", buffer_size)
@@ -81,7 +81,7 @@ class Stream(_Base[Clip]):
 
     def set_epoch(self, epoch: int) -> None:
         """Chooses the order of the next pass. A state that was loaded still holds, if it is of this epoch."""
-        if epoch != self.epoch:
+        if whole("epoch", epoch) != self.epoch:
             self._place(epoch, Position())
 
     def state_dict(self, loader: Any = None, steps: int | None = None) -> dict[str, Any]:
@@ -97,21 +97,31 @@ class Stream(_Base[Clip]):
             raise UsageError("a loader's workers read this stream ahead of your loop; call state_dict(loader, steps)")
         else:
             position = self._reached.get(self.epoch) or self._bookmark.start_of_pass()
-        return {"epoch": self.epoch, "taken": list(position.taken), "next_lane": position.next_lane} | self._settings()
+        return {"epoch": self.epoch} | position._asdict() | {"taken": list(position.taken)} | self._settings()
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         """Makes the next pass go on from a saved state. What was taken before it is not read again."""
-        if any(state["taken"]):
-            for name, value in self._settings().items():
-                if state[name] != value:
-                    raise UsageError(
-                        f"the state is of another order: its {name} is {state[name]!r}, and this stream's {value!r};"
-                        " make the stream as it was, or go on to the next epoch with set_epoch"
-                    )
-        self._place(state["epoch"], Position(tuple(state["taken"]), state["next_lane"]))
+        settings = self._settings()
+        if not isinstance(state, Mapping) or not state.keys() >= {"epoch", *Position._fields, *settings}:
+            raise UsageError("that is not the state of a Stream; pass what its state_dict returned")
+        epoch, position = state["epoch"], Position(tuple(state["taken"]), state["next_lane"], state["finished"])
+        for name, value in settings.items():
+            if position.is_midway and state[name] != value:
+                raise UsageError(
+                    f"the state is of another order: its {name} is {state[name]!r}, and this stream's {value!r};"
+                    " make the stream as it was and load the state once any process group has started, or leave the"
+                    f" state out and call set_epoch({epoch + 1})"
+                )
+        # StatefulDataLoader loads a state only when a loop starts, so after set_epoch. It does that in each worker,
+        # which cannot know whether the others had finished.
+        if self.epoch == epoch + 1 and (position.finished or current_worker()):
+            epoch, position = self.epoch, Position()
+        self._place(epoch, position)
 
     def __iter__(self) -> Iterator[Clip]:
         start = self._reached[self.epoch] = self._bookmark.begin_pass()
+        if start.finished:
+            return iter(())
         worker, workers = current_worker() or (0, 1)
         # A new loader asks its first worker first, so that one takes the lane whose turn it was.
         return self._read_lane((worker + start.next_lane) % workers, start, self.epoch)
@@ -120,7 +130,8 @@ class Stream(_Base[Clip]):
         return f"<framemill.Stream of {len(self)} items in {self._index.folder.name}>"
 
     def _read_lane(self, lane: int, start: Position, epoch: int) -> Iterator[Clip]:
-        places = lanes(self._share(), len(start.taken), self._batch_size)[lane]
+        share = self._share()
+        places = lanes(share, len(start.taken), self._batch_size)[lane]
         line = Line(self._index.starts, random.Random(f"{self._seed} {epoch}") if self._shuffle else None)
         draws = random.Random(f"{self._seed} {epoch} {places.start}")
         order = buffered(len(places), self._buffer_size if self._shuffle else 1, draws)
@@ -136,7 +147,8 @@ class Stream(_Base[Clip]):
                 held.update([next(arriving)])
             clip = reader.decode(held.pop(number))
             taken[lane] += 1
-            self._reached[epoch] = Position(tuple(taken), start.next_lane)
+            self._reached[epoch] = Position(tuple(taken), start.next_lane, sum(taken) == len(share))
+            self._bookmark.advance(lane, taken[lane])
             yield clip
 
     def _reached_by(self, loader: Any, steps: int | None) -> Position:
@@ -147,8 +159,10 @@ class Stream(_Base[Clip]):
         sizes = [len(lane) for lane in lanes(self._share(), loader.num_workers or 1, self._batch_size)]
         start = self._bookmark.start_of_pass()
         position = start.after(steps, loader.batch_size or 1, loader.drop_last, sizes)
-        if position is None or (steps and not self._bookmark.has_begun):
-            raise UsageError(f"this epoch's loop has not given {steps} batches; count steps from the loop's start")
+        if position is None or not self._bookmark.has_given(position):
+            raise UsageError(
+                f"this loop has not given {steps} batches; count steps from its own start, also in a resumed epoch"
+            )
         return position
 
     def _place(self, epoch: int, position: Position) -> None:

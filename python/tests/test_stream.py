@@ -1,5 +1,6 @@
 import copy
 import json
+import multiprocessing
 import pickle
 import random
 from itertools import islice
@@ -144,6 +145,53 @@ def test_torchdatas_loader_keeps_the_state_by_itself(tiny, workers, steps):
     assert first + batches(resumed) == whole
 
 
+@pytest.mark.parametrize(
+    ("workers", "world", "options"),
+    [(0, 1, {"drop_last": True}), (2, 1, {"drop_last": True}), (2, 1, {"persistent_workers": True}), (3, 30, {})],
+)
+def test_torchdatas_state_of_an_ended_loop_leads_into_the_next_epoch(tiny, workers, world, options):
+    streams = [Stream(tiny, shuffle=True, rank=0, world_size=world) for _ in range(2)]
+    loader, resumed = (loader_of(stream, workers, StatefulDataLoader, **options) for stream in streams)
+    streams[0].set_epoch(3)
+    third = batches(loader)
+    resumed.load_state_dict(loader.state_dict())
+    for stream in streams:
+        stream.set_epoch(4)
+    assert batches(resumed) == batches(loader) != third and streams[1].epoch == 4
+
+
+@pytest.mark.parametrize(("workers", "drop_last"), [(0, False), (2, False), (2, True)])
+def test_after_the_last_batch_anything_may_change(tiny, parted, workers, drop_last):
+    loader = loader_of(stream := Stream(tiny, shuffle=True), workers, drop_last=drop_last)
+    steps = len(batches(loader))
+    other = Stream(parted, seed=2, rank=1, world_size=2)
+    other.load_state_dict(stream.state_dict(loader, steps) if workers else stream.state_dict())
+    assert other.epoch == 0 and batches(wider := loader_of(other, 3)) == []
+    assert other.state_dict(wider, 0)["finished"]
+    other.set_epoch(1)
+    assert sum(map(len, batches(wider))) == len(other)
+
+
+def test_a_worker_that_is_late_for_an_earlier_loop_does_not_use_the_state_up(tiny):
+    loader = loader_of(stream := Stream(tiny, shuffle=True), 2)
+    whole, state = batches(loader), stream.state_dict(loader, 6)
+    loaded = multiprocessing.Event()
+    loader = loader_of(stream, 2, persistent_workers=True, worker_init_fn=lambda worker: worker and loaded.wait())
+    next(iter(loader))
+    stream.load_state_dict(state)
+    loaded.set()
+    assert batches(loader) == whole[6:]
+    assert batches(loader) == whole
+
+
+def test_steps_counted_from_the_start_of_a_resumed_epoch_are_refused(tiny):
+    loader = DataLoader(stream := Stream(tiny), num_workers=2, collate_fn=collate)
+    stream.load_state_dict(stream.state_dict(loader, len(batches(loader, 10))))
+    batches(loader, 2)
+    with pytest.raises(UsageError, match="has not given 12 batches"):
+        stream.state_dict(loader, 12)
+
+
 def test_a_copy_has_its_own_epoch(tiny):
     stream = Stream(tiny)
     copy.deepcopy(stream).set_epoch(1)
@@ -171,9 +219,24 @@ def test_a_state_that_would_be_wrong_is_refused(tiny, parted):
     stream.set_epoch(1)
     with pytest.raises(UsageError, match="has not given 3 batches"):
         stream.state_dict(loader, 3)
+    for wrong in (None, {}, {"stream": state}):
+        with pytest.raises(UsageError, match="not the state of a Stream"):
+            stream.load_state_dict(wrong)
+    with pytest.raises(UsageError, match="epoch must be a whole number"):
+        stream.set_epoch(1.5)
 
 
-@pytest.mark.parametrize("wrong", [{"rank": 1}, {"rank": 2, "world_size": 2}, {"buffer_size": 0}, {"batch_size": 1.5}])
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"rank": 1},
+        {"rank": 2, "world_size": 2},
+        {"buffer_size": 0},
+        {"batch_size": 1.5},
+        {"seed": None},
+        {"filesystem": "s3"},
+    ],
+)
 def test_wrong_arguments_are_named(tiny, wrong):
     with pytest.raises(UsageError, match=next(iter(wrong))):
         Stream(tiny, **wrong)
