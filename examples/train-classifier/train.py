@@ -14,6 +14,7 @@ from pathlib import Path
 
 import torch
 import torch.distributed as ranks
+import torch.distributed.nn  # If PyTorch loads this later, it keeps the process group alive, which can abort the exit.
 from torch import nn
 from torch.multiprocessing.spawn import spawn
 from torch.utils.data import DataLoader
