@@ -31,6 +31,7 @@
     <lib.directory>${maven.multiModuleProjectDirectory}/target/lib</lib.directory>
 
     <auto-service.version>1.1.1</auto-service.version>
+    <aws.version>2.59.7</aws.version>
     <beam.version>2.70.0</beam.version>
     <error-prone.version>2.42.0</error-prone.version>
     <ffmpeg.version>8.1.2-${javacpp.version}</ffmpeg.version>
@@ -64,6 +65,18 @@
         <version>${beam.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>${aws.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-compress</artifactId>
+        <version>1.28.0</version>
       </dependency>
       <dependency>
         <groupId>io.framemill</groupId>
@@ -143,6 +156,10 @@
             <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</argLine>
             <environmentVariables>
               <NO_GCE_CHECK>true</NO_GCE_CHECK>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <AWS_ACCESS_KEY_ID>test</AWS_ACCESS_KEY_ID>
+              <AWS_SECRET_ACCESS_KEY>test</AWS_SECRET_ACCESS_KEY>
+              <AWS_REGION>us-east-1</AWS_REGION>
               <no_proxy>127.0.0.1,localhost</no_proxy>
               <OPENBLAS_NUM_THREADS>1</OPENBLAS_NUM_THREADS>
             </environmentVariables>
@@ -152,6 +169,7 @@
               <framemill.trialMillis>100</framemill.trialMillis>
               <framemill.repository>${settings.localRepository}</framemill.repository>
               <framemill.version>${project.version}</framemill.version>
+              <sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -66,15 +66,14 @@ public final class DecodeFrames extends PTransform<PCollection<ShardPlan>, Parts
     @ProcessElement
     public void process(@Element ShardPlan plan, MultiOutputReceiver output) throws IOException {
 
+      String shard = plan.work.name();
       ShardSteps.DecodedShard decoded =
           ShardSteps.decode(
               job,
-              plan.name,
-              plan.pieces,
-              (piece, frames) ->
-                  output.get(PARTS).output(new DecodedPart(plan.name, piece, frames)),
-              failure -> output.get(Parts.FAILURES).output(KV.of(plan.name, failure)));
-      output.get(SHARDS).output(KV.of(plan.name, decoded));
+              plan.work,
+              (piece, frames) -> output.get(PARTS).output(new DecodedPart(shard, piece, frames)),
+              failure -> output.get(Parts.FAILURES).output(KV.of(shard, failure)));
+      output.get(SHARDS).output(KV.of(shard, decoded));
     }
   }
 }

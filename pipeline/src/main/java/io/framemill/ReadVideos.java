@@ -1,6 +1,6 @@
 package io.framemill;
 
-import io.framemill.internal.beam.BeamReporter;
+import io.framemill.internal.beam.ListedInput;
 import io.framemill.internal.beam.Parcel;
 import io.framemill.internal.beam.ReadOutcomes;
 import io.framemill.internal.beam.Steps;
@@ -8,15 +8,12 @@ import io.framemill.internal.dataset.Outcome;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.plan.InputSummary;
 import io.framemill.internal.plan.JobSpec;
-import io.framemill.internal.plan.PlanTotals;
-import io.framemill.internal.plan.Preflight;
 import io.framemill.internal.plan.TrackedVideo;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.SerializableCoder;
 import org.apache.beam.sdk.coders.VarIntCoder;
@@ -26,7 +23,6 @@ import org.apache.beam.sdk.transforms.GroupByKey;
 import org.apache.beam.sdk.transforms.Impulse;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
-import org.apache.beam.sdk.transforms.View;
 import org.apache.beam.sdk.transforms.join.CoGbkResult;
 import org.apache.beam.sdk.transforms.join.CoGroupByKey;
 import org.apache.beam.sdk.transforms.join.KeyedPCollectionTuple;
@@ -64,42 +60,20 @@ public final class ReadVideos extends PTransform<PBegin, PCollection<VideoBatch>
   @Override
   public PCollection<VideoBatch> expand(PBegin begin) {
     JobSpec spec = job.on(begin.getPipeline());
-    PCollection<InputSummary> checked =
-        Steps.map(
-            "CheckInput",
-            begin.apply(Impulse.create()),
-            SerializableCoder.of(InputSummary.class),
-            (start, out) -> {
-              InputSummary input = InputSummary.of(spec, BeamReporter.of(spec));
-              Optional<PlanTotals> repeat = Preflight.repeatOfLastRun(spec, input);
-              if (repeat.isEmpty() || Preflight.admit(spec, repeat.get(), BeamReporter.of(spec))) {
-                out.accept(input);
-              }
-            });
-    PCollectionView<Iterable<InputSummary>> summary = checked.apply(View.asIterable());
-    var rows =
-        Steps.map(
-            "ListInput",
-            checked,
-            Parcel.keyed(VarIntCoder.of(), VideoRequest.class),
-            (input, out) -> {
-              try (var buckets =
-                  new Parcel.Sorter<Integer, VideoRequest>(VideoRequest.class, out)) {
-                input.listRequests(
-                    spec,
-                    row -> buckets.add(InputSummary.bucketOf(row.id(), input.buckets()), row));
-              }
-            });
+    ListedInput listed = ListedInput.of(spec, begin.apply(Impulse.create()));
+    PCollectionView<Iterable<InputSummary>> summary = listed.summary();
     var history =
-        checked.apply(
-            "ReadHistory",
-            new ReadOutcomes<>(
-                spec,
-                input -> KV.of(input.buckets(), input.listHistory(spec)),
-                InputSummary::bucketOf,
-                VarIntCoder.of()));
+        listed
+            .checked()
+            .apply(
+                "ReadHistory",
+                new ReadOutcomes<>(
+                    spec,
+                    input -> KV.of(input.buckets(), input.listHistory(spec)),
+                    InputSummary::bucketOf,
+                    VarIntCoder.of()));
     PCollectionTuple joined =
-        KeyedPCollectionTuple.of(ROWS, rows)
+        KeyedPCollectionTuple.of(ROWS, listed.rows())
             .and(HISTORY, history)
             .apply("GroupByVideo", CoGroupByKey.create())
             .apply(

@@ -3,7 +3,7 @@ package io.framemill;
 import io.framemill.internal.beam.BeamReporter;
 import io.framemill.internal.beam.Parcel;
 import io.framemill.internal.beam.Steps;
-import io.framemill.internal.clip.Piece;
+import io.framemill.internal.dataset.ShardWork;
 import io.framemill.internal.plan.InputSummary;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.internal.plan.PlanTotals;
@@ -79,21 +79,34 @@ public final class SampleFrames
             "PackShards",
             groups,
             admitted.apply(View.asIterable()),
-            Parcel.keyed(StringUtf8Coder.of(), Piece.class),
+            Parcel.keyed(StringUtf8Coder.of(), ShardWork.class),
             (group, input, out) -> {
-              for (var shard :
+              for (ShardWork work :
                   ShardPacker.pack(
-                          spec, group.getKey(), input.groups(), Parcel.openAll(group.getValue()))
-                      .entrySet()) {
-                out.accept(KV.of(shard.getKey(), Parcel.of(Piece.class, shard.getValue())));
+                      spec, group.getKey(), input.groups(), Parcel.openAll(group.getValue()))) {
+                out.accept(parcel(work));
               }
             });
     return Steps.spreadAndMap(
         "TakeShards",
-        shards,
+        spec.refresh() ? joinedByShard(shards) : shards,
         spec.onCluster(),
         SerializableCoder.of(ShardPlan.class),
-        (shard, out) -> out.accept(new ShardPlan(shard.getKey(), shard.getValue().open())));
+        (shard, out) -> out.accept(new ShardPlan(shard.getValue().open().get(0))));
+  }
+
+  private static KV<String, Parcel<ShardWork>> parcel(ShardWork work) throws IOException {
+    return KV.of(work.name(), Parcel.of(ShardWork.class, List.of(work)));
+  }
+
+  /** The videos of an old shard may now be in different groups. */
+  private static PCollection<KV<String, Parcel<ShardWork>>> joinedByShard(
+      PCollection<KV<String, Parcel<ShardWork>>> shares) {
+    return Steps.map(
+        "JoinEdits",
+        shares.apply("GroupEdits", GroupByKey.create()),
+        shares.getCoder(),
+        (shard, out) -> out.accept(parcel(ShardWork.join(Parcel.openAll(shard.getValue())))));
   }
 
   private static final class SampleFn extends DoFn<VideoBatch, KV<Integer, Parcel<TrackedVideo>>> {

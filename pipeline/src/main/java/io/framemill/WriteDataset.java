@@ -70,12 +70,7 @@ public final class WriteDataset extends PTransform<Parts<ResizedPart>, PDone> {
             StringUtf8Coder.of(),
             (shard, out) -> {
               CoGbkResult all = shard.getValue();
-              ShardSteps.write(
-                  spec,
-                  shard.getKey(),
-                  all.getOnly(SHARD),
-                  all.getAll(FAILURES),
-                  all.getAll(FRAMES));
+              ShardSteps.write(spec, all.getOnly(SHARD), all.getAll(FAILURES), all.getAll(FRAMES));
               out.accept(shard.getKey());
             })
         .apply(new WriteLedger(spec));
@@ -95,8 +90,8 @@ public final class WriteDataset extends PTransform<Parts<ResizedPart>, PDone> {
       ParDo.SingleOutput<ShardPlan, String> step =
           Steps.parDo(
               (plan, committed) -> {
-                ShardSteps.fused(spec, plan.name, plan.pieces, BeamReporter.of(spec));
-                committed.accept(plan.name);
+                ShardSteps.fused(spec, plan.work, BeamReporter.of(spec));
+                committed.accept(plan.work.name());
               });
       return shards
           .apply("DecodeResizeWrite", step.setResourceHints(DecodeFrames.hints(spec)))

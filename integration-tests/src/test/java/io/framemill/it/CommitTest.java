@@ -14,6 +14,7 @@ import io.framemill.internal.clip.Piece;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Outcome;
 import io.framemill.internal.dataset.Receipt;
+import io.framemill.internal.dataset.ShardWork;
 import io.framemill.internal.dataset.ShardWriter;
 import io.framemill.internal.format.Row;
 import io.framemill.internal.input.VideoRequest;
@@ -91,7 +92,7 @@ class CommitTest {
         Planner.plan(job, input, 0, TrackedVideo.join(rows, List.of(), ""), QUIET, planned::add);
     assertThat(Preflight.admit(job, totals, QUIET)).isTrue();
     shards.clear();
-    shards.putAll(ShardPacker.pack(job, 0, 1, planned));
+    ShardPacker.pack(job, 0, 1, planned).forEach(work -> shards.put(work.name(), work.pieces()));
   }
 
   private Written finish() throws IOException {
@@ -104,7 +105,7 @@ class CommitTest {
   }
 
   private void write(ShardWriter.RowSource rows) {
-    job.shardWriter(name, pieces, QUIET).write(rows);
+    job.shardWriter(ShardWork.of(name, pieces), QUIET).write(rows);
   }
 
   private DecodeReport decode(int piece, Sink<Row> rows) throws VideoException, IOException {
@@ -136,8 +137,8 @@ class CommitTest {
     assertThat(finish().statuses().values())
         .as("a receipt without its shard counts for nothing")
         .containsOnly("failed io");
-    ShardSteps.fused(job, name, pieces, QUIET);
-    ShardSteps.fused(job, name, pieces, QUIET);
+    ShardSteps.fused(job, ShardWork.of(name, pieces), QUIET);
+    ShardSteps.fused(job, ShardWork.of(name, pieces), QUIET);
     assertThat(finish().rows()).hasSize(2);
   }
 
@@ -145,7 +146,7 @@ class CommitTest {
   void aFullDiskEndsTheJobAndLeavesWhatWasCommitted() throws IOException {
     plan("first-frame", "trap://none/0", "trap://none/1");
     List<String> names = List.copyOf(shards.keySet());
-    ShardSteps.fused(job, name, shards.get(name), QUIET);
+    ShardSteps.fused(job, ShardWork.of(name, shards.get(name)), QUIET);
     name = names.get(1);
     pieces = shards.get(name);
     ShardWriter.RowSource full =
@@ -190,7 +191,7 @@ class CommitTest {
   @Test
   void aPieceThatFailsAfterWritingRowsIsTakenOutAgain() throws IOException {
     plan("all", "trap://damage/120", "synthetic:black?frames=2");
-    ShardSteps.fused(job, name, pieces, QUIET);
+    ShardSteps.fused(job, ShardWork.of(name, pieces), QUIET);
     assertThat(finish().statuses())
         .isEqualTo(Map.of("trap://damage/120", "failed damaged", "synthetic:black?frames=2", "ok"));
     assertThat(written.rows()).hasSize(1);

@@ -68,9 +68,7 @@ final class FakeStorage implements AutoCloseable {
       HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
-  static {
-    System.setProperty("sun.net.httpserver.nodelay", "true");
-  }
+  
 
   FakeStorage() throws IOException {
     server.createContext("/", this::handle);
@@ -87,7 +85,7 @@ final class FakeStorage implements AutoCloseable {
   }
 
   Written dataset(String folder) {
-    return new Written(new Dataset(new Storage(url(), true), "gs://bkt/" + folder));
+    return new Written(new Dataset(new Storage(url(), true, null), "gs://bkt/" + folder));
   }
 
   void put(String name, byte[] bytes) {
@@ -111,15 +109,20 @@ final class FakeStorage implements AutoCloseable {
     faults.put(name, new ConcurrentLinkedQueue<>(List.of(statuses)));
   }
 
+  static Map<String, String> parameters(String query) {
+    Map<String, String> parameters = new HashMap<>();
+    for (String pair : query.split("&")) {
+      parameters.put(
+          pair.split("=", 2)[0], URLDecoder.decode(pair.substring(pair.indexOf('=') + 1), UTF_8));
+    }
+    return parameters;
+  }
+
   private void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
       String path = exchange.getRequestURI().getPath();
-      Map<String, String> query = new HashMap<>();
-      for (String pair :
-          requireNonNullElse(exchange.getRequestURI().getRawQuery(), "").split("&")) {
-        query.put(
-            pair.split("=", 2)[0], URLDecoder.decode(pair.substring(pair.indexOf('=') + 1), UTF_8));
-      }
+      Map<String, String> query =
+          parameters(requireNonNullElse(exchange.getRequestURI().getRawQuery(), ""));
       String name = path.replaceFirst("^(/download)?/storage/v1/b/bkt/o/|^/ranges/|^/whole/", "");
       if (path.startsWith("/upload/")) {
         upload(exchange, query);

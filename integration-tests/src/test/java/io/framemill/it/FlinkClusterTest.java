@@ -1,5 +1,6 @@
 package io.framemill.it;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.framemill.Main;
@@ -8,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
@@ -57,13 +60,32 @@ class FlinkClusterTest {
           .isEqualTo(Written.at(folder.resolve("direct")).digest());
 
       Written second = Written.at(folder.resolve("second"));
-      supervise(cluster, submit(cluster, Written.manifest(folder, real, "trap://halt/0"), second))
+      Path deadly = Written.manifest(folder, real, "trap://halt/0");
+      supervise(cluster, submit(cluster, deadly, second, "--filesToStage=" + classPathJar()))
           .expect(0, "30 ok, 1 failed");
       assertThat(second.verified().statuses()).containsEntry("trap://halt/0", "failed crashed");
     }
   }
 
-  private Future<Run> submit(FlinkCluster cluster, Path videos, Written output) throws IOException {
+  /**
+   * Returns a jar that only names the product's jars. Flink takes most of a minute to receive them
+   * all, and the first job has shown that it does.
+   */
+  private Path classPathJar() throws IOException {
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
+    manifest
+        .getMainAttributes()
+        .putValue(
+            "Class-Path",
+            Run.classPath().map(entry -> Path.of(entry).toUri().toString()).collect(joining(" ")));
+    Path jar = folder.resolve("class-path.jar");
+    new JarOutputStream(Files.newOutputStream(jar), manifest).close();
+    return jar;
+  }
+
+  private Future<Run> submit(FlinkCluster cluster, Path videos, Written output, Object... flags)
+      throws IOException {
     ProcessBuilder command =
         Run.java(
             Main.class.getName(),
@@ -74,7 +96,8 @@ class FlinkClusterTest {
             "--plugins=" + Traps.jar(folder.resolve("traps.jar")),
             "--runner=FlinkRunner",
             "--flinkMaster=" + cluster.master(),
-            "--executionRetryDelay=4000");
+            "--executionRetryDelay=4000",
+            flags);
     return CompletableFuture.supplyAsync(
         () -> Assertions.assertDoesNotThrow(() -> Run.process(command)),
         task -> new Thread(task).start());

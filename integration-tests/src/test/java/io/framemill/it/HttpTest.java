@@ -11,6 +11,7 @@ import io.framemill.Main;
 import io.framemill.internal.cli.Flags;
 import io.framemill.internal.cli.VideoFlags;
 import io.framemill.internal.clip.ClipReader;
+import io.framemill.internal.clip.Fingerprint;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.storage.Storage;
 import io.framemill.internal.storage.Traffic;
@@ -188,8 +189,10 @@ class HttpTest {
         new ClipReader(Flags.parse(new VideoFlags(), List.of(Run.SMALL)).settings(), false)) {
       assertThat(
               reader.fingerprint(
-                  VideoRequest.single(url + "/a.mp4", null), "67cdedec4aa046db", false))
-          .isEqualTo("67cdedec4aa046db");
+                  VideoRequest.single(url + "/a.mp4", null),
+                  Fingerprint.parse("67cdedec4aa046db"),
+                  false))
+          .hasToString("67cdedec4aa046db");
     }
   }
 

@@ -7,6 +7,7 @@ import io.framemill.internal.beam.ShardSteps;
 import io.framemill.internal.clip.ClipReader;
 import io.framemill.internal.clip.ClipSet;
 import io.framemill.internal.clip.DecodedFrames;
+import io.framemill.internal.clip.Fingerprint;
 import io.framemill.internal.clip.Piece;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.plan.JobSpec;
@@ -92,7 +93,7 @@ class IsolationTest {
     List<DecodedFrames> decoded = new ArrayList<>();
     try (ClipReader reader = new ClipReader(job.settings(), false)) {
       VideoRequest video = VideoRequest.single("trap://none/0", null);
-      reader.decode(new Piece(video, "", null, ClipSet.NONE), decoded::add);
+      reader.decode(new Piece(video, Fingerprint.NONE, null, ClipSet.NONE), decoded::add);
     }
     String here = "process " + ProcessHandle.current().pid() + " ";
     assertThatThrownBy(

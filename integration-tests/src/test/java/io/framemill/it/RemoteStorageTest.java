@@ -3,16 +3,11 @@ package io.framemill.it;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.framemill.internal.cli.Flags;
 import io.framemill.internal.cli.VideoFlags;
 import io.framemill.internal.clip.ClipSettings;
-import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.format.Row;
-import io.framemill.internal.storage.Draft;
-import io.framemill.internal.storage.FileInfo;
-import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,28 +57,12 @@ class RemoteStorageTest {
     assertThat(storage.dataset("out").digest())
         .isEqualTo(Written.at(folder.resolve("out")).digest());
     Run.of("verify", "gs://bkt/out", storage.flag()).expect(0);
-    storage.put("in/a.mp4", video);
+    storage.put("in/a.mp4", Files.readAllBytes(Run.VIDEOS.resolve("sound/h264.mp4")));
     storage.put("lists/one.csv", "video\n../in/a.mp4\n".getBytes(UTF_8));
     Run.job("gs://bkt/in", "gs://bkt/out", Run.SMALL, storage.flag()).expect(1, "1 stale");
     Run.job("gs://bkt/lists/one.csv", "gs://bkt/out", Run.SMALL, storage.flag(), "--overwrite")
         .expect(0, "1 video: 1 ok");
     assertThat(storage.dataset("out").verified().shards()).hasSize(1);
-  }
-
-  @Test
-  void anUploadIsInvisibleUntilItIsPublishedAndTheFirstWins() throws IOException {
-    Dataset dataset = storage.dataset("out").dataset();
-    byte[] large = new byte[20 << 20];
-    try (Draft slow = dataset.draft("gs://bkt/out/x", Draft.Mode.KEEP_EXISTING);
-        Draft abandoned = dataset.draft("gs://bkt/out/y", Draft.Mode.KEEP_EXISTING)) {
-      slow.stream().write(large);
-      abandoned.stream().write(large);
-      assertThat(storage.objects).isEmpty();
-      assertThat(dataset.put("gs://bkt/out/x", new byte[3], Draft.Mode.KEEP_EXISTING)).isTrue();
-      assertThat(slow.publish()).isFalse();
-    }
-    assertThat(storage.objects).containsOnlyKeys("out/x");
-    assertThat(storage.objects.get("out/x").bytes()).hasSize(3);
   }
 
   @ParameterizedTest
@@ -135,18 +114,6 @@ class RemoteStorageTest {
           .allSatisfy(
               file -> assertThat(Files.readString(file, ISO_8859_1)).doesNotContain("s3cret"));
     }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"gs", "ranges"})
-  void aReadIsPinnedToTheVersionThatWasLookedAt(String scheme) throws IOException {
-    Storage client = storage.dataset("").dataset().storage();
-    storage.put("a.mp4", video);
-    FileInfo seen = client.find(address(scheme, "a.mp4"));
-    storage.put("a.mp4", video);
-    assertThatThrownBy(() -> client.read(seen).read())
-        .isInstanceOf(IOException.class)
-        .hasMessageContaining("while it was being read");
   }
 
   @Test

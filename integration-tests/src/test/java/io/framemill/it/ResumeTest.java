@@ -7,6 +7,7 @@ import io.framemill.internal.Reporter;
 import io.framemill.internal.beam.BeamReporter;
 import io.framemill.internal.clip.ClipSet;
 import io.framemill.internal.clip.Estimate;
+import io.framemill.internal.clip.Fingerprint;
 import io.framemill.internal.clip.Piece;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.DatasetLock;
@@ -34,15 +35,14 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,6 +66,11 @@ class ResumeTest {
     for (String name : List.of("a.mp4", "b.mp4")) {
       Files.copy(Run.VIDEOS.resolve("sound/h264.mp4"), folder.resolve(name));
     }
+  }
+
+  /** Changes a file's content, and leaves it as readable as it was. */
+  private static void lengthen(Path file) throws IOException {
+    Files.write(file, new byte[8], StandardOpenOption.APPEND);
   }
 
   private Run run(List<String> videos, Object... flags) throws IOException {
@@ -123,12 +128,12 @@ class ResumeTest {
   void aChangedVideoIsStaleUntilItIsAsItWas() throws IOException {
     run(List.of("a.mp4", "b.mp4")).expect(0);
     List<String> rows = written.digest();
-    FileTime time = Files.getLastModifiedTime(folder.resolve("a.mp4"));
-    Files.setLastModifiedTime(folder.resolve("a.mp4"), FileTime.fromMillis(0));
+    lengthen(folder.resolve("a.mp4"));
     run(List.of("a.mp4", "{'video':'b.mp4','label':'new'}"))
-        .expect(1, "2 videos changed", "--overwrite");
+        .expect(1, "2 videos changed", "--refresh");
     assertThat(written.verified().statuses().values()).containsOnly("stale");
-    Files.setLastModifiedTime(folder.resolve("a.mp4"), time);
+    Files.copy(
+        folder.resolve("b.mp4"), folder.resolve("a.mp4"), StandardCopyOption.REPLACE_EXISTING);
     run(List.of("a.mp4", "b.mp4")).expect(0);
     assertThat(written.verified().statuses().values()).containsOnly("ok");
     assertThat(written.digest()).isEqualTo(rows);
@@ -137,7 +142,7 @@ class ResumeTest {
   @Test
   void removingAStaleVideosShardMakesItAnew() throws IOException {
     run(List.of("a.mp4")).expect(0);
-    Files.setLastModifiedTime(folder.resolve("a.mp4"), FileTime.fromMillis(0));
+    lengthen(folder.resolve("a.mp4"));
     run(List.of("a.mp4")).expect(1);
     written.dataset().remove(Dataset.Folder.DATA, name -> true);
     run(List.of("a.mp4")).expect(0, "1 ok");
@@ -198,13 +203,8 @@ class ResumeTest {
   @Test
   void aDatasetOfFormatVersionOneOpensAndGrows() throws IOException {
     for (String format : List.of("parquet", "tfrecord")) {
-      Path released = Path.of("src/test/resources/format-1", format);
       Path copy = folder.resolve(format);
-      try (Stream<Path> files = Files.walk(released)) {
-        for (Path file : files.toList()) {
-          Files.copy(file, copy.resolve(released.relativize(file).toString()));
-        }
-      }
+      Written.copyOfRelease(format, copy);
       List<String> rows = Written.at(copy).verified().digest();
       Path videos = Written.manifest(folder, "synthetic:noise?frames=9&height=4&width=6", "a.mp4");
       Run.job(videos, copy, "--recipe=vjepa2 frames=2 crop=4", "--format=" + format)
@@ -218,7 +218,7 @@ class ResumeTest {
     List<String> videos =
         List.of("a.mp4", "b.mp4", "gone.mp4", "trap://damage/69", "synthetic:black?frames=0");
     run(videos).expect(0);
-    Files.setLastModifiedTime(folder.resolve("b.mp4"), FileTime.fromMillis(0));
+    lengthen(folder.resolve("b.mp4"));
     run(videos).expect(1, "1 video changed");
     Descriptor before = written.dataset().descriptor().orElseThrow();
     List<FileInfo> plans = written.dataset().list(Dataset.Folder.PLANS);
@@ -267,10 +267,9 @@ class ResumeTest {
     Run.job(videos, out, "--sampler=first-frame", "--retryFailed").expect(1, plan + " is damaged");
     Files.write(plan, sound);
     for (Path file : List.of(first, still)) {
-      FileTime time = Files.getLastModifiedTime(file);
-      Files.setLastModifiedTime(file, FileTime.fromMillis(0));
+      lengthen(file);
       again.get().expect(1, "1 stale");
-      Files.setLastModifiedTime(file, time);
+      Files.write(file, png);
       again.get().expect(0, "2 ok, 1 failed");
     }
     Files.copy(folder.resolve("a.mp4"), folder.resolve("late.mp4"));
@@ -304,7 +303,7 @@ class ResumeTest {
     Piece video =
         new Piece(
             VideoRequest.single("/a.mp4", null),
-            "",
+            Fingerprint.NONE,
             new Estimate("", 2, 2, 2, true, 2, 0, null, null),
             ClipSet.first(2));
     List<Piece> pieces = video.split(2);

@@ -76,12 +76,14 @@ record Run(int status, String out, String err) {
     }
   }
 
-  /** Returns a JVM with the product's class path, which is that of the tests without them. */
+  /** Returns the product's class path, which is that of the tests without them. */
+  static Stream<String> classPath() {
+    return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
+        .filter(entry -> !entry.contains("integration-tests"));
+  }
+
+  /** Returns a JVM with the product's class path. */
   static ProcessBuilder java(Object... words) {
-    String classPath =
-        Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
-            .filter(entry -> !entry.contains("integration-tests"))
-            .collect(joining(File.pathSeparator));
     return new ProcessBuilder(
         words(
             JAVA,
@@ -89,7 +91,7 @@ record Run(int status, String out, String err) {
             "--add-opens=java.base/java.util=ALL-UNNAMED",
             "--add-opens=java.base/java.lang=ALL-UNNAMED",
             "-cp",
-            classPath,
+            classPath().collect(joining(File.pathSeparator)),
             words));
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.framemill.internal.clip.ClipReader;
 import io.framemill.internal.clip.DecodeReport;
+import io.framemill.internal.clip.Fingerprint;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.input.VideoLocation;
 import io.framemill.internal.input.VideoRequest;
@@ -180,8 +181,10 @@ class SharedFileTest {
       // A row that is written can still be told to be stale.
       assertThat(
               reader.fingerprint(
-                  VideoRequest.single("trap://" + fault + "/-1" + armed, "v"), null, false))
-          .isNotEmpty();
+                  VideoRequest.single("trap://" + fault + "/-1" + armed, "v"),
+                  Fingerprint.NONE,
+                  false))
+          .isNotEqualTo(Fingerprint.NONE);
       assertThat(result(reader, VideoRequest.single("trap://none/0", null))).startsWith("[0]");
     } finally {
       Files.delete(armed);

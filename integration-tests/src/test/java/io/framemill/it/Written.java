@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** A dataset, read back. */
 record Written(Dataset dataset) {
@@ -35,6 +36,16 @@ record Written(Dataset dataset) {
                     row.startsWith("{") ? row.replace('\'', '"') : Json.text(Map.of("video", row)))
             .toList();
     return Files.write(folder.resolve("videos.jsonl"), lines);
+  }
+
+  /** Copies the dataset that the first release wrote in a format. */
+  static void copyOfRelease(String format, Path copy) throws IOException {
+    Path released = Path.of("src/test/resources/format-1", format);
+    try (Stream<Path> files = Files.walk(released)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, copy.resolve(released.relativize(file).toString()));
+      }
+    }
   }
 
   List<Row> rows() throws IOException {

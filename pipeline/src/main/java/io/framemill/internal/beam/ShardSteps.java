@@ -12,6 +12,7 @@ import io.framemill.internal.clip.DecodedFrames;
 import io.framemill.internal.clip.Piece;
 import io.framemill.internal.clip.ReadAhead;
 import io.framemill.internal.clip.ResizedFrames;
+import io.framemill.internal.dataset.ShardWork;
 import io.framemill.internal.dataset.ShardWriter;
 import io.framemill.internal.format.Row;
 import io.framemill.internal.format.RowPosition;
@@ -33,7 +34,7 @@ import org.apache.beam.sdk.values.KV;
 /** The work on a shard: fused into one step, or staged as three over the same code. */
 public final class ShardSteps {
   /** A shard whose frames are on their way, and how each piece that did not fail was decoded. */
-  public record DecodedShard(List<Piece> pieces, Map<Integer, DecodeReport> reports)
+  public record DecodedShard(ShardWork work, Map<Integer, DecodeReport> reports)
       implements Serializable {}
 
   /** A piece, by its number in the shard, that failed in decoding or resizing. */
@@ -43,15 +44,14 @@ public final class ShardSteps {
   private ShardSteps() {}
 
   /** Decodes, resizes and writes a shard. */
-  public static void fused(JobSpec job, String shard, List<Piece> pieces, Reporter reporter)
-      throws IOException {
-    ShardWriter writer = job.shardWriter(shard, pieces, reporter);
+  public static void fused(JobSpec job, ShardWork work, Reporter reporter) throws IOException {
+    ShardWriter writer = job.shardWriter(work, reporter);
     if (writer.isNeeded()) {
       job.settings().decoderChain().requireOneUsable();
       job.withReader(
-          shard,
+          work.name(),
           reader -> {
-            try (ReadAhead reads = new ReadAhead(reader, pieces)) {
+            try (ReadAhead reads = new ReadAhead(reader, work.pieces())) {
               writer.write(reads::read);
             }
           });
@@ -61,18 +61,18 @@ public final class ShardSteps {
   /** Hands over the frames of a shard's pieces, each with its piece's number. */
   public static DecodedShard decode(
       JobSpec job,
-      String shard,
-      List<Piece> pieces,
+      ShardWork work,
       BiConsumer<Integer, DecodedFrames> frames,
       Consumer<PieceFailure> failures)
       throws IOException {
-    if (!job.shardWriter(shard, pieces, BeamReporter.of(job)).isNeeded()) {
-      return new DecodedShard(List.of(), Map.of());
+    if (!job.shardWriter(work, BeamReporter.of(job)).isNeeded()) {
+      return new DecodedShard(ShardWork.of(work.name(), List.of()), Map.of());
     }
     job.settings().decoderChain().requireOneUsable();
     Map<Integer, DecodeReport> reports = new HashMap<>();
+    List<Piece> pieces = work.pieces();
     job.withReader(
-        shard,
+        work.name(),
         reader -> {
           for (int piece : IntStream.range(0, pieces.size()).toArray()) {
             try {
@@ -83,7 +83,7 @@ public final class ShardSteps {
             }
           }
         });
-    return new DecodedShard(pieces, reports);
+    return new DecodedShard(work, reports);
   }
 
   public static void resize(
@@ -110,12 +110,11 @@ public final class ShardSteps {
   /** Joins the frames of a shard's pieces into rows, and writes it. */
   public static void write(
       JobSpec job,
-      String shard,
       DecodedShard decoded,
       Iterable<PieceFailure> failures,
       Iterable<KV<Integer, ResizedFrames>> resized)
       throws IOException {
-    ShardWriter writer = job.shardWriter(shard, decoded.pieces, BeamReporter.of(job));
+    ShardWriter writer = job.shardWriter(decoded.work, BeamReporter.of(job));
     if (!writer.isNeeded()) {
       return;
     }

@@ -69,6 +69,7 @@ public final class WriteLedger extends PTransform<PCollection<String>, PDone> {
 
   private void finish(LedgerCounts counts) throws IOException {
     PlanTotals totals = Preflight.totals(job.dataset(), job.run()).orElseThrow();
+    job.dataset().discardDrafts(BeamReporter.of(job));
     job.judge(totals.summary(), job.ledger().finish(counts, totals.videos()));
   }
 }

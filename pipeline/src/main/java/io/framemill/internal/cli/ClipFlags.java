@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 /** The flags that say what to make of a video, and how to read it. */
 final class ClipFlags {
   static final String PLUGINS_HELP =
-      "Local or gs:// plugin jars with commas between, or a folder of them.";
+      "Local, gs:// or s3:// plugin jars with commas between, or a folder of them.";
 
   private static final int MAX_RECORD_MIB = 1024;
   private static final double MAX_SECONDS = 1e7;

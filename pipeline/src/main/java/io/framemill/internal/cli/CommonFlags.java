@@ -19,6 +19,12 @@ final class CommonFlags {
   @Option(names = "--verbose", description = "Shows logs and stack traces.")
   boolean verbose;
 
+  @Option(
+      names = "--s3Endpoint",
+      paramLabel = "URL",
+      description = "The server for s3://, on all workers; else as AWS_ENDPOINT_URL says, or AWS.")
+  @Nullable String s3Endpoint;
+
   // Beam's flags for Cloud Storage, which Framemill's own client follows too.
   @Option(names = "--gcsEndpoint", hidden = true)
   @Nullable String gcsEndpoint;
@@ -36,7 +42,12 @@ final class CommonFlags {
         (gcsEndpoint != null && gcsEndpoint.startsWith("http://"))
             || (credentialFactoryClass != null
                 && credentialFactoryClass.endsWith("NoopCredentialFactory"));
-    return new Storage(gcsEndpoint, anonymous);
+    if (s3Endpoint != null && !s3Endpoint.matches("https?://[\\w.:\\[\\]-]+[\\w./-]*")) {
+      throw new UsageException(
+          "--s3Endpoint must be a URL such as http://localhost:9000, not "
+              + Words.quoted(Locations.scrub(s3Endpoint)));
+    }
+    return new Storage(gcsEndpoint, anonymous, s3Endpoint);
   }
 
   /** Returns the command's own flags. */

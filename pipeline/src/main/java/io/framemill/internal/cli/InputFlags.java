@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 /** The flags that say which videos there are. */
 final class InputFlags {
   private static final String INPUT_HELP =
-      "A video, folder, glob or manifest: a path, or a file, gs or http(s) URL.";
+      "A video, folder, glob, archive or manifest: a path, or a file, gs, s3 or http(s) URL.";
 
   @Option(names = "--input", paramLabel = "PATH", description = INPUT_HELP)
   @Nullable String input;

@@ -8,7 +8,6 @@ import io.framemill.internal.Words;
 import io.framemill.internal.beam.BeamReporter;
 import io.framemill.internal.dataset.DatasetLock;
 import io.framemill.internal.dataset.Descriptor;
-import io.framemill.internal.input.LabelMap;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.internal.plan.Preflight;
 import io.framemill.internal.report.Summary;
@@ -101,7 +100,7 @@ final class RunCommand implements Cli.Action {
       if (!RunnerOptions.isInProcess(flags)) {
         // A cluster would repeat the step that refuses other settings, for minutes, before it said
         // so.
-        Preflight.checkSettings(job, LabelMap.read(job.input(), progress::note));
+        Preflight.checkOutput(job, true, progress::note);
         progress.note(
             "Submitting the job to "
                 + RunnerOptions.runner(flags)

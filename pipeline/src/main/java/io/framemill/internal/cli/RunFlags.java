@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
  * The flags of a job. Parsing, help, the docs' table and the Flex Template's metadata follow these.
  */
 public final class RunFlags {
-  private static final String OUTPUT_HELP = "The dataset's folder, local or gs://.";
+  private static final String OUTPUT_HELP = "The dataset's folder: local, gs:// or s3://.";
   private static final int MAX_SHARD_MIB = 1 << 20;
 
   @Mixin InputFlags input = new InputFlags();
@@ -68,6 +68,11 @@ public final class RunFlags {
       description = "Tries again every video that failed in an earlier run.")
   boolean retryFailed;
 
+  @Option(
+      names = "--refresh",
+      description = "Brings the rows of videos that have changed up to date.")
+  boolean refresh;
+
   @Option(names = "--overwrite", description = "Replaces the dataset that is in the folder.")
   boolean overwrite;
 
@@ -104,7 +109,7 @@ public final class RunFlags {
     String folder = Locations.absolute(requireNonNullElse(output, "/dev/null/" + run));
     if (Locations.isHttp(folder) || Locations.isNamed(folder)) {
       throw new UsageException(
-          "--output must be a local folder or gs://, not " + Locations.scrub(folder));
+          "--output must be a local folder, gs:// or s3://, not " + Locations.scrub(folder));
     }
     ClipSettings settings =
         clips.settings(
@@ -121,6 +126,7 @@ public final class RunFlags {
         Flags.within("--maxFailedFraction", maxFailedFraction, 0, 1),
         dryRun,
         retryFailed,
+        refresh,
         overwrite,
         fuse,
         clips.isolate,

@@ -133,7 +133,7 @@ public final class RunnerOptions {
         }
         if (flags.output != null && !Locations.isRemote(flags.output)) {
           throw new UsageException(
-              "--output must be a gs:// folder on Dataflow, whose workers share no disk");
+              "--output must be a gs:// or s3:// folder on Dataflow, whose workers share no disk");
         }
       }
       default -> {}

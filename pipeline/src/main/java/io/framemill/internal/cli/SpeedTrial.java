@@ -6,6 +6,7 @@ import io.framemill.internal.clip.ClipSet;
 import io.framemill.internal.clip.ClipSettings;
 import io.framemill.internal.clip.DecodeReport;
 import io.framemill.internal.clip.Estimate;
+import io.framemill.internal.clip.Fingerprint;
 import io.framemill.internal.clip.Piece;
 import io.framemill.internal.clip.ReadAhead;
 import io.framemill.internal.format.MeasuredStream;
@@ -149,7 +150,7 @@ final class SpeedTrial {
     for (int count = 0; count < VIDEOS_A_SHARD && !stopped; count++) {
       VideoRequest video = videos.get(Math.floorMod(nextVideo.getAndIncrement(), videos.size()));
       try {
-        String fingerprint = reader.fingerprint(video, null, true);
+        Fingerprint fingerprint = reader.fingerprint(video, Fingerprint.NONE, true);
         Estimate plan = reader.estimate(video, FORMAT);
         pieces.add(new Piece(video, fingerprint, plan, ClipSet.first(plan.clips())));
       } catch (VideoException e) {

@@ -168,10 +168,11 @@ public final class ClipReader implements AutoCloseable {
   /**
    * Returns what changes when a request does, or one of its files.
    *
-   * @param stored the dataset's fingerprint of this video, if any, since it may be of an older form
+   * @param stored the dataset's fingerprint of this video, which may spare reading or be of an
+   *     older form
    * @param toRead whether the video is likely to be opened next
    */
-  public String fingerprint(VideoRequest request, @Nullable String stored, boolean toRead)
+  public Fingerprint fingerprint(VideoRequest request, Fingerprint stored, boolean toRead)
       throws VideoException, IOException {
     return runner.lookUp(
         request, (worker, none) -> worker.fileOf(request, toRead).fingerprint(request, stored));
@@ -180,12 +181,13 @@ public final class ClipReader implements AutoCloseable {
   /**
    * Returns many fingerprints by id, at less cost than one by one, but may leave any of them out.
    */
-  public Map<String, String> fingerprints(List<VideoRequest> requests) throws IOException {
+  public Map<String, Fingerprint> fingerprints(
+      List<VideoRequest> requests, Map<String, Fingerprint> stored) throws IOException {
     runner.closeLatest();
     try {
       return requests.isEmpty()
           ? Map.of()
-          : supervisor.call((worker, none) -> worker.fingerprints(requests));
+          : supervisor.call((worker, none) -> worker.fingerprints(requests, stored));
     } catch (VideoException e) {
       return Map.of();
     }

@@ -1,6 +1,9 @@
 package io.framemill.internal.clip;
 
+import static java.util.Objects.requireNonNull;
+
 import io.framemill.UsageException;
+import io.framemill.internal.format.ParquetCells;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.isolate.Deadline;
 import io.framemill.spi.DecodeOptions;
@@ -21,6 +24,7 @@ final class ClipWorker implements AutoCloseable {
   private final Deadline deadline;
   private final IntSupplier threads;
 
+  private final ParquetCells parquetCells;
   private @Nullable VideoFile file;
   private volatile Runnable coreReleased = () -> {};
 
@@ -28,6 +32,7 @@ final class ClipWorker implements AutoCloseable {
     this.settings = settings;
     this.deadline = deadline;
     this.threads = threads;
+    parquetCells = new ParquetCells(settings.storage());
     Thread.currentThread().setContextClassLoader(settings.catalog().loader());
   }
 
@@ -39,6 +44,10 @@ final class ClipWorker implements AutoCloseable {
     return deadline;
   }
 
+  ParquetCells parquetCells() {
+    return parquetCells;
+  }
+
   /** Sets what {@link DecodeOptions#releaseCore} does from now on. */
   void onCoreReleased(Runnable action) {
     coreReleased = action;
@@ -47,7 +56,7 @@ final class ClipWorker implements AutoCloseable {
   /** Returns a request's file, which is looked up unless the last request had it too. */
   VideoFile fileOf(VideoRequest request, boolean toRead) throws VideoException, IOException {
     if (file == null || !file.serves(request.location())) {
-      close();
+      closeFile();
       file = new VideoFile(request.location(), toRead, this);
     }
     file.allowTime();
@@ -55,13 +64,16 @@ final class ClipWorker implements AutoCloseable {
   }
 
   /** Passes over what is missing, and stops at any other fault, which may be slow to repeat. */
-  Map<String, String> fingerprints(List<VideoRequest> requests) throws VideoException {
-    Map<String, String> found = new HashMap<>();
+  Map<String, Fingerprint> fingerprints(
+      List<VideoRequest> requests, Map<String, Fingerprint> stored) throws VideoException {
+    Map<String, Fingerprint> found = new HashMap<>();
     for (VideoRequest request : requests) {
       deadline.check();
       deadline.restart();
       try {
-        found.put(request.id(), fileOf(request, false).fingerprint(request, null));
+        found.put(
+            request.id(),
+            fileOf(request, false).fingerprint(request, requireNonNull(stored.get(request.id()))));
       } catch (VideoException | IOException | UsageException e) {
         if (!(e instanceof NoSuchFileException)) {
           break;
@@ -101,10 +113,16 @@ final class ClipWorker implements AutoCloseable {
     }
   }
 
-  @Override
-  public void close() throws IOException {
+  void closeFile() throws IOException {
     try (VideoFile last = file) {
       file = null;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (parquetCells) {
+      closeFile();
     }
   }
 }

@@ -14,15 +14,25 @@ import org.jspecify.annotations.Nullable;
  * @param plan what all of the video's clips came to then; null to take them all, unplanned
  */
 public record Piece(
-    VideoRequest request, String fingerprint, @Nullable Estimate plan, ClipSet clips)
+    VideoRequest request, Fingerprint fingerprint, @Nullable Estimate plan, ClipSet clips)
     implements Serializable {
   static Piece whole(VideoRequest request) {
-    return new Piece(request, "", null, ClipSet.NONE);
+    return new Piece(request, Fingerprint.NONE, null, ClipSet.NONE);
   }
 
   /** Returns what the clips of a planned piece come to. */
   public Estimate share() {
     return requireNonNull(plan).shareOf(clips.size());
+  }
+
+  /** Joins two pieces of one video. */
+  public Piece plus(Piece other) {
+    return with(clips.plus(other.clips));
+  }
+
+  /** Returns another piece of the same video. */
+  public Piece with(ClipSet otherClips) {
+    return new Piece(request, fingerprint, plan, otherClips);
   }
 
   /** See {@link Estimate#toStore}. */
@@ -34,8 +44,6 @@ public record Piece(
   public List<Piece> split(int pieces) {
     List<Integer> cheapCuts =
         plan == null || plan.cheapCuts() == null ? List.of() : plan.cheapCuts();
-    return clips.split(Math.min(pieces, clips.size()), cheapCuts).stream()
-        .map(some -> new Piece(request, fingerprint, plan, some))
-        .toList();
+    return clips.split(Math.min(pieces, clips.size()), cheapCuts).stream().map(this::with).toList();
   }
 }

@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class Pricing {
   private static final long MAX_VIDEO_BYTES = 1L << 40;
 
-  /** Every row repeats its video's text, and holds it in memory several times over. */
-  private static final long MAX_TEXT_BYTES = 16 << 20;
-
   /** A plan that looks at content is priced as a clip of so many candidates at most. */
   private static final int GUESSED_FRAMES = 64;
 
@@ -47,7 +44,7 @@ final class Pricing {
                   Arrays.copyOf(
                       clips.get(0).frames(), Math.min(GUESSED_FRAMES, clips.get(0).length()))));
     }
-    checkText(sampled);
+    sampled.request().checkText();
     long textBytes = format.textBytes(sampled.metadata());
     long rows = 0;
     long bytes = 0;
@@ -106,20 +103,5 @@ final class Pricing {
       return new Savings(pictures, sampled.video().picturesToDecode(exact.get()), advice);
     }
     return advice.isEmpty() ? null : new Savings(0, 0, advice);
-  }
-
-  private static void checkText(SampledVideo sampled) throws VideoException {
-    long bytes = sampled.metadata().manifestBytes();
-    if (bytes > MAX_TEXT_BYTES) {
-      throw new VideoException(
-          Reason.TOO_LARGE,
-          "its label, caption and annotations come to "
-              + Words.bytes(bytes)
-              + ", above the limit of "
-              + Words.bytes(MAX_TEXT_BYTES)
-              + " for a row; shorten them, from line "
-              + sampled.request().line()
-              + " of the input");
-    }
   }
 }

@@ -103,7 +103,7 @@ final class RequestRunner {
       if (latest != null) {
         supervisor.call(
             (worker, none) -> {
-              worker.close();
+              worker.closeFile();
               return true;
             });
       }

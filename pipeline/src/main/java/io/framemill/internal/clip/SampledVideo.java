@@ -201,16 +201,7 @@ final class SampledVideo {
 
   VideoMetadata metadata() {
     VideoInfo whole = video.info();
-    return new VideoMetadata(
-        request.id(),
-        source,
-        whole.frameCount(),
-        whole.declaredRate(),
-        whole.size(),
-        request.label(),
-        request.labelIndex(),
-        request.caption(),
-        request.annotations());
+    return request.metadata(source, whole.frameCount(), whole.declaredRate(), whole.size());
   }
 
   /** Returns the header of one clip of {@code count}, in its first view and in one part. */

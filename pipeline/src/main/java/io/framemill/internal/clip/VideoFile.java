@@ -1,10 +1,10 @@
 package io.framemill.internal.clip;
 
-import io.framemill.internal.Hashes;
 import io.framemill.internal.input.VideoLocation;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
+import io.framemill.internal.storage.Member;
 import io.framemill.internal.storage.Storage;
 import io.framemill.internal.storage.StoredFile;
 import io.framemill.internal.storage.Traffic;
@@ -17,11 +17,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A video's file, or its images: looked up once and opened once, however many requests name it. */
@@ -35,6 +32,7 @@ final class VideoFile implements Traffic, Closeable {
   private final LongAdder bytesRead = new LongAdder();
   private final List<StoredFile> files = new ArrayList<>();
   private final Source source;
+  private final Fingerprinter fingerprinter;
   private @Nullable OpenVideo video;
   private @Nullable VideoException refusal;
   private boolean openingFailed;
@@ -48,6 +46,7 @@ final class VideoFile implements Traffic, Closeable {
         location.isNamed()
             ? new Source.Named(location.locations().get(0))
             : location.list() ? findImages() : find(location.locations().get(0), toRead);
+    this.fingerprinter = new Fingerprinter(storage, this, files, source);
   }
 
   private Source findImages() throws VideoException, IOException {
@@ -59,8 +58,7 @@ final class VideoFile implements Traffic, Closeable {
   }
 
   private Source find(String path, boolean toRead) throws IOException {
-    StoredFile file =
-        toRead ? storage.findToRead(path, this) : storage.blob(storage.find(path, this), this);
+    StoredFile file = lookUp(path, toRead);
     if (!file.info().folder()) {
       files.add(file);
       return new Source.File(file);
@@ -69,6 +67,17 @@ final class VideoFile implements Traffic, Closeable {
       files.add(storage.blob(inside, this));
     }
     return new Source.Folder(List.copyOf(files));
+  }
+
+  private StoredFile lookUp(String path, boolean toRead) throws IOException {
+    FileInfo found = location.found();
+    if (found != null && found.member() instanceof Member.InParquet cell) {
+      return new StoredFile(found, () -> worker.parquetCells().open(cell, this));
+    }
+    if (toRead) {
+      return found == null ? storage.findToRead(path, this) : storage.toRead(found, this);
+    }
+    return storage.blob(found == null ? storage.find(path, this) : found, this);
   }
 
   /** Looks up a file that goes with the video, such as a mask. */
@@ -103,9 +112,7 @@ final class VideoFile implements Traffic, Closeable {
       return false;
     }
     for (StoredFile file : files) {
-      // Reads of a remote file are pinned to its version.
-      String path = file.info().location();
-      if (Locations.isLocal(path) && !storage.stat(path).equals(Optional.of(file.info()))) {
+      if (storage.mayHaveChanged(file.info())) {
         return false;
       }
     }
@@ -139,56 +146,8 @@ final class VideoFile implements Traffic, Closeable {
     }
   }
 
-  /** Returns a hash of the request, and of the versions of its files. Datasets store it. */
-  String fingerprint(VideoRequest request, @Nullable String stored) throws IOException {
-    List<Optional<FileInfo>> extras = new ArrayList<>();
-    List<String> masks = new ArrayList<>();
-    for (String extra :
-        Stream.of(request.image(), request.mask()).filter(Objects::nonNull).toList()) {
-      // Whether one that is missing matters is for the recipe to say.
-      Optional<FileInfo> found =
-          Locations.isNamed(extra) ? Optional.empty() : storage.stat(extra, this);
-      extras.add(found);
-      if (extra.equals(request.mask()) && found.filter(FileInfo::folder).isPresent()) {
-        storage
-            .list(extra)
-            .forEach(mask -> masks.add(mask.name() + " " + mask.size() + "@" + mask.version()));
-      }
-    }
-    String current = fingerprint(request, extras, masks, "");
-    // Format 1 marked the files of a server without ranges, and such fingerprints still count.
-    return stored != null
-            && !stored.equals(current)
-            && stored.equals(fingerprint(request, extras, masks, " whole"))
-        ? stored
-        : current;
-  }
-
-  private String fingerprint(
-      VideoRequest request,
-      List<Optional<FileInfo>> extras,
-      List<String> masks,
-      String withoutRanges) {
-    Function<FileInfo, String> version =
-        file -> file.size() + "@" + file.version() + (file.hasRanges() ? "" : withoutRanges);
-    List<String> versions = new ArrayList<>();
-    for (StoredFile file : files) {
-      if (source instanceof Source.Folder) {
-        versions.add(file.info().name());
-      }
-      versions.add(version.apply(file.info()));
-    }
-    extras.forEach(extra -> versions.add(extra.map(version).orElse("")));
-    versions.addAll(masks);
-    return Hashes.hex(
-        versions,
-        request.start(),
-        request.end(),
-        request.params(),
-        request.label(),
-        request.labelIndex(),
-        request.caption(),
-        request.annotations());
+  Fingerprint fingerprint(VideoRequest request, Fingerprint stored) throws IOException {
+    return fingerprinter.of(request, stored);
   }
 
   /** Returns the bytes that were read since this was last asked. */

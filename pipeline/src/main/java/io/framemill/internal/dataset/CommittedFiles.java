@@ -50,21 +50,21 @@ public record CommittedFiles(List<ShardLine> shards, List<FileInfo> records) {
 
   private static ShardLine matching(Dataset dataset, FileInfo shard, Set<ShardLine> claims)
       throws IOException {
-    // Reading a shard is needed only to tell which of two attempts won.
-    String checksum = claims.size() > 1 ? dataset.checksum(shard) : null;
-    return claims.stream()
-        .filter(
-            claim ->
-                claim.bytes() == shard.size()
-                    && (checksum == null || claim.crc32c().equals(checksum)))
+    List<ShardLine> ofItsSize =
+        claims.stream().filter(claim -> claim.bytes() == shard.size()).toList();
+    // Reading a shard is needed only to tell which of two attempts, or of two versions, is there.
+    String checksum = ofItsSize.size() > 1 ? dataset.checksum(shard) : null;
+    return ofItsSize.stream()
+        .filter(claim -> checksum == null || claim.crc32c().equals(checksum))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new JobException(
-                    shard.location()
-                        + " matches no receipt, so it or "
-                        + Dataset.STATE
-                        + " was changed; remove that shard to have its rows made again, or pass"
-                        + " --overwrite"));
+        .orElseThrow(() -> withoutReceipt(shard));
+  }
+
+  static JobException withoutReceipt(FileInfo shard) {
+    return new JobException(
+        shard.location()
+            + " matches no receipt, so it or "
+            + Dataset.STATE
+            + " was changed; remove that shard to have its rows made again, or pass --overwrite");
   }
 }

@@ -1,16 +1,20 @@
 package io.framemill.internal.dataset;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import io.framemill.UsageException;
 import io.framemill.internal.Json;
+import io.framemill.internal.Reporter;
 import io.framemill.internal.Sink;
+import io.framemill.internal.Words;
 import io.framemill.internal.format.Row;
 import io.framemill.internal.format.RowHeader;
 import io.framemill.internal.format.ShardFormat;
+import io.framemill.internal.format.VideoMetadata;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
@@ -19,9 +23,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
@@ -77,6 +84,10 @@ public record Dataset(Storage storage, String root) implements Serializable {
     return Locations.child(root, "shards.jsonl");
   }
 
+  String receiptPath(ShardLine shard) {
+    return path(Folder.RECEIPTS, shard.receiptName());
+  }
+
   public static String shardName(String run, int group, int number, ShardFormat format) {
     return String.format(Locale.ROOT, "%s-%05d-%05d.%s", run, group, number, format.name());
   }
@@ -105,6 +116,21 @@ public record Dataset(Storage storage, String root) implements Serializable {
 
   public Draft draft(String location, Draft.Mode mode) throws IOException {
     return storage.draft(location, path(Folder.SCRATCH), mode);
+  }
+
+  /** Frees the unfinished uploads of processes that were killed. A failure is only worth a note. */
+  public void discardDrafts(Reporter reporter) {
+    Set<String> folders = Arrays.stream(Folder.values()).map(this::path).collect(toSet());
+    try {
+      storage.discardDrafts(
+          root, file -> folders.contains(Locations.parent(file)) || file.equals(shardListPath()));
+    } catch (IOException e) {
+      reporter.note(
+          "Warning: any unfinished uploads of killed runs stay, and are billed: "
+              + Words.cause(e)
+              + ". Allow s3:ListBucketMultipartUploads and s3:AbortMultipartUpload, or give the"
+              + " bucket a lifecycle rule that aborts them");
+    }
   }
 
   /** Writes a small file in one step; false if one was there and stays. */
@@ -175,8 +201,20 @@ public record Dataset(Storage storage, String root) implements Serializable {
   }
 
   public void read(FileInfo shard, boolean pixels, Sink<Row> rows) throws IOException {
-    requireNonNull(ShardFormat.BY_NAME.get(Locations.extension(shard.location())))
-        .read(storage, shard, pixels, rows);
+    formatOf(shard.location()).read(storage, shard, pixels, rows);
+  }
+
+  /** Returns what a shard's rows say of a video, unless that would take reading their pixels. */
+  public Optional<VideoMetadata> peek(String shard, String videoId) throws IOException {
+    List<VideoMetadata> videos = new ArrayList<>();
+    if (formatOf(shard).skipsPixels()) {
+      read(storage.find(path(Folder.DATA, shard)), false, row -> videos.add(row.header().video()));
+    }
+    return videos.stream().filter(video -> video.videoId().equals(videoId)).findFirst();
+  }
+
+  private static ShardFormat formatOf(String shard) {
+    return requireNonNull(ShardFormat.BY_NAME.get(Locations.extension(shard)));
   }
 
   /** Returns a file's CRC-32C, as {@code shards.jsonl} spells it. */

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.joining;
 import io.framemill.internal.clip.ClipCoverage;
 import io.framemill.internal.clip.ClipSet;
 import io.framemill.internal.clip.DecodeReport;
+import io.framemill.internal.clip.Fingerprint;
 import io.framemill.spi.Reason;
 import java.util.List;
 import java.util.Objects;
@@ -50,13 +51,22 @@ public final class History {
     return outcomes.reduce((earlier, later) -> later);
   }
 
-  /** Returns an outcome that wrote rows, if there is one. */
-  public Optional<Outcome> firstWritten() {
+  private Optional<Outcome> firstWritten() {
     return written.stream().findFirst();
   }
 
-  public ClipSet writtenClips() {
-    return done;
+  /** Returns the outcomes that wrote rows. */
+  public List<Outcome> written() {
+    return written;
+  }
+
+  /** Returns the latest fingerprint that fits its rows; without rows, that of its failure. */
+  public Fingerprint fingerprint() {
+    return (written.isEmpty()
+            ? standingFailures().stream().findFirst()
+            : last(of(Outcome.Kind.WRITTEN, Outcome.Kind.FRESH)))
+        .map(Outcome::fingerprint)
+        .orElse(Fingerprint.NONE);
   }
 
   public boolean isComplete() {
@@ -67,12 +77,44 @@ public final class History {
   }
 
   public boolean isStale() {
-    return !written.isEmpty()
-        && last(of(Outcome.Kind.STALE, Outcome.Kind.FRESH))
-            .filter(mark -> mark.kind() == Outcome.Kind.STALE)
-            // An older mark is about rows that have since been removed.
-            .filter(mark -> mark.run().compareTo(written.get(0).run()) > 0)
-            .isPresent();
+    return staleMark().isPresent();
+  }
+
+  /** Returns a mark that still holds: one of the last run that marked, about rows older than it. */
+  private Optional<Outcome> staleMark() {
+    List<Outcome> marks =
+        of(
+                Outcome.Kind.STALE,
+                Outcome.Kind.FRESH,
+                Outcome.Kind.TEXT_CHANGED,
+                Outcome.Kind.FRAMES_CHANGED)
+            .toList();
+    return marks.stream()
+        .filter(
+            mark ->
+                mark.kind() != Outcome.Kind.FRESH
+                    && mark.run().equals(marks.get(marks.size() - 1).run()))
+        .filter(mark -> written.stream().anyMatch(rows -> isAbout(mark, rows)))
+        .findFirst();
+  }
+
+  private static boolean isAbout(Outcome mark, Outcome rows) {
+    return rows.run().compareTo(mark.run()) < 0
+        && (mark.shard() == null || mark.shard().equals(rows.shard()));
+  }
+
+  private String whyStale(Outcome mark) {
+    return Stream.concat(
+            Stream.of(mark),
+            of(Outcome.Kind.FAILED).filter(failure -> failure.run().equals(mark.run())))
+        .map(Outcome::message)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .map(cause -> cause + ". Its earlier rows stay")
+        .orElse(
+            mark.source()
+                + ": it or its manifest rows changed after its rows were written, or an upgrade"
+                + " reads them otherwise; pass --refresh to bring its rows up to date");
   }
 
   /** Returns whether a run had something to say of this video. */
@@ -106,7 +148,10 @@ public final class History {
   /** Returns whether a new outcome would leave the video's line of the ledger as it is. */
   public boolean isRepeatedBy(Outcome outcome) {
     return outcome.kind() == Outcome.Kind.STALE
-        ? isStale()
+        ? staleMark()
+            .filter(
+                mark -> !mark.editsAShard() && Objects.equals(mark.message(), outcome.message()))
+            .isPresent()
         : !outcome.willBeRetried()
             && standingFailures().stream()
                 .anyMatch(failure -> failure.carriedTo(outcome.run()).equals(outcome));
@@ -153,14 +198,9 @@ public final class History {
           null,
           null);
     }
-    if (isStale()) {
-      return withRows(
-          LedgerLine.Status.STALE,
-          null,
-          subject.source()
-              + ": it or its manifest rows changed after its rows were written, or an upgrade reads"
-              + " them otherwise; pass --overwrite to make all rows anew, or list it under a new"
-              + " id");
+    Optional<Outcome> stale = staleMark();
+    if (stale.isPresent()) {
+      return withRows(LedgerLine.Status.STALE, null, whyStale(stale.get()));
     }
     return isComplete()
         ? withRows(LedgerLine.Status.OK, null, null)

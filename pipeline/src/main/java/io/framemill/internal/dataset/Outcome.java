@@ -8,6 +8,7 @@ import io.framemill.internal.clip.ClipReader;
 import io.framemill.internal.clip.ClipSet;
 import io.framemill.internal.clip.DecodeReport;
 import io.framemill.internal.clip.Estimate;
+import io.framemill.internal.clip.Fingerprint;
 import io.framemill.internal.clip.Piece;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.spi.Reason;
@@ -27,7 +28,7 @@ public record Outcome(
     String run,
     String videoId,
     String source,
-    String fingerprint,
+    Fingerprint fingerprint,
     @Nullable String shard,
     @Nullable ClipSet clips,
     @Nullable Estimate estimate,
@@ -44,12 +45,18 @@ public record Outcome(
     WRITTEN,
     /** The video has changed since its rows were written. */
     STALE,
-    /** It is again as it was then. */
-    FRESH
+    /** It is again as it was then, or its files have only been copied or touched. */
+    FRESH,
+    /** Its rows in this shard are to get its new text. Until they have, it is stale. */
+    TEXT_CHANGED,
+    /**
+     * Its rows in this shard are to go, for any that are pending there. Until then, it is stale.
+     */
+    FRAMES_CHANGED
   }
 
   /** Returns an outcome about a whole video. */
-  public static Outcome of(Kind kind, String run, VideoRequest video, String fingerprint) {
+  public static Outcome of(Kind kind, String run, VideoRequest video, Fingerprint fingerprint) {
     return new Outcome(
         kind,
         run,
@@ -81,6 +88,57 @@ public record Outcome(
         null,
         null,
         null);
+  }
+
+  /** Returns the plan to change the rows of a written outcome. */
+  public static Outcome edit(
+      Kind kind, String run, VideoRequest video, Fingerprint fingerprint, Outcome written) {
+    return new Outcome(
+        kind,
+        run,
+        video.id(),
+        video.location().describe(),
+        fingerprint,
+        written.shard,
+        written.clips,
+        written.estimate,
+        null,
+        null,
+        null);
+  }
+
+  public boolean editsAShard() {
+    return kind == Kind.TEXT_CHANGED || kind == Kind.FRAMES_CHANGED;
+  }
+
+  /** Returns the work of giving rows new text, which is that of copying them; of any other, 0. */
+  public long copyCost() {
+    return kind == Kind.TEXT_CHANGED
+        ? requireNonNull(estimate).shareOf(requireNonNull(clips).size()).bytes()
+        : 0;
+  }
+
+  /** Returns this written outcome, once its rows have the text of an edit. */
+  Outcome withTextOf(Outcome edit) {
+    return new Outcome(
+        kind,
+        edit.run,
+        videoId,
+        edit.source,
+        edit.fingerprint,
+        shard,
+        clips,
+        estimate,
+        null,
+        null,
+        report);
+  }
+
+  /** Returns this stale mark with what keeps the video from being made anew. */
+  public Outcome because(VideoRequest video, VideoException cause) {
+    String text = video.named(cause).getMessage();
+    return new Outcome(
+        kind, run, videoId, source, fingerprint, shard, clips, estimate, null, text, null);
   }
 
   /** Returns the piece that a pending outcome is about. */

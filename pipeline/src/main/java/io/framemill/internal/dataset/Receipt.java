@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 
 /** The content of a stored plan, or of a shard's receipt. */
 public record Receipt(List<Outcome> outcomes) {
@@ -40,9 +41,12 @@ public record Receipt(List<Outcome> outcomes) {
             .collect(toSet());
     for (FileInfo file : files) {
       try (InputStream in = storage.read(file)) {
+        // A plan may also name shards of earlier runs, whose receipts are no answer to it.
+        String run = file.name().split("-", 2)[0];
+        boolean isPlan = ShardLine.ofReceipt(file.name()).isEmpty();
         split(
             in.readAllBytes(),
-            ShardLine.ofReceipt(file.name()).isPresent() ? Set.of() : answered,
+            shard -> isPlan && shard.startsWith(run) && answered.contains(shard),
             outcomes);
       } catch (JsonProcessingException e) {
         throw Json.damaged(file.location(), e);
@@ -51,7 +55,7 @@ public record Receipt(List<Outcome> outcomes) {
   }
 
   private static void split(
-      byte[] json, Set<String> shardsToSkip, BiConsumer<String, byte[]> outcomes)
+      byte[] json, Predicate<String> isAnswered, BiConsumer<String, byte[]> outcomes)
       throws IOException {
     try (JsonParser parser = Json.MAPPER.createParser(json)) {
       if (parser.nextToken() != JsonToken.START_OBJECT
@@ -67,7 +71,7 @@ public record Receipt(List<Outcome> outcomes) {
           shard = "shard".equals(parser.currentName()) ? parser.getText() : shard;
           parser.skipChildren();
         }
-        if (!shardsToSkip.contains(shard)) {
+        if (!isAnswered.test(shard)) {
           outcomes.accept(
               videoId,
               Arrays.copyOfRange(json, start, (int) parser.currentLocation().getByteOffset()));

@@ -56,6 +56,10 @@ public record ShardLine(String name, long rows, long bytes, String crc32c, @Null
             parts.group(1), number.applyAsLong(2), number.applyAsLong(3), parts.group(4), items));
   }
 
+  ShardLine withoutItems() {
+    return new ShardLine(name, rows, bytes, crc32c, null);
+  }
+
   public String receiptName() {
     String counts = items == null ? "" : ".v" + items.view + "a" + items.annotation;
     return name + "." + rows + "." + bytes + "." + crc32c + counts + ".json";

@@ -21,7 +21,10 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Writes one shard and commits it: the draft, then its receipt, then its name in {@code data/}. */
+/**
+ * Writes one shard and commits it: the draft, then its receipt, then its name in {@code data/}. One
+ * that replaces an {@link OldShard} gets the rows that stay after those that are decoded.
+ */
 public final class ShardWriter {
   /** A piece's first rows wait here, so that most failures leave nothing to take back. */
   private static final long HELD_BYTES = 32 << 20;
@@ -37,38 +40,37 @@ public final class ShardWriter {
   private final Dataset dataset;
   private final ShardFormat format;
   private final String run;
-  private final String name;
-  private final List<Piece> pieces;
+  private final ShardWork work;
+  private final String location;
   private final Reporter reporter;
   private final SortedMap<Integer, Outcome> outcomes = new TreeMap<>();
 
   public ShardWriter(
-      Dataset dataset,
-      ShardFormat format,
-      String run,
-      String name,
-      List<Piece> pieces,
-      Reporter reporter) {
+      Dataset dataset, ShardFormat format, String run, ShardWork work, Reporter reporter) {
     this.dataset = dataset;
     this.format = format;
     this.run = run;
-    this.name = name;
-    this.pieces = pieces;
+    this.work = work;
+    this.location = dataset.path(Dataset.Folder.DATA, work.name());
     this.reporter = reporter;
   }
 
-  /** Returns whether the shard has pieces, and no earlier attempt has committed it. */
+  /**
+   * Returns whether there is work, and no earlier attempt has made the new shard or removed the
+   * old.
+   */
   public boolean isNeeded() throws IOException {
-    return !pieces.isEmpty()
-        && dataset.storage().stat(dataset.path(Dataset.Folder.DATA, name)).isEmpty();
+    return work.edits().isEmpty()
+        ? !work.pieces().isEmpty() && dataset.storage().stat(location).isEmpty()
+        : dataset.storage().stat(location).isPresent();
   }
 
   public void write(RowSource source) {
+    Draft.Mode mode = work.edits().isEmpty() ? Draft.Mode.KEEP_EXISTING : Draft.Mode.REPLACE;
     try {
       boolean committed = false;
       while (!committed) {
-        try (Draft draft =
-            dataset.draft(dataset.path(Dataset.Folder.DATA, name), Draft.Mode.KEEP_EXISTING)) {
+        try (Draft draft = dataset.draft(location, mode)) {
           committed = tryWrite(source, draft);
         }
       }
@@ -83,17 +85,36 @@ public final class ShardWriter {
     }
   }
 
-  /** Returns false as soon as a piece fails after some of its rows have gone into the file. */
   private boolean tryWrite(RowSource source, Draft draft) throws IOException {
     MeasuredStream file = new MeasuredStream(draft.stream());
     HeldRows rows = new HeldRows(format.writer(file));
-    for (int number = 0; number < pieces.size(); number++) {
+    if (!writePieces(source, rows)) {
+      return false;
+    }
+    OldShard old = work.edits().isEmpty() ? null : new OldShard(dataset, work);
+    if (old != null) {
+      old.copyRows(outcomes.values(), rows::write);
+      work.edits()
+          .forEach(edit -> reporter.count(Reporter.Count.WORK_DONE, edit.plan().copyCost()));
+    }
+    rows.writer.finish();
+    String checksum = ShardLine.spell(file.getChecksum().getValue());
+    ShardLine line = new ShardLine(work.name(), rows.written, file.bytes(), checksum, rows.items);
+    if (old == null ? commit(draft, line) : old.replaceWith(draft, line, outcomes.values())) {
+      count(line);
+    }
+    return true;
+  }
+
+  /** Returns false as soon as a piece fails after some of its rows have gone into the file. */
+  private boolean writePieces(RowSource source, HeldRows rows) throws IOException {
+    for (int number = 0; number < work.pieces().size(); number++) {
       Outcome before = outcomes.get(number);
       if (before != null && before.kind() == Outcome.Kind.FAILED) {
         continue;
       }
-      Piece piece = pieces.get(number);
-      Outcome outcome = Outcome.pending(run, piece, name);
+      Piece piece = work.pieces().get(number);
+      Outcome outcome = Outcome.pending(run, piece, work.name());
       boolean doomed = false;
       try {
         outcome = outcome.written(source.produce(number, rows));
@@ -110,9 +131,6 @@ public final class ShardWriter {
         return false;
       }
     }
-    rows.writer.finish();
-    String checksum = ShardLine.spell(file.getChecksum().getValue());
-    commit(draft, new ShardLine(name, rows.written, file.bytes(), checksum, rows.items));
     return true;
   }
 
@@ -129,22 +147,24 @@ public final class ShardWriter {
     }
   }
 
-  private void commit(Draft draft, ShardLine line) throws IOException {
+  private boolean commit(Draft draft, ShardLine line) throws IOException {
     dataset.put(
-        dataset.path(Dataset.Folder.RECEIPTS, line.receiptName()),
+        dataset.receiptPath(line),
         Json.bytes(new Receipt(List.copyOf(outcomes.values()))),
         Draft.Mode.KEEP_EXISTING);
-    if (line.rows() > 0 && draft.publish()) {
-      reporter.count(Reporter.Count.ROWS_WRITTEN, line.rows());
-      reporter.count(Reporter.Count.BYTES_WRITTEN, line.bytes());
-      reporter.count(
-          Reporter.Count.CLIPS_WRITTEN,
-          outcomes.values().stream()
-              .map(Outcome::report)
-              .filter(Objects::nonNull)
-              .mapToLong(report -> report.clips().size())
-              .sum());
-    }
+    return line.rows() > 0 && draft.publish();
+  }
+
+  private void count(ShardLine committed) {
+    reporter.count(Reporter.Count.ROWS_WRITTEN, committed.rows());
+    reporter.count(Reporter.Count.BYTES_WRITTEN, committed.bytes());
+    reporter.count(
+        Reporter.Count.CLIPS_WRITTEN,
+        outcomes.values().stream()
+            .map(Outcome::report)
+            .filter(Objects::nonNull)
+            .mapToLong(report -> report.clips().size())
+            .sum());
   }
 
   private final class HeldRows implements Sink<Row> {
@@ -183,11 +203,15 @@ public final class ShardWriter {
 
     private void flush() throws IOException {
       for (Row row : held) {
-        writer.write(row);
-        items = items.plus(row.header());
+        write(row);
       }
-      written += held.size();
       held.clear();
+    }
+
+    void write(Row row) throws IOException {
+      writer.write(row);
+      items = items.plus(row.header());
+      written++;
     }
   }
 }

@@ -3,6 +3,7 @@ package io.framemill.internal.format;
 import com.github.luben.zstd.Zstd;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
@@ -39,9 +40,13 @@ final class ParquetCodecs implements CompressionCodecFactory {
     return new BytesInputDecompressor() {
       @Override
       public BytesInput decompress(BytesInput page, int size) throws IOException {
-        return codec == CompressionCodecName.UNCOMPRESSED
-            ? page
-            : BytesInput.from(expand(codec, page.toInputStream().readAllBytes(), size));
+        if (codec == CompressionCodecName.UNCOMPRESSED) {
+          return page;
+        }
+        // A page of videos may take a gigabyte, which readAllBytes would hold twice.
+        byte[] packed = new byte[Math.toIntExact(page.size())];
+        new DataInputStream(page.toInputStream()).readFully(packed);
+        return BytesInput.from(expand(codec, packed, size));
       }
 
       @Override

@@ -15,6 +15,11 @@ public record ParquetFormat() implements ShardFormat {
   }
 
   @Override
+  public boolean skipsPixels() {
+    return true;
+  }
+
+  @Override
   public Writer writer(MeasuredStream out) throws IOException {
     return new ParquetShardWriter(out);
   }

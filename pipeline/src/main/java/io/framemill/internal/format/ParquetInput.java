@@ -8,14 +8,20 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Sink;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Storage;
+import java.io.Closeable;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.impl.ColumnReadStoreImpl;
+import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
@@ -24,7 +30,6 @@ import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.parquet.io.InputFile;
-import org.apache.parquet.io.MessageColumnIO;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.io.api.Binary;
@@ -40,43 +45,102 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 
 /** Reads any Parquet file as JSON objects, one row group at a time. */
-public final class ParquetInput {
+public final class ParquetInput implements Closeable {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
-  private ParquetInput() {}
+  private final SeekableByteChannel channel;
+  private final ParquetFileReader file;
+
+  /** Reads a file's footer. The channel is this object's to close from then on. */
+  ParquetInput(SeekableByteChannel channel, String name) throws IOException {
+    ParquetReadOptions options =
+        ParquetReadOptions.builder(new PlainParquetConfiguration())
+            .withCodecFactory(new ParquetCodecs())
+            .build();
+    this.channel = channel;
+    try {
+      file = decoding(() -> new ParquetFileReader(new ChannelFile(channel, name), options));
+    } catch (IOException e) {
+      channel.close();
+      throw e;
+    }
+  }
 
   /** Streams the records, with the top-level columns that are wanted. */
   public static void read(
       Storage storage, FileInfo item, Predicate<String> wanted, Sink<ObjectNode> records)
       throws IOException {
-    ParquetReadOptions options =
-        ParquetReadOptions.builder(new PlainParquetConfiguration())
-            .withCodecFactory(new ParquetCodecs())
-            .build();
-    try (SeekableByteChannel channel = storage.open(item);
-        ParquetFileReader file =
-            decoding(() -> new ParquetFileReader(new ChannelFile(channel, item.name()), options))) {
-      MessageType whole = file.getFileMetaData().getSchema();
-      MessageType schema =
-          new MessageType(
-              whole.getName(),
-              whole.getFields().stream().filter(field -> wanted.test(field.getName())).toList());
-      file.setRequestedSchema(schema);
-      MessageColumnIO columns = new ColumnIOFactory().getColumnIO(schema, whole);
-      for (BlockMetaData block : file.getRowGroups()) {
-        if (block.getRowCount() == 0) {
-          file.skipNextRowGroup();
-          continue;
-        }
-        RecordReader<Group> reader =
-            decoding(
-                () ->
-                    columns.getRecordReader(
-                        file.readNextRowGroup(), new GroupRecordConverter(schema)));
-        for (long row = 0; row < block.getRowCount(); row++) {
-          records.accept(decoding(() -> object(reader.read())));
-        }
+    try (ParquetInput input = new ParquetInput(storage.open(item), item.name())) {
+      for (int group = 0; group < input.rowGroups().size(); group++) {
+        input.read(group, input.columns(wanted), records);
       }
+    }
+  }
+
+  MessageType schema() {
+    return file.getFileMetaData().getSchema();
+  }
+
+  MessageType columns(Predicate<String> wanted) {
+    return new MessageType(
+        schema().getName(),
+        schema().getFields().stream().filter(field -> wanted.test(field.getName())).toList());
+  }
+
+  List<BlockMetaData> rowGroups() {
+    return file.getRowGroups();
+  }
+
+  /** Streams a row group's records, and reads no other columns than these. */
+  void read(int rowGroup, MessageType columns, Sink<ObjectNode> records) throws IOException {
+    long rows = rowGroups().get(rowGroup).getRowCount();
+    if (rows == 0) {
+      return;
+    }
+    RecordReader<Group> reader =
+        decoding(
+            () ->
+                new ColumnIOFactory()
+                    .getColumnIO(columns, schema())
+                    .getRecordReader(pages(rowGroup, columns), new GroupRecordConverter(columns)));
+    for (long row = 0; row < rows; row++) {
+      records.accept(decoding(() -> object(reader.read())));
+    }
+  }
+
+  /** Streams those values of a column of bytes that are not null, without copying them. */
+  void readValues(int rowGroup, List<String> path, Sink<Binary> values) throws IOException {
+    MessageType columns = columns(path.get(0)::equals);
+    ColumnDescriptor column = columns.getColumnDescription(path.toArray(String[]::new));
+    decoding(
+        () -> {
+          PageReadStore pages = pages(rowGroup, columns);
+          ColumnReader reader =
+              new ColumnReadStoreImpl(
+                      pages,
+                      new GroupRecordConverter(columns).getRootConverter(),
+                      columns,
+                      file.getFileMetaData().getCreatedBy())
+                  .getColumnReader(column);
+          for (long left = pages.getPageReader(column).getTotalValueCount(); left > 0; left--) {
+            if (reader.getCurrentDefinitionLevel() == column.getMaxDefinitionLevel()) {
+              values.accept(reader.getBinary());
+            }
+            reader.consume();
+          }
+          return pages;
+        });
+  }
+
+  private PageReadStore pages(int rowGroup, MessageType columns) throws IOException {
+    file.setRequestedSchema(columns);
+    return file.readRowGroup(rowGroup);
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (channel) {
+      file.close();
     }
   }
 

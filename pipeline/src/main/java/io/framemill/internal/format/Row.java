@@ -22,6 +22,11 @@ public record Row(
     return new Row(header, new RawEncoding(), pixels, List.of(), tensors);
   }
 
+  /** Returns the same frames, with other words about their video. */
+  public Row with(VideoMetadata video) {
+    return new Row(header.with(video), encoding, pixels, images, tensors);
+  }
+
   public boolean isRaw() {
     return encoding instanceof RawEncoding;
   }

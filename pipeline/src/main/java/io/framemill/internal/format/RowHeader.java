@@ -27,6 +27,11 @@ public record RowHeader(
     return video.videoId() + "#c" + position.clip() + "v" + position.view() + "p" + position.part();
   }
 
+  RowHeader with(VideoMetadata other) {
+    return new RowHeader(
+        other, position, frameIndices, timestamps, modelTimestamps, sampleFps, size, layout, dtype);
+  }
+
   /** Returns the header of the same frames in another view. */
   public RowHeader inView(int view) {
     RowPosition moved =

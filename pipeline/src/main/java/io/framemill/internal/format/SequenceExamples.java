@@ -31,6 +31,7 @@ public final class SequenceExamples {
   private static final String OWN = "framemill/";
   private static final String TENSOR = OWN + "tensors/";
   private static final String FRAMES = "image/encoded";
+  private static final String TIMES = "image/timestamp";
 
   // The numbers of fields in TensorFlow's example.proto and feature.proto.
   private static final int CONTEXT = 1;
@@ -98,10 +99,7 @@ public final class SequenceExamples {
       times = times.concat(field(ELEMENT, feature(Column.Kind.LONG, List.of(micros.get(slot)))));
     }
     return field(CONTEXT, map(context))
-        .concat(
-            field(
-                FEATURE_LISTS,
-                map(new TreeMap<>(Map.of(FRAMES, frames, "image/timestamp", times)))));
+        .concat(field(FEATURE_LISTS, map(new TreeMap<>(Map.of(FRAMES, frames, TIMES, times)))));
   }
 
   private static ByteString feature(Column.Kind kind, List<?> values) throws IOException {
@@ -176,14 +174,27 @@ public final class SequenceExamples {
                   .toList(),
               ((ByteString) values.apply(key + "/data").get(0)).toByteArray()));
     }
-    List<ByteString> frames =
-        fields(
-            requireNonNull(entries(example, FEATURE_LISTS).get(FRAMES)), ELEMENT, BYTES, ELEMENT);
-    Function<Column, List<?>> columns = column -> plain.apply(OWN + column.key());
+    Map<String, ByteString> lists = entries(example, FEATURE_LISTS);
+    List<ByteString> frames = fields(requireNonNull(lists.get(FRAMES)), ELEMENT, BYTES, ELEMENT);
+    List<Double> times =
+        times(values.apply(OWN + Column.TIMESTAMPS.key()), requireNonNull(lists.get(TIMES)));
+    Function<Column, List<?>> columns =
+        column -> column == Column.TIMESTAMPS ? times : plain.apply(OWN + column.key());
     return columns.apply(Column.ENCODING).contains(new RawEncoding().name())
         ? Column.toRow(columns, ByteString.copyFrom(frames).toByteArray(), List.of(), tensors)
         : Column.toRow(
             columns, new byte[0], frames.stream().map(ByteString::toByteArray).toList(), tensors);
+  }
+
+  /** A time is stored as a float and as microseconds. This one rounds to both again. */
+  private static List<Double> times(List<?> floats, ByteString microseconds) throws IOException {
+    List<Double> times = new ArrayList<>();
+    for (ByteString feature : fields(microseconds, ELEMENT)) {
+      double micros = ((Number) values(feature).get(0)).doubleValue();
+      double time = ((Number) floats.get(times.size())).doubleValue();
+      times.add(Math.max((micros - 0.4999) / 1e6, Math.min((micros + 0.4999) / 1e6, time)));
+    }
+    return times;
   }
 
   private static Map<String, ByteString> entries(ByteString example, int map) throws IOException {

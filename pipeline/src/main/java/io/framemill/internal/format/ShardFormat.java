@@ -25,8 +25,16 @@ public interface ShardFormat extends Serializable {
 
   Writer writer(MeasuredStream out) throws IOException;
 
-  /** Streams a shard's rows; without {@code pixels}, rows may lack their pixels and tensors. */
+  /**
+   * Streams a shard's rows, which give the same bytes when written again. Without {@code pixels},
+   * they may lack their pixels and tensors.
+   */
   void read(Storage storage, FileInfo shard, boolean pixels, Sink<Row> rows) throws IOException;
+
+  /** Returns whether reading without the pixels skips their bytes, and so costs little. */
+  default boolean skipsPixels() {
+    return false;
+  }
 
   /** Returns the room that a video's names and text take in each of its rows. */
   default long textBytes(VideoMetadata video) {

@@ -22,6 +22,11 @@ public record VideoMetadata(
 
   /** Returns the size of the text that the manifest gave. */
   public long manifestBytes() {
+    return manifestBytes(label, caption, annotations);
+  }
+
+  public static long manifestBytes(
+      @Nullable String label, @Nullable String caption, List<String> annotations) {
     return bytesOf(label)
         + bytesOf(caption)
         + annotations.stream().mapToLong(VideoMetadata::bytesOf).sum();

@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Which column plays which role, for rows that have one set of keys. */
 final class ColumnMapping {
@@ -80,6 +81,17 @@ final class ColumnMapping {
                 VideoCell.read(
                     value, isVideosColumn ? VideoCell::hasNoImage : VideoCell::hasOnlyVideos))
         .orElse(List.of());
+  }
+
+  /** Returns the columns that give the videos, as the rows spell them. */
+  Set<String> videoColumns() {
+    return Stream.concat(
+            Stream.ofNullable(templates.get(ColumnRole.VIDEO))
+                .flatMap(template -> template.columns().stream())
+                .map(keys::get),
+            videos.stream())
+        .filter(Objects::nonNull)
+        .collect(toSet());
   }
 
   /** Returns the cause of the error for rows that have no column for the video. */

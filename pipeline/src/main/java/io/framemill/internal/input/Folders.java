@@ -1,6 +1,8 @@
 package io.framemill.internal.input;
 
+import io.framemill.UsageException;
 import io.framemill.internal.Sink;
+import io.framemill.internal.storage.Archive;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
@@ -10,6 +12,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the videos under a folder, or under a glob's. Their ids are their paths from there. */
 final class Folders {
@@ -22,6 +25,7 @@ final class Folders {
   private final MaskFolders masks;
   private final Set<String> unreadable = new TreeSet<>();
   private long found;
+  private @Nullable String archive;
 
   Folders(InputSpec input, String root, Consumer<String> notes, Sink<VideoRequest> requests) {
     this.storage = input.storage();
@@ -53,7 +57,9 @@ final class Folders {
       listFiles(glob.depth(), matches.and(VideoLocation::isImageName));
     }
     if (found == 0 && !matchedMasks) {
-      listFiles(glob.depth(), matches.and(path -> !Tables.isManifestName(path)));
+      listFiles(
+          glob.depth(),
+          matches.and(path -> !Tables.isManifestName(path) && !Archive.isArchiveName(path)));
     }
     addUnreadable(glob::mayMatchIn);
     tellOfUnused();
@@ -62,6 +68,14 @@ final class Folders {
   private void tellOfUnused() {
     sidecars.note().filter(hint -> !readsSidecars).ifPresent(notes);
     masks.note().ifPresent(notes);
+    if (found == 0 && archive != null) {
+      throw new UsageException(
+          "--input: there is no video in %s, but there are archives; name those, as in --input='%s'"
+              .formatted(
+                  root,
+                  Locations.child(
+                      root, archive.replaceFirst("[^/]*?(\\.tar)?(\\.\\w+)$", "*$1$2"))));
+    }
   }
 
   /** Each is listed as a video, which then fails with the cause, and so gets its ledger line. */
@@ -81,6 +95,7 @@ final class Folders {
         file -> {
           String path = Locations.relative(root, file.location());
           sidecars.noticeFile(path);
+          archive = archive == null && Archive.isArchiveName(path) ? path : archive;
           if (wanted.test(path)) {
             add(path, file.location());
           }

@@ -3,17 +3,21 @@ package io.framemill.internal.input;
 import static java.util.stream.Collectors.joining;
 
 import io.framemill.UsageException;
+import io.framemill.internal.storage.LocalPaths;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
+import java.nio.file.Files;
 import java.util.Arrays;
-import java.util.Optional;
+import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.IntStream;
 
 /**
- * A path with {@code *}, {@code **}, {@code ?}, {@code [a-z]} or <code>{a,b}</code> in it.
+ * A path with {@code *}, {@code **}, {@code ?}, {@code [a-z]}, <code>{a,b}</code> or <code>{00..12}
+ * </code> in it.
  *
  * @param folder the part before the first of those
  * @param rest matches paths relative to the folder
@@ -21,15 +25,22 @@ import java.util.regex.PatternSyntaxException;
  */
 record Glob(String folder, Pattern rest, int depth) {
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+  private static final Pattern RANGE = Pattern.compile("\\{(0*\\d{1,5})\\.\\.(0*\\d{1,5})}");
   private static final Pattern TOKEN =
       Pattern.compile("(?s)\\*\\*/?|\\[[^\\]\\[\\\\]+]|\\{[^{}]*}|.");
 
-  /** Reads a location as a glob; empty if it is none. */
-  static Optional<Glob> parse(String location, Predicate<String> isFolder) {
+  static boolean hasWildcard(String location) {
+    return !Locations.isHttp(location) && WILDCARD.matcher(location).find();
+  }
+
+  /** Reads an input at which there is nothing, and which so has to be a glob. */
+  static Glob ofInput(String location) {
     Matcher wildcard = WILDCARD.matcher(location);
     if (Locations.isHttp(location) || !wildcard.find()) {
-      return Optional.empty();
+      throw new UsageException("--input: there is no file or folder " + Locations.scrub(location));
     }
+    Predicate<String> isFolder =
+        folder -> Locations.isLocal(folder) && Files.isDirectory(LocalPaths.path(folder));
     int cut = location.lastIndexOf('/', wildcard.start());
     // A folder may have brackets in its name, and the working folder is part of every location.
     for (int next = location.indexOf('/', cut + 1);
@@ -40,8 +51,7 @@ record Glob(String folder, Pattern rest, int depth) {
     String rest = location.substring(cut + 1).replaceFirst("/+$", "");
     int depth = rest.contains("**") ? Storage.ANY_DEPTH - 1 : rest.split("/", -1).length;
     try {
-      return Optional.of(
-          new Glob(location.substring(0, Math.max(1, cut)), Pattern.compile(regex(rest)), depth));
+      return new Glob(location.substring(0, Math.max(1, cut)), Pattern.compile(regex(rest)), depth);
     } catch (PatternSyntaxException e) {
       throw new UsageException("--input: " + location + " is no valid glob: " + e.getDescription());
     }
@@ -60,6 +70,15 @@ record Glob(String folder, Pattern rest, int depth) {
   private static String translate(String token) {
     if (token.length() > 1 && token.startsWith("[")) {
       return token.replaceFirst("^\\[!", "[^");
+    }
+    Matcher range = RANGE.matcher(token);
+    if (range.matches()) {
+      // As in a shell, the numbers are as wide as a first one that starts with a zero.
+      String format = range.group(1).startsWith("0") ? "%0" + range.group(1).length() + "d" : "%d";
+      return IntStream.rangeClosed(
+              Integer.parseInt(range.group(1)), Integer.parseInt(range.group(2)))
+          .mapToObj(number -> String.format(Locale.ROOT, format, number))
+          .collect(joining("|", "(?:", ")"));
     }
     if (token.length() > 1 && token.startsWith("{")) {
       return Arrays.stream(token.substring(1, token.length() - 1).split(",", -1))

@@ -32,8 +32,17 @@ public record InputSpec(
   }
 
   public InputSpec limitedTo(long videos) {
+    return with(input, Math.min(limit, videos));
+  }
+
+  /** Returns the same flags for one of the input's files. */
+  InputSpec of(InputPart part) {
+    return with(part.file().location(), limit);
+  }
+
+  private InputSpec with(String otherInput, long otherLimit) {
     return new InputSpec(
-        input,
+        otherInput,
         videoRoot,
         columns,
         jq,
@@ -43,8 +52,19 @@ public record InputSpec(
         captions,
         images,
         charset,
-        Math.min(limit, videos),
+        otherLimit,
         storage);
+  }
+
+  /**
+   * Returns whether workers can each read some of its parts, since nothing counts its videos in
+   * order.
+   */
+  public boolean isReadInParts() {
+    return InputPart.mayBeIn(input)
+        && limit == Long.MAX_VALUE
+        && captions == null
+        && images == null;
   }
 
   /** Opens a text file that a flag names. */

@@ -8,18 +8,16 @@ import io.framemill.internal.Hashes;
 import io.framemill.internal.Json;
 import io.framemill.internal.Sink;
 import io.framemill.internal.storage.FileInfo;
-import io.framemill.internal.storage.LocalPaths;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Streams the rows of {@code --input}, whatever kind of input it is. */
@@ -52,6 +50,7 @@ public final class Inputs {
           input,
           labels,
           notes,
+          () -> admitted.size() == input.limit() && captions == null && images == null,
           listed -> {
             VideoRequest request =
                 captions == null ? listed : withCaption(listed, captions.next(listed));
@@ -62,12 +61,19 @@ public final class Inputs {
             }
           });
       if (rows.get() == 0) {
-        throw new UsageException("--input: there is no video in " + Locations.scrub(input.input()));
+        throw noVideo(input);
       }
       for (SideFile side : Stream.of(captions, images).filter(Objects::nonNull).toList()) {
         side.requireEnd();
       }
     }
+  }
+
+  public static UsageException noVideo(InputSpec input) {
+    return new UsageException(
+        "--input: there is no video in "
+            + Locations.scrub(input.input())
+            + (input.jq() == null ? "" : " that --jq leaves"));
   }
 
   private static boolean isAmongFirst(long limit, VideoRequest request, Set<Long> admitted) {
@@ -78,7 +84,24 @@ public final class Inputs {
     return admitted.contains(id);
   }
 
+  /** Takes a test of whether there are enough videos, so that further archives are not scanned. */
   private static void list(
+      InputSpec input,
+      LabelMap labels,
+      Consumer<String> notes,
+      BooleanSupplier enough,
+      Sink<VideoRequest> requests)
+      throws IOException {
+    List<InputPart> parts = InputPart.of(input);
+    if (parts.isEmpty()) {
+      listWhole(input, labels, notes, requests);
+    }
+    for (int at = 0; at < parts.size() && !enough.getAsBoolean(); at++) {
+      parts.get(at).read(input, labels, notes, requests);
+    }
+  }
+
+  private static void listWhole(
       InputSpec input, LabelMap labels, Consumer<String> notes, Sink<VideoRequest> requests)
       throws IOException {
     String location = input.input();
@@ -109,14 +132,7 @@ public final class Inputs {
       throws IOException {
     String location = input.input();
     if (item.isEmpty()) {
-      Predicate<String> isFolder =
-          folder -> Locations.isLocal(folder) && Files.isDirectory(LocalPaths.path(folder));
-      Glob glob =
-          Glob.parse(location, isFolder)
-              .orElseThrow(
-                  () ->
-                      new UsageException(
-                          "--input: there is no file or folder " + Locations.scrub(location)));
+      Glob glob = Glob.ofInput(location);
       new Folders(input, glob.folder(), notes, requests).list(glob);
     } else if (item.get().folder()) {
       new Folders(input, location, notes, requests).listAll();
@@ -132,6 +148,7 @@ public final class Inputs {
           input,
           LabelMap.NONE,
           note -> {},
+          () -> false,
           request -> {
             if (request.label() != null) {
               throw new FoundLabel(request.label());

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
 import io.framemill.internal.Sink;
+import io.framemill.internal.format.ParquetWithFiles;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,11 +41,38 @@ final class Manifest implements Tables.Headers {
     withoutVideo = new RowsWithoutVideo(this::note);
   }
 
+  /** Reads the manifest that is all of the input. */
   void read(FileInfo file) throws IOException {
-    Tables.readValues(input.storage(), file, input.charset(), this, notes, this::takeValue);
+    readRows(file, file.name());
     if (filter != null) {
       note(filter.summary(name));
     }
+    finish();
+  }
+
+  /** Reads one of several, of which a filter may well leave nothing. */
+  void read(InputPart part) throws IOException {
+    readRows(part.file(), part.name());
+    finish();
+  }
+
+  private void readRows(FileInfo file, String idOfFile) throws IOException {
+    if (!Locations.extension(file.location()).equals("parquet")) {
+      Tables.readValues(input.storage(), file, input.charset(), this, notes, this::takeValue);
+      return;
+    }
+    AtomicLong number = new AtomicLong();
+    try (ParquetWithFiles table =
+        new ParquetWithFiles(
+            input.storage(),
+            file,
+            (video, inside) -> new EmbeddedVideo(idOfFile + "/" + inside, video).toCell())) {
+      table.read(
+          mapper.videoColumns(table.columns()), row -> takeValue(number.incrementAndGet(), row));
+    }
+  }
+
+  private void finish() {
     withoutVideo.finish(mapper.madeRequests(), mapper.sawVideosColumn());
     mapper.refuseUnseenColumns();
   }

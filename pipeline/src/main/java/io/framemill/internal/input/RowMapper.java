@@ -88,6 +88,11 @@ public final class RowMapper {
     return ColumnMapping.isHeader(cells, templates);
   }
 
+  /** Returns those of a table's columns that give its videos. */
+  Set<String> videoColumns(List<String> columns) {
+    return new ColumnMapping(columns, templates).videoColumns();
+  }
+
   /** Refuses a column of {@code --columns} that no row has had. */
   void refuseUnseenColumns() {
     if (!unseenColumns.isEmpty() && !firstColumns.isEmpty()) {
@@ -190,6 +195,9 @@ public final class RowMapper {
   }
 
   private VideoLocation resolve(VideoLocation spelled) {
+    if (spelled.found() != null) {
+      return VideoLocation.of(spelled.found());
+    }
     return new VideoLocation(
         spelled.locations().stream().map(path -> resolve(root, path)).toList(), spelled.list());
   }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.framemill.internal.Json;
@@ -47,6 +48,9 @@ record Secrets(Set<String> queries) {
 
   /** Returns a copy of a row that is fit to keep. A link to a video's page, say, stays whole. */
   JsonNode removeFrom(JsonNode value) {
+    if (EmbeddedVideo.standsIn(value)) {
+      return NullNode.getInstance();
+    }
     if (value instanceof ObjectNode object) {
       ObjectNode copy = Json.object();
       object.properties().forEach(field -> copy.set(field.getKey(), removeFrom(field.getValue())));

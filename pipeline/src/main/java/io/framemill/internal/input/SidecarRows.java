@@ -39,7 +39,11 @@ final class SidecarRows implements Sink<VideoRequest> {
       requests.accept(found);
       return;
     }
-    ObjectNode beside = sidecars.rowOf(found.location());
+    add(found, sidecars.rowOf(found.location()));
+  }
+
+  /** Takes a video whose files have been read already. */
+  void add(VideoRequest found, ObjectNode beside) throws IOException {
     videos++;
     bare += beside.isEmpty() ? 1 : 0;
     String file = Sidecars.beside(found.location(), "json");
@@ -69,6 +73,10 @@ final class SidecarRows implements Sink<VideoRequest> {
           "--sidecars: nothing in a NAME.txt or NAME.json for %s of %s"
               .formatted(bare, Words.count(videos, "video")));
     }
+    refuseUnseenColumns();
+  }
+
+  void refuseUnseenColumns() {
     mapper.refuseUnseenColumns();
   }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The files beside a video that bear its name: NAME.txt is its caption, and NAME.json its row. */
 final class Sidecars {
@@ -27,16 +28,16 @@ final class Sidecars {
 
   /** Returns what a video's files say; nothing if it has none. */
   ObjectNode rowOf(VideoLocation video) throws IOException {
+    boolean isOneFile = !video.list() && !video.isNamed() && video.found() == null;
+    return isOneFile ? row(open(video, "txt"), open(video, "json")) : Json.object();
+  }
+
+  static ObjectNode row(Optional<TextFile> caption, Optional<TextFile> json) throws IOException {
     ObjectNode row = Json.object();
-    if (video.list() || video.isNamed()) {
-      return row;
-    }
-    Optional<TextFile> caption = open(video, "txt");
     String text = caption.isEmpty() ? "" : caption.get().text();
     if (!text.isEmpty()) {
       row.put(ColumnRole.CAPTION.key(), text);
     }
-    Optional<TextFile> json = open(video, "json");
     if (json.isPresent()) {
       JsonTable.readObject(json.get())
           .properties()
@@ -78,6 +79,11 @@ final class Sidecars {
     return file.isEmpty()
         ? Optional.empty()
         : Optional.of(new TextFile(input.storage(), file.get(), input.charset(), this::note));
+  }
+
+  /** Opens one whose bytes are at hand. */
+  TextFile open(FileInfo file, TextFile.Bytes bytes, @Nullable String charset) throws IOException {
+    return new TextFile(bytes, file, charset, this::note);
   }
 
   private void note(String text) {

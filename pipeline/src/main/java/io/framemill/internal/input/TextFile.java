@@ -30,7 +30,13 @@ public final class TextFile {
       "save it as UTF-8 text (a spreadsheet as CSV, an archive unpacked), or name its encoding with"
           + " --charset";
 
-  private final Storage storage;
+  /** Opens a file's bytes from their start. */
+  @FunctionalInterface
+  interface Bytes {
+    InputStream open() throws IOException;
+  }
+
+  private final Bytes bytes;
   private final FileInfo file;
   private final Charset charset;
   private final Consumer<String> notes;
@@ -43,7 +49,12 @@ public final class TextFile {
    */
   TextFile(Storage storage, FileInfo file, @Nullable String given, Consumer<String> notes)
       throws IOException {
-    this.storage = storage;
+    this(() -> storage.read(file), file, given, notes);
+  }
+
+  TextFile(Bytes bytes, FileInfo file, @Nullable String given, Consumer<String> notes)
+      throws IOException {
+    this.bytes = bytes;
     this.file = file;
     this.notes = notes;
     charset = Charset.forName(given == null ? detect() : given);
@@ -53,7 +64,7 @@ public final class TextFile {
   }
 
   private String detect() throws IOException {
-    try (InputStream in = storage.read(file)) {
+    try (InputStream in = bytes.open()) {
       String detected = UniversalDetector.detectCharset(in);
       if (detected == null || !Charset.isSupported(detected)) {
         throw new UsageException(
@@ -119,7 +130,7 @@ public final class TextFile {
             .onMalformedInput(REPLACE)
             .onUnmappableCharacter(REPLACE)
             .replaceWith(String.valueOf(UNDECODABLE));
-    PushbackReader text = new PushbackReader(new InputStreamReader(storage.read(file), decoder));
+    PushbackReader text = new PushbackReader(new InputStreamReader(bytes.open(), decoder));
     int first = text.read();
     if (first >= 0 && first != '\uFEFF') {
       text.unread(first);

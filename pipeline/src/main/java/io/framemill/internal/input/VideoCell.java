@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.framemill.internal.Json;
 import io.framemill.internal.Words;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -64,13 +65,22 @@ final class VideoCell {
   }
 
   private static VideoLocation one(JsonNode value) {
+    Optional<VideoLocation> embedded = EmbeddedVideo.in(value);
+    if (embedded.isPresent()) {
+      return embedded.get();
+    }
+    if (value.isBinary() || value.path("bytes").isBinary()) {
+      throw new IllegalArgumentException(
+          "its video is the bytes of another column; keep that column's name, and pass"
+              + " --columns=video=NAME");
+    }
     if (value.isObject() && value.hasNonNull("path")) {
       return one(value.get("path"));
     }
     if (value.isArray() && Json.items(value).allMatch(JsonNode::isTextual)) {
       return new VideoLocation(Json.items(value).map(JsonNode::asText).toList(), true);
     }
-    if (!value.isValueNode() || value.isBinary()) {
+    if (!value.isValueNode()) {
       throw new IllegalArgumentException(
           "video must be a path or a list of paths, not " + Secrets.quoted(value));
     }

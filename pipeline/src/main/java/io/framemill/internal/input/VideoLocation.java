@@ -1,23 +1,33 @@
 package io.framemill.internal.input;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.framemill.internal.Json;
 import io.framemill.internal.Words;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
+import io.framemill.internal.storage.Member;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a video's frames are.
  *
  * @param locations one file, folder or name; or the images of a list
  * @param list whether it is a list of images
+ * @param found the file, if it lies in another and was found there; nobody need search again
  */
-public record VideoLocation(List<String> locations, boolean list) implements Serializable {
+public record VideoLocation(
+    List<String> locations,
+    boolean list,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable FileInfo found)
+    implements Serializable {
   static final String LIST_PREFIX = "frames_list://";
 
   private static final Pattern ALIAS = Pattern.compile("<load-(dummy|zero)-video-(\\d+)>");
@@ -28,8 +38,23 @@ public record VideoLocation(List<String> locations, boolean list) implements Ser
   private static final Set<String> IMAGE_EXTENSIONS =
       Set.of("bmp", "jpeg", "jpg", "png", "tif", "tiff", "webp");
 
+  VideoLocation(List<String> locations, boolean list) {
+    this(locations, list, null);
+  }
+
   public static VideoLocation of(String location) {
     return new VideoLocation(List.of(location), false);
+  }
+
+  static VideoLocation of(FileInfo member) {
+    return new VideoLocation(List.of(member.location()), false, member);
+  }
+
+  /** Returns where in a Parquet file its bytes are, if they are in one. */
+  public Optional<Member.InParquet> parquetCell() {
+    return found != null && found.member() instanceof Member.InParquet cell
+        ? Optional.of(cell)
+        : Optional.empty();
   }
 
   /** Returns SAM 3's names for generated videos as Framemill's own. */
@@ -62,7 +87,7 @@ public record VideoLocation(List<String> locations, boolean list) implements Ser
    * in the place of its own. It is none for what is not one file.
    */
   public List<String> candidates(List<String> extensions) {
-    if (list || isNamed()) {
+    if (list || isNamed() || found != null) {
       return List.of();
     }
     String location = locations.get(0);

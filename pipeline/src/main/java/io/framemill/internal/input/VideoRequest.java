@@ -6,7 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
+import io.framemill.internal.format.VideoMetadata;
 import io.framemill.internal.storage.Locations;
+import io.framemill.internal.storage.Member;
+import io.framemill.spi.Reason;
+import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -47,7 +51,12 @@ public record VideoRequest(
           .thenComparingDouble(request -> requireNonNullElse(request.start, 0.0))
           .thenComparing(VideoRequest::id);
 
-  /** Ends the id that stands for whatever lies in a folder that could not be listed. */
+  /** Every row repeats its video's text, and holds it in memory several times over. */
+  static final long MAX_TEXT_BYTES = 16 << 20;
+
+  /**
+   * Ends the id that stands for whatever lies in a folder or an archive that could not be listed.
+   */
   static final String UNLISTED = "/*";
 
   public static boolean isUnlistedFolder(String id) {
@@ -66,20 +75,12 @@ public record VideoRequest(
   }
 
   static VideoRequest whole(String id, long rank, String location) {
+    return whole(id, rank, VideoLocation.of(location));
+  }
+
+  static VideoRequest whole(String id, long rank, VideoLocation location) {
     return new VideoRequest(
-        id,
-        rank,
-        rank,
-        VideoLocation.of(location),
-        null,
-        null,
-        "",
-        null,
-        null,
-        null,
-        null,
-        null,
-        List.of());
+        id, rank, rank, location, null, null, "", null, null, null, null, null, List.of());
   }
 
   /** Joins the rows of one id into one request. */
@@ -118,9 +119,70 @@ public record VideoRequest(
     return all;
   }
 
-  /** Returns what the requests for one file have in common. A generated video shares with none. */
+  /**
+   * Returns what the requests for one file have in common. A generated video shares with none, and
+   * one in Parquet with its row group.
+   */
   public String file() {
-    return location.isNamed() ? id : String.join("\n", location.locations());
+    return location.isNamed()
+        ? id
+        : location
+            .parquetCell()
+            .map(Member.InParquet::chunk)
+            .orElseGet(() -> String.join("\n", location.locations()));
+  }
+
+  /** Returns it ranked after all rows of the input's earlier parts. */
+  VideoRequest inPart(int part) {
+    return new VideoRequest(
+        id,
+        line,
+        ((long) part << 32) + rank,
+        location,
+        start,
+        end,
+        params,
+        image,
+        mask,
+        label,
+        labelIndex,
+        caption,
+        annotations);
+  }
+
+  /** Fails a video that has too much text for a row. */
+  public void checkText() throws VideoException {
+    long bytes = VideoMetadata.manifestBytes(label, caption, annotations);
+    if (bytes > MAX_TEXT_BYTES) {
+      throw new VideoException(
+          Reason.TOO_LARGE,
+          "its label, caption and annotations come to %s, above the limit of %s for a row; shorten them, from line %s of the input"
+              .formatted(Words.bytes(bytes), Words.bytes(MAX_TEXT_BYTES), line));
+    }
+  }
+
+  /** Returns what its rows say of a video with so many frames, at this rate and size. */
+  public VideoMetadata metadata(String source, long frames, double fps, Size size) {
+    return new VideoMetadata(
+        id, source, frames, fps, size, label, labelIndex, caption, annotations);
+  }
+
+  /** Returns this request with the text that a row has. */
+  public VideoRequest withTextOf(VideoMetadata row) {
+    return new VideoRequest(
+        id,
+        line,
+        rank,
+        location,
+        start,
+        end,
+        params,
+        image,
+        mask,
+        row.label(),
+        row.labelIndex(),
+        row.caption(),
+        row.annotations());
   }
 
   /** Returns a failure of its video, with a message that names the file and holds no secret. */

@@ -2,6 +2,7 @@ package io.framemill.internal.isolate;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
+import io.framemill.internal.storage.ArchiveException;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
@@ -18,6 +19,9 @@ public final class Failures {
     if (thrown instanceof NoSuchFileException absent) {
       return new VideoException(
           Reason.MISSING, Words.cause(absent) + "; check the path, and --videoRoot", thrown);
+    }
+    if (thrown instanceof ArchiveException fault) {
+      return new VideoException(fault.reason(), Words.cause(fault), thrown);
     }
     if (thrown instanceof IOException failure) {
       return new VideoException(

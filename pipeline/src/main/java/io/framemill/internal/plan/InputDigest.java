@@ -26,6 +26,10 @@ import org.jspecify.annotations.Nullable;
  * @param absent how many of the files are not there
  */
 public record InputDigest(long hash, long absent) implements Serializable {
+  InputDigest plus(InputDigest other) {
+    return new InputDigest(hash + other.hash, absent + other.absent);
+  }
+
   /**
    * Looks at one file after another. It gives up at a remote file and on a slow or stuck mount:
    * planning looks at many files at once, and under each video's own time limit.
@@ -79,7 +83,11 @@ public record InputDigest(long hash, long absent) implements Serializable {
         return;
       }
       digest = new InputDigest(Hashes.of(digest.hash, request), digest.absent);
-      locations.stream().filter(Locations::isLocal).forEach(unseen::add);
+      // A video that was found in an archive has that archive's version in its request.
+      locations.stream()
+          .skip(request.location().found() == null ? 0 : 1)
+          .filter(Locations::isLocal)
+          .forEach(unseen::add);
       if (unseen.size() >= FILES_AT_ONCE) {
         build();
       }

@@ -16,13 +16,9 @@ import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param groups into how many groups those are dealt, for packing into shards
  * @param sharesFiles whether some videos were seen to name the same file
  * @param stoppedEarly whether the first videos all failed, so that no others are taken
+ * @param lastRank that of the last of those
  * @param overwrite the digest of a job that removes the rows that are there; else null
  * @param digest null where it would take too long
  */
@@ -40,64 +37,47 @@ public record InputSummary(
     int groups,
     boolean sharesFiles,
     boolean stoppedEarly,
+    long lastRank,
     @Nullable Long overwrite,
     @Nullable InputDigest digest)
     implements Serializable {
-  private static final int FIRST_VIDEOS = 100;
+  private static final int FIRST_VIDEOS = InputTally.FIRST_VIDEOS;
   private static final int ROWS_A_BUCKET = 1000;
   private static final int PLAN_BYTES_A_BUCKET = 1 << 20;
   private static final int BUCKETS_A_GROUP = 5;
   private static final int MIN_BUCKETS = 16;
-
-  /** Sharing is noticed among the first so many files, wherever their other rows stand. */
-  private static final int WATCHED_FILES = 20_000;
 
   /** Fewer rows of a file in one bucket say too little of how many it has in all. */
   private static final int TELLING_ROWS = 8;
 
   /** Reads the whole input once, so that a fault in its last line is found before any work. */
   public static InputSummary of(JobSpec job, Reporter reporter) throws IOException {
-    LabelMap labels = LabelMap.read(job.input(), reporter::note);
-    boolean adds = Preflight.checkSettings(job, labels);
-    AtomicLong ofJob = new AtomicLong(job.overwrite() ? Overwrite.digest(job) : 0);
-    Map<String, VideoRequest> first = new LinkedHashMap<>();
-    Map<Long, String> idsByFile = new HashMap<>();
-    AtomicBoolean shared = new AtomicBoolean();
-    InputDigest.Builder digest = InputDigest.Builder.of(job);
-    AtomicLong rows = new AtomicLong();
-    Inputs.read(
-        job.input(),
-        labels,
-        reporter::note,
-        request -> {
-          rows.incrementAndGet();
-          digest.add(request);
-          long file = Hashes.of(request.file());
-          String other =
-              idsByFile.size() < WATCHED_FILES
-                  ? idsByFile.putIfAbsent(file, request.id())
-                  : idsByFile.get(file);
-          shared.compareAndSet(false, other != null && !other.equals(request.id()));
-          if (job.overwrite()) {
-            Overwrite.refuseIfUnlisted(job, request);
-            ofJob.set(Overwrite.digest(ofJob.get(), request));
-          }
-          if (first.size() <= FIRST_VIDEOS) {
-            first.putIfAbsent(request.id(), request);
-          }
-        });
-    boolean goesOn = job.overwrite() && Overwrite.wasInterrupted(job, ofJob.get());
+    LabelMap labels = Preflight.checkOutput(job, job.onCluster(), reporter::note);
+    return of(
+        job,
+        InputTally.of(job, rows -> Inputs.read(job.input(), labels, reporter::note, rows)),
+        reporter);
+  }
+
+  /** Sums up an input that has been read. */
+  public static InputSummary of(JobSpec job, InputTally tally, Reporter reporter)
+      throws IOException {
+    if (tally.rows() == 0) {
+      throw Inputs.noVideo(job.input());
+    }
+    long ofJob = job.overwrite() ? Overwrite.digest(job, tally.hash()) : 0;
+    boolean goesOn = job.overwrite() && Overwrite.wasInterrupted(job, ofJob);
     if (goesOn) {
       reporter.note("Going on with the same --overwrite that was interrupted; its rows stay.");
     }
     boolean replaces = job.overwrite() && !goesOn;
-    boolean resuming = (adds || goesOn) && !job.dataset().list(Dataset.Folder.DATA).isEmpty();
+    boolean resuming = !replaces && !job.dataset().list(Dataset.Folder.DATA).isEmpty();
     boolean stop =
-        first.size() > FIRST_VIDEOS
+        tally.first().size() > FIRST_VIDEOS
             && !resuming
             && job.maxFailedFraction() < 1
-            && allFail(job, first.values());
-    long count = stop ? FIRST_VIDEOS : rows.get();
+            && allFail(job, tally.first());
+    long count = stop ? FIRST_VIDEOS : tally.rows();
     reporter.count(Reporter.Count.VIDEOS_LISTED, count);
     int needed = (int) ((count - 1) / ROWS_A_BUCKET + 1);
     int groups = (needed - 1) / BUCKETS_A_GROUP + 1;
@@ -113,10 +93,11 @@ public record InputSummary(
     return new InputSummary(
         (buckets + groups - 1) / groups * groups,
         groups,
-        shared.get(),
+        tally.sharesFiles(),
         stop,
-        replaces ? ofJob.get() : null,
-        digest.build());
+        stop ? tally.first().get(FIRST_VIDEOS - 1).rank() : 0,
+        replaces ? ofJob : null,
+        tally.digest());
   }
 
   /** In a sound job the very first video ends this. */
@@ -142,6 +123,11 @@ public record InputSummary(
   public void listRequests(JobSpec job, Sink<VideoRequest> rows) throws IOException {
     InputSpec input = stoppedEarly ? job.input().limitedTo(FIRST_VIDEOS) : job.input();
     Inputs.read(input, LabelMap.read(input, note -> {}), note -> {}, rows);
+  }
+
+  /** Returns whether this run takes a row of the first reading. */
+  public boolean takes(VideoRequest row) {
+    return !stoppedEarly || row.rank() <= lastRank;
   }
 
   /** Returns the plans and receipts of the runs whose rows stay. */
@@ -183,6 +169,7 @@ public record InputSummary(
             other.groups,
             other.sharesFiles,
             other.stoppedEarly,
+            other.lastRank,
             other.overwrite,
             digest));
   }

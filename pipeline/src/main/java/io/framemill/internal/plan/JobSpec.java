@@ -6,11 +6,11 @@ import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
 import io.framemill.internal.clip.ClipReader;
 import io.framemill.internal.clip.ClipSettings;
-import io.framemill.internal.clip.Piece;
 import io.framemill.internal.dataset.CrashMarks;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.Ledger;
+import io.framemill.internal.dataset.ShardWork;
 import io.framemill.internal.dataset.ShardWriter;
 import io.framemill.internal.format.ShardFormat;
 import io.framemill.internal.input.InputSpec;
@@ -19,7 +19,6 @@ import java.io.Serializable;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +41,7 @@ public record JobSpec(
     double maxFailedFraction,
     boolean dryRun,
     boolean retryFailed,
+    boolean refresh,
     boolean overwrite,
     boolean fuse,
     boolean isolate,
@@ -73,6 +73,7 @@ public record JobSpec(
         maxFailedFraction,
         dryRun,
         retryFailed,
+        refresh,
         overwrite,
         fuse,
         isolate,
@@ -100,8 +101,8 @@ public record JobSpec(
     }
   }
 
-  public ShardWriter shardWriter(String shard, List<Piece> pieces, Reporter reporter) {
-    return new ShardWriter(dataset, format, run, shard, pieces, reporter);
+  public ShardWriter shardWriter(ShardWork work, Reporter reporter) {
+    return new ShardWriter(dataset, format, run, work, reporter);
   }
 
   public Ledger ledger() {
@@ -120,8 +121,9 @@ public record JobSpec(
       throw new JobException(
           Words.count(last.stale(), "video")
               + " changed after being written, and the old rows stay; "
-              + (overwrite ? "run the same command once more" : "pass --overwrite")
-              + " to make all rows anew");
+              + (refresh
+                  ? "videos/ says why the new ones could not be made"
+                  : "pass --refresh to bring them up to date"));
     }
     if (failsWith(last.failed(), last.videos())) {
       throw new JobException(

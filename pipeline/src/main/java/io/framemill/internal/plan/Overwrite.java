@@ -27,19 +27,15 @@ record Overwrite(String run, long job) {
     return dataset.path(Dataset.Folder.ATTEMPTS, "overwrite.json");
   }
 
-  /** Starts a job's digest, which {@link #digest(long, VideoRequest)} then takes each row into. */
-  static long digest(JobSpec job) throws IOException {
+  /** Returns a job's digest, given a hash of its rows. */
+  static long digest(JobSpec job, long rows) throws IOException {
     List<String> jars = new ArrayList<>();
     for (String jar : job.settings().pluginJars()) {
       // The crash may have been a plugin's, which has since been mended.
       Optional<FileInfo> file = job.dataset().storage().stat(jar);
       jars.add(file.isEmpty() ? "" : job.dataset().checksum(file.get()));
     }
-    return Hashes.of(job.describe(), Version.CURRENT, jars);
-  }
-
-  static long digest(long before, VideoRequest row) {
-    return Hashes.of(before, row);
+    return Hashes.of(job.describe(), Version.CURRENT, jars, rows);
   }
 
   /** Returns whether an earlier run of this very job was interrupted. */

@@ -42,15 +42,17 @@ public record PlanTotals(
     Map<String, Long> rejected,
     String example,
     Savings savings,
-    Repeats repeats)
+    Repeats repeats,
+    Refreshes refreshes)
     implements Serializable {
 
   private static final String STALE = LedgerLine.Status.STALE.toString();
 
-  /** The totals that earlier releases stored have neither savings nor repeats. */
+  /** The totals that earlier releases stored have no savings, repeats or refreshes. */
   public PlanTotals {
     savings = requireNonNullElse(savings, Savings.NONE);
     repeats = requireNonNullElse(repeats, Repeats.NONE);
+    refreshes = requireNonNullElse(refreshes, Refreshes.NONE);
   }
 
   /**
@@ -60,7 +62,9 @@ public record PlanTotals(
    */
   static PlanTotals of(
       InputSummary summary, TrackedVideo planned, History before, boolean repeats) {
-    Optional<Estimate> work = planned.pieces().map(Piece::share).findFirst();
+    Optional<Estimate> work = planned.pieces().reduce(Piece::plus).map(Piece::share);
+    Refreshes refreshes = Refreshes.of(planned);
+    long copying = planned.outcomes().stream().mapToLong(Outcome::copyCost).sum();
     if (work.isPresent()) {
       Estimate share = work.get();
       return new PlanTotals(
@@ -73,16 +77,17 @@ public record PlanTotals(
           share.rows(),
           share.bytes(),
           share.exact() ? 0 : share.bytes(),
-          share.cost(),
+          share.cost() + copying,
           Map.of(),
           "",
           requireNonNullElse(share.savings(), Savings.NONE),
-          repeats ? new Repeats(1, share.bytes()) : Repeats.NONE);
+          repeats ? new Repeats(1, share.bytes()) : Repeats.NONE,
+          refreshes);
     }
     long changed = planned.outcomes().stream().allMatch(before::isRepeatedBy) ? 0 : 1;
     Optional<Outcome> rejection =
         planned.outcomes().stream()
-            .filter(outcome -> outcome.kind() != Outcome.Kind.FRESH)
+            .filter(outcome -> outcome.kind() != Outcome.Kind.FRESH && !outcome.editsAShard())
             .findFirst();
     Map<String, Long> rejected =
         rejection
@@ -92,17 +97,18 @@ public record PlanTotals(
         summary,
         1,
         changed,
-        1 - rejected.size(),
+        rejected.isEmpty() && refreshes.equals(Refreshes.NONE) ? 1 : 0,
         0,
         0,
         0,
         0,
         0,
-        0,
+        copying,
         rejected,
         rejection.map(Outcome::message).orElse(""),
         Savings.NONE,
-        Repeats.NONE);
+        Repeats.NONE,
+        refreshes);
   }
 
   /** Returns the plan of a run whose videos are those of a dataset, as they were. */
@@ -124,7 +130,8 @@ public record PlanTotals(
         rejected,
         "",
         Savings.NONE,
-        Repeats.NONE);
+        Repeats.NONE,
+        Refreshes.NONE);
   }
 
   /** Returns how a run ends that has nothing to decode. */
@@ -150,7 +157,8 @@ public record PlanTotals(
         both,
         failed() > 0 || other.example.isEmpty() ? example : other.example,
         savings.plus(other.savings),
-        repeats.plus(other.repeats));
+        repeats.plus(other.repeats),
+        refreshes.plus(other.refreshes));
   }
 
   /**
@@ -181,6 +189,7 @@ public record PlanTotals(
                   .map(reason -> reason.getValue() + " " + reason.getKey())
                   .collect(joining(", ")));
     }
+    refreshes.describe().ifPresent(line -> text.append('\n').append(line));
     savings.ofTolerance().ifPresent(line -> text.append('\n').append(line));
     repeats.warning(bytes).ifPresent(line -> text.append('\n').append(line));
     savings.adviceFor(cost).forEach(line -> text.append('\n').append(line));

@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -33,8 +34,20 @@ public final class Preflight {
 
   private Preflight() {}
 
-  /** Returns whether the run adds to a dataset, and refuses one made with other settings. */
-  public static boolean checkSettings(JobSpec job, LabelMap labels) throws IOException {
+  /**
+   * Refuses an output that this job cannot add to, and returns the labels that it read for that.
+   *
+   * @param repeatsWork whether the runner may make several attempts at a step
+   */
+  public static LabelMap checkOutput(JobSpec job, boolean repeatsWork, Consumer<String> notes)
+      throws IOException {
+    LabelMap labels = LabelMap.read(job.input(), notes);
+    checkSettings(job, labels);
+    checkStore(job, repeatsWork, notes);
+    return labels;
+  }
+
+  private static void checkSettings(JobSpec job, LabelMap labels) throws IOException {
     Optional<Descriptor> existing = job.dataset().descriptor().filter(any -> !job.overwrite());
     if (existing.isEmpty()) {
       if (!job.overwrite()
@@ -46,7 +59,7 @@ public final class Preflight {
                 + " has the remains of a dataset, but no dataset.json; pass --overwrite, or choose"
                 + " another folder");
       }
-      return false;
+      return;
     }
     Optional<String> difference = existing.get().difference(job.describe(), labels.numbers());
     if (difference.isPresent()) {
@@ -56,7 +69,28 @@ public final class Preflight {
               + difference.get()
               + ". Choose another --output, or pass --overwrite");
     }
-    return true;
+  }
+
+  /**
+   * Finds out whether the first of two attempts to write a file wins. A runner that makes one
+   * attempt does not depend on it; on any other, two plans for the same videos could double rows.
+   */
+  private static void checkStore(JobSpec job, boolean repeatsWork, Consumer<String> notes)
+      throws IOException {
+    Dataset dataset = job.dataset();
+    if (job.dryRun() || dataset.storage().keepsExisting(dataset.path(Dataset.Folder.SCRATCH))) {
+      return;
+    }
+    String finding = "the server of " + dataset.root() + " ignores If-None-Match, so ";
+    if (repeatsWork) {
+      throw new UsageException(
+          "--output: "
+              + finding
+              + "a runner that repeats work could double rows; upgrade the server, or use the"
+              + " DirectRunner");
+    }
+    notes.accept(
+        "Warning: " + finding + "only the DirectRunner, which repeats no work, may write there");
   }
 
   /**
@@ -92,6 +126,7 @@ public final class Preflight {
               + " written");
     }
     if (unchanged.isPresent()) {
+      job.dataset().discardDrafts(reporter);
       job.ledger().finish(unchanged.get(), first.asLastRun(job.run()));
       job.judge(first.summary(), first.asLastRun(job.run()));
     }
@@ -151,7 +186,10 @@ public final class Preflight {
             null);
     requireRoom(
         dataset,
-        totals.bytes() - totals.guessedBytes() + totals.guessedBytes() / GUESS_SLACK,
+        totals.bytes()
+            - totals.guessedBytes()
+            + totals.guessedBytes() / GUESS_SLACK
+            - totals.refreshes().bytes(),
         summary.replaces());
     // Only the run that goes on with an interrupted overwrite keeps its mark.
     if (summary.replaces() || !job.overwrite()) {

@@ -3,7 +3,6 @@ package io.framemill.internal.plan;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Comparator.comparingInt;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
@@ -12,6 +11,7 @@ import io.framemill.internal.clip.Piece;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Outcome;
 import io.framemill.internal.dataset.Receipt;
+import io.framemill.internal.dataset.ShardWork;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;
@@ -48,16 +48,14 @@ public final class ShardPacker {
 
   private ShardPacker() {}
 
-  /**
-   * Returns the group's shards by name. One with nothing to decode has one shard without pieces.
-   */
-  public static Map<String, List<Piece>> pack(
-      JobSpec job, int group, int groups, List<TrackedVideo> videos) throws IOException {
+  /** Returns the group's work, by shard. With nothing to do, it has one shard without pieces. */
+  public static List<ShardWork> pack(JobSpec job, int group, int groups, List<TrackedVideo> videos)
+      throws IOException {
     List<Outcome> outcomes =
-        deal(job, group, groups, videos.stream().flatMap(TrackedVideo::pieces).toList());
+        deal(job, group, groups, videos.stream().flatMap(TrackedVideo::newPieces).toList());
     videos.stream()
         .flatMap(video -> video.outcomes().stream())
-        .filter(outcome -> outcome.kind() != Outcome.Kind.PENDING)
+        .filter(outcome -> outcome.kind() != Outcome.Kind.PENDING || outcome.shard() != null)
         .forEach(outcomes::add);
     // A runner that starts over may plan otherwise, say after an io failure. The first plan stands.
     Receipt plan =
@@ -70,18 +68,23 @@ public final class ShardPacker {
         videos.stream()
             .map(TrackedVideo::request)
             .collect(toMap(VideoRequest::id, request -> request));
-    Map<String, List<Piece>> shards = new TreeMap<>();
+    Map<String, ShardWork> shards = new TreeMap<>();
     for (Outcome outcome : plan.outcomes()) {
       VideoRequest request = requests.get(outcome.videoId());
-      if (outcome.kind() == Outcome.Kind.PENDING && request != null) {
-        shards
-            .computeIfAbsent(requireNonNull(outcome.shard()), name -> new ArrayList<>())
-            .add(outcome.piece(request));
+      if (outcome.shard() != null && request != null) {
+        ShardWork work =
+            shards.computeIfAbsent(
+                outcome.shard(), name -> new ShardWork(name, new ArrayList<>(), new ArrayList<>()));
+        if (outcome.editsAShard()) {
+          work.edits().add(new ShardWork.Edit(request, outcome));
+        } else {
+          work.pieces().add(outcome.piece(request));
+        }
       }
     }
     return shards.isEmpty()
-        ? Map.of(Dataset.shardName(job.run(), group, 0, job.format()), List.of())
-        : shards;
+        ? List.of(ShardWork.of(Dataset.shardName(job.run(), group, 0, job.format()), List.of()))
+        : List.copyOf(shards.values());
   }
 
   private static List<Outcome> deal(JobSpec job, int group, int groups, List<Piece> wholeVideos) {

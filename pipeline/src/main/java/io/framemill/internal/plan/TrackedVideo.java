@@ -33,13 +33,28 @@ public record TrackedVideo(VideoRequest request, List<Outcome> outcomes) impleme
 
   /** Returns whether planning is likely to open a file, which other videos may share. */
   public boolean needsItsFile() {
-    return !request.location().isNamed() && !new History(outcomes).isComplete();
+    // Even sampling the content of a video in a Parquet file takes unpacking its neighbours.
+    return request.location().parquetCell().isPresent()
+        || (!request.location().isNamed() && !new History(outcomes).isComplete());
   }
 
   /** Returns the pieces that this run is to write of it. */
   public Stream<Piece> pieces() {
-    return outcomes.stream()
-        .filter(outcome -> outcome.kind() == Outcome.Kind.PENDING)
+    return pending().map(pending -> pending.piece(request));
+  }
+
+  /** Returns those that are to go into new shards, and take no old rows' place. */
+  Stream<Piece> newPieces() {
+    return pending()
+        .filter(pending -> pending.shard() == null)
         .map(pending -> pending.piece(request));
+  }
+
+  private Stream<Outcome> pending() {
+    return outcomes.stream().filter(outcome -> outcome.kind() == Outcome.Kind.PENDING);
+  }
+
+  boolean has(Outcome.Kind kind) {
+    return outcomes.stream().anyMatch(outcome -> outcome.kind() == kind);
   }
 }

@@ -20,11 +20,8 @@ import com.google.cloud.storage.StorageRetryStrategy;
 import io.framemill.internal.Sink;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.HttpURLConnection;
-import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.Optional;
@@ -79,24 +76,12 @@ final class GcsStore implements Store {
   }
 
   private static HttpTransport transport() {
-    return new NetHttpTransport.Builder()
-        .setConnectionFactory(
-            url ->
-                (HttpURLConnection)
-                    url.openConnection(
-                        Proxies.OF_ENVIRONMENT
-                            .select(URI.create(url.getProtocol() + "://" + url.getAuthority()))
-                            .get(0)))
-        .build();
+    return new NetHttpTransport.Builder().setConnectionFactory(Proxies::connect).build();
   }
 
   private static BlobId id(String location) {
-    String[] parts = location.substring("gs://".length()).split("/", 2);
-    return BlobId.of(parts[0], parts.length > 1 ? parts[1] : "");
-  }
-
-  private static String prefix(BlobId folder) {
-    return folder.getName().isEmpty() ? "" : Locations.child(folder.getName(), "");
+    ObjectName name = ObjectName.of(location);
+    return BlobId.of(name.bucket(), name.key());
   }
 
   private static FileInfo item(BlobInfo blob) {
@@ -120,20 +105,20 @@ final class GcsStore implements Store {
   }
 
   private Optional<FileInfo> describe(String location) {
-    BlobId id = id(location);
-    BlobInfo blob = id.getName().isEmpty() || location.endsWith("/") ? null : reads.get(id);
+    ObjectName name = ObjectName.of(location);
+    BlobInfo blob = name.mayBeFile() ? reads.get(id(location)) : null;
     if (blob != null) {
       return Optional.of(item(blob));
     }
     var inside =
-        reads.list(id.getBucket(), BlobListOption.prefix(prefix(id)), BlobListOption.pageSize(1));
+        reads.list(name.bucket(), BlobListOption.prefix(name.prefix()), BlobListOption.pageSize(1));
     return inside.iterateAll().iterator().hasNext()
         ? Optional.of(FileInfo.folderAt(location))
         : Optional.empty();
   }
 
   @Override
-  public SeekableByteChannel open(FileInfo file, Traffic traffic) throws IOException {
+  public ReadChannel open(FileInfo file, Traffic traffic) throws IOException {
     BlobId name = id(file.location());
     BlobId pinned = BlobId.of(name.getBucket(), name.getName(), Long.valueOf(file.version()));
     return file.hasRanges()
@@ -164,8 +149,7 @@ final class GcsStore implements Store {
     try {
       return ask(traffic, request);
     } catch (NoSuchFileException e) {
-      throw new IOException(
-          file.location() + " was replaced or removed while it was being read", e);
+      throw file.replaced(e);
     }
   }
 
@@ -192,8 +176,8 @@ final class GcsStore implements Store {
   @Override
   public void list(String folder, int depth, Sink<FileInfo> files, Sink<String> unreadable)
       throws IOException {
-    BlobId id = id(folder);
-    String prefix = prefix(id);
+    ObjectName name = ObjectName.of(folder);
+    String prefix = name.prefix();
     BlobListOption[] options =
         depth == 1
             ? new BlobListOption[] {
@@ -201,11 +185,8 @@ final class GcsStore implements Store {
             }
             : new BlobListOption[] {BlobListOption.prefix(prefix)};
     try {
-      for (BlobInfo blob : client.list(id.getBucket(), options).iterateAll()) {
-        String below = "/" + blob.getName().substring(prefix.length());
-        if (!below.endsWith("/")
-            && !below.contains("/.")
-            && below.chars().filter(c -> c == '/').count() <= depth) {
+      for (BlobInfo blob : client.list(name.bucket(), options).iterateAll()) {
+        if (name.lists(blob.getName(), depth)) {
           files.accept(item(blob));
         }
       }

@@ -13,7 +13,6 @@ import io.framemill.internal.Version;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.time.Instant;
@@ -71,11 +70,10 @@ final class HttpStore implements Store {
             try (Response response = get(location, "bytes=0-0")) {
               FileInfo file = describe(location, response);
               if (!keep || response.code() != HTTP_OK || isCompressed(response)) {
-                return new StoredFile(this, file, traffic, null);
+                return blob(file, traffic);
               }
               traffic.expect(file.size());
-              return new StoredFile(
-                  this, file, traffic, Spool.of(response.body().byteStream(), traffic));
+              return StoredFile.ofCopy(file, Spool.of(response.body().byteStream(), traffic));
             }
           });
     } catch (NoSuchFileException e) {
@@ -105,7 +103,7 @@ final class HttpStore implements Store {
   }
 
   @Override
-  public SeekableByteChannel open(FileInfo file, Traffic traffic) throws IOException {
+  public ReadChannel open(FileInfo file, Traffic traffic) throws IOException {
     return file.hasRanges()
         ? new RangeChannel(file.size(), new PinnedRanges(file, traffic))
         : Retries.send(traffic, () -> whole(file, traffic));

@@ -67,7 +67,7 @@ public final class LocalPaths {
     return escaped.toString();
   }
 
-  private static byte[] unescape(String escaped) {
+  static byte[] unescape(String escaped) {
     String bytes = new String(escaped.getBytes(UTF_8), ISO_8859_1);
     return ESCAPE
         .matcher(bytes)

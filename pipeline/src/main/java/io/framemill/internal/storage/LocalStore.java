@@ -5,7 +5,6 @@ import io.framemill.internal.Sink;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -43,7 +42,7 @@ final class LocalStore implements Store {
   }
 
   @Override
-  public SeekableByteChannel open(FileInfo file, Traffic traffic) throws IOException {
+  public ReadChannel open(FileInfo file, Traffic traffic) throws IOException {
     if (file.size() == 0) {
       return new RangeChannel(0, (start, length) -> new byte[0]);
     }

@@ -13,6 +13,8 @@ public final class Locations {
   private static final Pattern URL_SECRETS =
       Pattern.compile("(?i)(https?://)(?:[^/@\\s\"]*+@)?([^?\\s\"]*+)(?:\\?[^\\s\"]*+)?");
 
+  private static final Pattern HIDDEN = Pattern.compile("(^|/)\\.(?!\\./)");
+
   private Locations() {}
 
   public static boolean isRemote(String location) {
@@ -62,8 +64,29 @@ public final class Locations {
     if (isRemote(folder) && relative.startsWith("../")) {
       return resolve(parent(folder), relative.substring(3));
     }
-    boolean escaped = isHttp(folder) || folder.startsWith("file:");
-    return child(folder, escaped ? LocalPaths.escape(relative) : relative);
+    return inside(folder, relative);
+  }
+
+  /**
+   * Returns the location of a name in a folder or an archive, with nothing in the name resolved.
+   */
+  static String inside(String folder, String name) {
+    String query = query(folder);
+    return child(
+            folder.substring(0, folder.length() - query.length()),
+            isEscaped(folder) ? LocalPaths.escape(name) : name)
+        + query;
+  }
+
+  static boolean isEscaped(String location) {
+    return isHttp(location) || location.startsWith("file:");
+  }
+
+  /** Returns a URL's query with its question mark, or an empty text. */
+  static String query(String location) {
+    return isHttp(location) && location.contains("?")
+        ? location.substring(location.indexOf('?'))
+        : "";
   }
 
   public static String child(String folder, String name) {
@@ -85,6 +108,16 @@ public final class Locations {
     boolean escaped = location.startsWith("file:") && !folder.startsWith("file:");
     return location.substring(
         child(escaped ? "file://" + LocalPaths.escape(folder) : folder, "").length());
+  }
+
+  /**
+   * Returns whether a path from a folder is a file's, is not hidden, and is no deeper than asked.
+   */
+  static boolean isListed(String path, int depth) {
+    return !path.isEmpty()
+        && !path.endsWith("/")
+        && !HIDDEN.matcher(path).find()
+        && path.chars().filter(c -> c == '/').count() < depth;
   }
 
   /** Returns the extension in lower case, or an empty text. */

@@ -2,11 +2,13 @@ package io.framemill.internal.storage;
 
 import io.framemill.internal.JobException;
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.ProxySelector;
 import java.net.SocketAddress;
 import java.net.URI;
+import java.net.URL;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -38,6 +40,12 @@ final class Proxies extends ProxySelector implements Authenticator {
 
   Proxies(Map<String, String> environment) {
     this.environment = environment;
+  }
+
+  /** Opens a connection for a client that takes no selector. */
+  static HttpURLConnection connect(URL url) throws IOException {
+    URI server = URI.create(url.getProtocol() + "://" + url.getAuthority());
+    return (HttpURLConnection) url.openConnection(OF_ENVIRONMENT.select(server).get(0));
   }
 
   private String variable(String name) {

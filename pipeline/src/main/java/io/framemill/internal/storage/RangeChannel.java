@@ -3,6 +3,7 @@ package io.framemill.internal.storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
@@ -63,6 +64,29 @@ final class RangeChannel extends ReadChannel {
     int length = (int) Math.min(target.remaining(), block.end() - at);
     target.put(block.bytes, (int) (at - block.start), length);
     return length;
+  }
+
+  @Override
+  byte[] readJust(long start, int length) throws IOException {
+    return Channels.newInputStream(narrowedTo(start, Math.min(length, size - start)))
+        .readAllBytes();
+  }
+
+  @Override
+  ReadChannel narrowedTo(long start, long length) {
+    return new RangeChannel(
+        length,
+        new Ranges() {
+          @Override
+          public byte[] fetch(long at, int some) throws IOException {
+            return ranges.fetch(start + at, some);
+          }
+
+          @Override
+          public void close() throws IOException {
+            RangeChannel.this.close();
+          }
+        });
   }
 
   private Block fetch(long at) throws IOException {

@@ -1,32 +1,65 @@
 package io.framemill.internal.storage;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.SeekableByteChannel;
 
 /** What every channel that only reads has in common. */
-abstract class ReadChannel implements SeekableByteChannel {
+public abstract class ReadChannel implements SeekableByteChannel {
   private long position;
   private boolean open = true;
 
   /** Reads at least one byte at a position before the end, or returns -1. */
   abstract int readAt(long at, ByteBuffer target) throws IOException;
 
-  /** Returns a channel on the same bytes, which has its own position and leaves this one open. */
-  final ReadChannel view() {
+  /**
+   * Returns a channel on some of the bytes, which has its own position and leaves this one open.
+   */
+  public final ReadChannel view(long start, long length) {
+    return window(start, length, () -> {});
+  }
+
+  /** Returns a channel that takes this one's place, and reads nothing outside some of its bytes. */
+  ReadChannel narrowedTo(long start, long length) {
+    return window(start, length, this);
+  }
+
+  private ReadChannel window(long start, long length, Closeable owned) {
     return new ReadChannel() {
       @Override
       int readAt(long at, ByteBuffer target) throws IOException {
-        return ReadChannel.this.readAt(at, target);
+        if (at >= length) {
+          return -1;
+        }
+        int limit = target.limit();
+        target.limit(target.position() + (int) Math.min(target.remaining(), length - at));
+        try {
+          return ReadChannel.this.readAt(start + at, target);
+        } finally {
+          target.limit(limit);
+        }
       }
 
       @Override
-      public long size() throws IOException {
-        return ReadChannel.this.size();
+      public long size() {
+        return length;
+      }
+
+      @Override
+      public void close() throws IOException {
+        super.close();
+        owned.close();
       }
     };
+  }
+
+  /** Returns some bytes, or those of them that there are, and fetches no others. */
+  byte[] readJust(long start, int length) throws IOException {
+    return Channels.newInputStream(view(start, length)).readAllBytes();
   }
 
   @Override

@@ -4,34 +4,59 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 
-/** A temporary copy of a remote file that cannot be read in ranges. */
-final class Spool {
+/** A temporary copy of what cannot be read in ranges where it lies. */
+public final class Spool {
+  private static final int CHUNK_BYTES = 64 << 10;
+
   private Spool() {}
 
   /** Copies a stream to a file that goes when the channel is closed. */
   static ReadChannel of(InputStream body, Traffic traffic) throws IOException {
+    return of(
+        copy -> {
+          byte[] chunk = new byte[CHUNK_BYTES];
+          for (int read = body.read(chunk); read >= 0; read = body.read(chunk)) {
+            traffic.fetched(read);
+            copy.write(chunk, 0, read);
+          }
+        });
+  }
+
+  /** Writes a file that goes when the channel is closed. */
+  public static ReadChannel of(Sink<OutputStream> content) throws IOException {
     FileChannel copy =
         inTemporaryFolder(
             () ->
                 FileChannel.open(
                     Files.createTempFile("framemill-", ".spool"), READ, WRITE, DELETE_ON_CLOSE));
     try {
-      byte[] chunk = new byte[64 << 10];
-      for (int read = body.read(chunk); read >= 0; read = body.read(chunk)) {
-        traffic.fetched(read);
-        for (ByteBuffer rest = ByteBuffer.wrap(chunk, 0, read); rest.hasRemaining(); ) {
-          inTemporaryFolder(() -> copy.write(rest));
-        }
-      }
+      content.accept(
+          new OutputStream() {
+            @Override
+            public void write(int b) throws IOException {
+              write(new byte[] {(byte) b}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+              for (int done = 0; done < length; ) {
+                ByteBuffer chunk =
+                    ByteBuffer.wrap(bytes, offset + done, Math.min(CHUNK_BYTES, length - done));
+                done += inTemporaryFolder(() -> copy.write(chunk));
+              }
+            }
+          });
       return new FileReadChannel(copy, Traffic.IGNORED);
-    } catch (IOException | RuntimeException e) {
+    } catch (Throwable e) {
       copy.close();
       throw e;
     }

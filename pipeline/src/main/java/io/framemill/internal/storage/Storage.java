@@ -9,31 +9,39 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.channels.Channels;
-import java.nio.channels.SeekableByteChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reaches any location.
  *
  * @param gcsEndpoint where Cloud Storage is, if not at Google
- * @param anonymous whether to look for no credentials
+ * @param anonymous whether to look for no credentials of Google's
+ * @param s3Endpoint where S3 is, if not where AWS's own settings say
  */
-public record Storage(@Nullable String gcsEndpoint, boolean anonymous) implements Serializable {
+public record Storage(@Nullable String gcsEndpoint, boolean anonymous, @Nullable String s3Endpoint)
+    implements Serializable {
   /** A depth for {@link #list} that has no limit. */
   public static final int ANY_DEPTH = Integer.MAX_VALUE;
 
-  /** Uses Google's own endpoint and the machine's credentials, if a location needs them. */
-  public static final Storage DEFAULT = new Storage(null, false);
+  /** Uses the usual endpoints and the machine's credentials, if a location needs them. */
+  public static final Storage DEFAULT = new Storage(null, false, null);
 
   /** By settings and scheme, since a store may hold connections and credentials. */
   private static final Map<List<Object>, Store> STORES = new ConcurrentHashMap<>();
 
+  /** Returns the store to read a location from. */
   private Store storeOf(String location) throws IOException {
+    Store store = fileSystemOf(location);
+    return ArchiveStore.mayLeadThroughArchive(location) ? new ArchiveStore(this, store) : store;
+  }
+
+  private Store fileSystemOf(String location) throws IOException {
     Store.Provider provider = Store.Provider.BY_SCHEME.get(Locations.scheme(location));
     if (provider == null) {
       throw new IOException(
@@ -83,8 +91,25 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous) implement
     return storeOf(location).find(location, traffic);
   }
 
-  public SeekableByteChannel open(FileInfo file) throws IOException {
-    return blob(file, Traffic.IGNORED).open();
+  public ReadChannel open(FileInfo file) throws IOException {
+    return storeOf(file.location()).open(file, Traffic.IGNORED);
+  }
+
+  /** Opens a file in which an offset was found, which means nothing in another version of it. */
+  public ReadChannel openUnchanged(FileInfo file, Traffic traffic) throws IOException {
+    ReadChannel channel = storeOf(file.location()).open(file, traffic);
+    if (mayHaveChanged(file)) {
+      channel.close();
+      throw file.replaced(null);
+    }
+    return channel;
+  }
+
+  /** Returns whether a read could now give another version. Remote reads are pinned, and cannot. */
+  public boolean mayHaveChanged(FileInfo file) throws IOException {
+    FileInfo whole = file.container();
+    return Locations.isLocal(whole.location())
+        && !stat(whole.location()).equals(Optional.of(whole));
   }
 
   public InputStream read(FileInfo file) throws IOException {
@@ -102,7 +127,12 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous) implement
 
   /** Returns a file as plugins see it. */
   public StoredFile blob(FileInfo file, Traffic traffic) throws IOException {
-    return new StoredFile(storeOf(file.location()), file, traffic, null);
+    return storeOf(file.location()).blob(file, traffic);
+  }
+
+  /** The same, for a file that is about to be read. A packed member is inflated once. */
+  public StoredFile toRead(FileInfo file, Traffic traffic) throws IOException {
+    return storeOf(file.location()).toRead(file, traffic);
   }
 
   /** Finds a file that is about to be read. A server that answers with all of it is asked once. */
@@ -129,7 +159,19 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous) implement
 
   /** Starts a file. Where it needs a temporary name, that is in {@code scratchFolder}. */
   public Draft draft(String location, String scratchFolder, Draft.Mode mode) throws IOException {
-    return storeOf(location).draft(location, scratchFolder, mode);
+    return fileSystemOf(location).draft(location, scratchFolder, mode);
+  }
+
+  /** Returns whether {@link Draft.Mode#KEEP_EXISTING} holds. To find out, it may write there. */
+  public boolean keepsExisting(String scratchFolder) throws IOException {
+    return fileSystemOf(scratchFolder).keepsExisting(scratchFolder);
+  }
+
+  /**
+   * Frees what killed processes left of their drafts, for those locations in a folder that match.
+   */
+  public void discardDrafts(String folder, Predicate<String> locations) throws IOException {
+    fileSystemOf(folder).discardDrafts(folder, locations);
   }
 
   /** Replaces a file in one step. */
@@ -138,6 +180,6 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous) implement
   }
 
   public void delete(String location) throws IOException {
-    storeOf(location).delete(location);
+    fileSystemOf(location).delete(location);
   }
 }

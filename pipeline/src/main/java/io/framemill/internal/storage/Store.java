@@ -3,10 +3,10 @@ package io.framemill.internal.storage;
 import io.framemill.internal.Services;
 import io.framemill.internal.Sink;
 import java.io.IOException;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.file.NoSuchFileException;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.Predicate;
 
 /** One kind of file system. */
 interface Store {
@@ -32,11 +32,20 @@ interface Store {
 
   /** Looks at a file that has to be there, and is about to be read. */
   default StoredFile findToRead(String location, Traffic traffic) throws IOException {
-    return new StoredFile(this, find(location, traffic), traffic, null);
+    return toRead(find(location, traffic), traffic);
+  }
+
+  /** Returns a file that is about to be read, perhaps more than once. */
+  default StoredFile toRead(FileInfo file, Traffic traffic) throws IOException {
+    return blob(file, traffic);
+  }
+
+  default StoredFile blob(FileInfo file, Traffic traffic) {
+    return new StoredFile(file, () -> open(file, traffic));
   }
 
   /** Opens the version of a file that was looked at. */
-  SeekableByteChannel open(FileInfo file, Traffic traffic) throws IOException;
+  ReadChannel open(FileInfo file, Traffic traffic) throws IOException;
 
   /**
    * Lists the files up to {@code depth} levels below a folder, in a steady order, and the
@@ -47,6 +56,16 @@ interface Store {
 
   /** Starts a file. Where it needs a temporary name, that is in {@code scratchFolder}. */
   Draft draft(String location, String scratchFolder, Draft.Mode mode) throws IOException;
+
+  /** Returns whether {@link Draft.Mode#KEEP_EXISTING} holds. To find out, it may write there. */
+  default boolean keepsExisting(String scratchFolder) throws IOException {
+    return true;
+  }
+
+  /**
+   * Frees what killed processes left of their drafts, for those locations in a folder that match.
+   */
+  default void discardDrafts(String folder, Predicate<String> locations) throws IOException {}
 
   /** Removes a file, if it is there. */
   void delete(String location) throws IOException;

@@ -5,22 +5,36 @@ import io.framemill.spi.Blob;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
-import org.jspecify.annotations.Nullable;
+import java.util.zip.CRC32C;
 
 /**
  * One version of a file, as plugins see it. Closing it frees the temporary copy that it may have.
  */
 public final class StoredFile implements Blob, Closeable {
-  private final Store store;
-  private final FileInfo info;
-  private final Traffic traffic;
-  private final @Nullable ReadChannel copy;
+  private static final int SAMPLE_BYTES = 64 << 10;
 
-  StoredFile(Store store, FileInfo info, Traffic traffic, @Nullable ReadChannel copy) {
-    this.store = store;
+  /** Opens the file's bytes. */
+  @FunctionalInterface
+  public interface Opener {
+    ReadChannel open() throws IOException;
+  }
+
+  private final FileInfo info;
+  private final Opener opener;
+  private final Closeable copy;
+
+  public StoredFile(FileInfo info, Opener opener) {
+    this(info, opener, () -> {});
+  }
+
+  private StoredFile(FileInfo info, Opener opener, Closeable copy) {
     this.info = info;
-    this.traffic = traffic;
+    this.opener = opener;
     this.copy = copy;
+  }
+
+  static StoredFile ofCopy(FileInfo info, ReadChannel copy) {
+    return new StoredFile(info, () -> copy.view(0, copy.size()), copy);
   }
 
   public FileInfo info() {
@@ -43,13 +57,33 @@ public final class StoredFile implements Blob, Closeable {
 
   @Override
   public SeekableByteChannel open() throws IOException {
-    return copy == null ? store.open(info, traffic) : copy.view();
+    return opener.open();
+  }
+
+  /**
+   * Returns its size and a checksum of its start, its middle and its end; of a small file, of all.
+   * Datasets store it. A file that would have to be fetched whole gives its version instead.
+   */
+  public String sampleOfContent() throws IOException {
+    if (!info.hasRanges()) {
+      return info.size() + "@" + info.version();
+    }
+    try (ReadChannel file = opener.open()) {
+      long size = file.size();
+      CRC32C checksum = new CRC32C();
+      if (size <= 3 * SAMPLE_BYTES) {
+        checksum.update(file.readJust(0, (int) size));
+      } else {
+        for (long start : new long[] {0, (size - SAMPLE_BYTES) / 2, size - SAMPLE_BYTES}) {
+          checksum.update(file.readJust(start, SAMPLE_BYTES));
+        }
+      }
+      return size + "#" + checksum.getValue();
+    }
   }
 
   @Override
   public void close() throws IOException {
-    if (copy != null) {
-      copy.close();
-    }
+    copy.close();
   }
 }

@@ -47,7 +47,10 @@ class ReadAheadTest {
         Estimate plan = planner.estimate(video, new ParquetFormat());
         pieces.add(
             new Piece(
-                video, planner.fingerprint(video, null, true), plan, ClipSet.first(plan.clips())));
+                video,
+                planner.fingerprint(video, Fingerprint.NONE, true),
+                plan,
+                ClipSet.first(plan.clips())));
       }
     }
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.framemill.internal.clip.ClipSet;
 import io.framemill.internal.clip.Estimate;
+import io.framemill.internal.clip.Fingerprint;
 import io.framemill.internal.clip.Piece;
 import io.framemill.internal.input.VideoRequest;
 import java.util.List;
@@ -18,7 +19,7 @@ class ShardPackerTest {
       String file, int number, int clips, long bytes, long cost, long toOpen) {
     return new Piece(
         VideoRequest.single(file, "v" + number),
-        "",
+        Fingerprint.NONE,
         new Estimate("", clips, clips, bytes, true, cost, toOpen, null, null),
         ClipSet.first(clips));
   }
@@ -85,7 +86,7 @@ class ShardPackerTest {
 
   @Test
   void aFilesVideosMeetInOneBucketUnlessThereAreThousands() {
-    InputSummary input = new InputSummary(1000, 200, true, false, null, null);
+    InputSummary input = new InputSummary(1000, 200, true, false, 0, null, null);
     assertThat(
             IntStream.range(0, 1000)
                 .map(from -> input.bucketOfFile("a", from, 1 + from % 7))

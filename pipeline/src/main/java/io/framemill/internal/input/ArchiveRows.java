@@ -1,0 +1,143 @@
+package io.framemill.internal.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.framemill.UsageException;
+import io.framemill.internal.Json;
+import io.framemill.internal.Sink;
+import io.framemill.internal.Words;
+import io.framemill.internal.storage.Archive;
+import io.framemill.internal.storage.ArchiveException;
+import io.framemill.internal.storage.FileInfo;
+import io.framemill.internal.storage.Locations;
+import io.framemill.internal.storage.Member;
+import io.framemill.spi.Reason;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The videos of one tar or zip. As in WebDataset, the {@code .txt}, {@code .json} and {@code .cls}
+ * of a video's name are its caption, row and label.
+ */
+final class ArchiveRows {
+  private static final Set<String> TEXTS = Set.of("txt", "json", "cls");
+
+  private final InputSpec input;
+  private final InputPart part;
+  private final Sink<VideoRequest> requests;
+  private final Sidecars sidecars;
+  private final SidecarRows rows;
+  private long videos;
+
+  ArchiveRows(
+      InputSpec input,
+      InputPart part,
+      LabelMap labels,
+      Consumer<String> notes,
+      Sink<VideoRequest> requests) {
+    this.input = input;
+    this.part = part;
+    this.requests = requests;
+    sidecars = new Sidecars(input, notes);
+    rows = new SidecarRows(input, labels, notes, requests);
+  }
+
+  /** An archive that cannot be read, or not to its end, fails a request and not the job. */
+  void read() throws IOException {
+    Archive archive;
+    try {
+      archive =
+          new Archive(
+              input.storage(), part.file(), name -> TEXTS.contains(Locations.extension(name)));
+    } catch (IOException e) {
+      requests.accept(part.unlisted(e));
+      return;
+    }
+    try (archive) {
+      boolean toldOfCut = false;
+      for (Map.Entry<String, FileInfo> member : archive.index().members().entrySet()) {
+        if (VideoLocation.isVideoName(member.getKey()) && Archive.isListed(member.getKey())) {
+          toldOfCut |=
+              add(archive, member.getKey(), member.getValue())
+                  .equals(Optional.of(Reason.TRUNCATED));
+        }
+      }
+      Member.Broken rest = archive.index().rest();
+      if (rest != null && !toldOfCut) {
+        requests.accept(part.unlisted(rest.exception()));
+      }
+    }
+    rows.refuseUnseenColumns();
+  }
+
+  /** Returns the reason for which the video is bound to fail, if there is one. */
+  private Optional<Reason> add(Archive archive, String name, FileInfo file) throws IOException {
+    Member member = file.member();
+    ObjectNode row = Json.object();
+    try {
+      if (!(member instanceof Member.Broken)) {
+        row = rowOf(archive, name);
+      }
+    } catch (IOException e) {
+      Reason reason = e instanceof ArchiveException known ? known.reason() : Reason.IO;
+      member = new Member.Broken(part.file(), reason, "its text cannot be read: " + Words.cause(e));
+    } catch (UsageException e) {
+      member = new Member.Broken(part.file(), Reason.BAD_PARAMS, String.valueOf(e.getMessage()));
+    }
+    String id = part.name() + "/" + name;
+    if (member instanceof Member.Broken broken) {
+      requests.accept(VideoRequest.whole(id, ++videos, VideoLocation.of(broken.named(name))));
+      return Optional.of(broken.reason());
+    }
+    rows.add(VideoRequest.whole(id, ++videos, VideoLocation.of(file)), row);
+    return Optional.empty();
+  }
+
+  private ObjectNode rowOf(Archive archive, String video) throws IOException {
+    ObjectNode row = Sidecars.row(text(archive, video, "txt"), text(archive, video, "json"));
+    Optional<TextFile> label = text(archive, video, "cls");
+    if (label.isPresent()) {
+      row.put(ColumnRole.LABEL.key(), label.get().text());
+    }
+    return row;
+  }
+
+  /** Looks under the video's name without its extension, then under its key, which has no dot. */
+  private Optional<TextFile> text(Archive archive, String video, String extension)
+      throws IOException {
+    String key = video.substring(0, video.indexOf('.', video.lastIndexOf('/') + 1));
+    for (String name :
+        List.of(VideoLocation.stem(video) + "." + extension, key + "." + extension)) {
+      FileInfo file = archive.index().members().get(name);
+      if (file != null) {
+        if (file.size() > VideoRequest.MAX_TEXT_BYTES) {
+          throw new ArchiveException(
+              Reason.TOO_LARGE,
+              Words.quoted(name)
+                  + " is above the limit of "
+                  + Words.bytes(VideoRequest.MAX_TEXT_BYTES)
+                  + "; shorten it");
+        }
+        byte[] bytes = archive.read(name);
+        return bytes.length == 0
+            ? Optional.empty()
+            : Optional.of(sidecars.open(file, () -> new ByteArrayInputStream(bytes), charset()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** WebDataset's text is UTF-8, which a detector may mistake on a few words. */
+  private @Nullable String charset() {
+    return input.charset() == null && Locations.extension(part.name()).equals("tar")
+        ? UTF_8.name()
+        : input.charset();
+  }
+}

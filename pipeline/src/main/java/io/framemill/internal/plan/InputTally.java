@@ -1,0 +1,81 @@
+package io.framemill.internal.plan;
+
+import static java.util.Comparator.comparingLong;
+
+import io.framemill.internal.Hashes;
+import io.framemill.internal.Sink;
+import io.framemill.internal.input.VideoRequest;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a reading of the input, or of some of its parts, has counted.
+ *
+ * @param first its first videos: those that tell whether a job is doomed, and one more
+ * @param sharesFiles whether some videos were seen to name the same file
+ * @param hash of all rows, if the job overwrites
+ * @param digest null where it would take too long
+ */
+public record InputTally(
+    long rows,
+    List<VideoRequest> first,
+    boolean sharesFiles,
+    long hash,
+    @Nullable InputDigest digest)
+    implements Serializable {
+  static final int FIRST_VIDEOS = 100;
+
+  /** Sharing is noticed among the first so many files, wherever their other rows stand. */
+  private static final int WATCHED_FILES = 20_000;
+
+  /** Counts the rows that a reading hands over. */
+  public static InputTally of(JobSpec job, Sink<Sink<VideoRequest>> reading) throws IOException {
+    AtomicLong hash = new AtomicLong();
+    Map<String, VideoRequest> first = new LinkedHashMap<>();
+    Map<Long, String> idsByFile = new HashMap<>();
+    AtomicBoolean shared = new AtomicBoolean();
+    InputDigest.Builder digest = InputDigest.Builder.of(job);
+    AtomicLong rows = new AtomicLong();
+    reading.accept(
+        request -> {
+          rows.incrementAndGet();
+          digest.add(request);
+          long file = Hashes.of(request.file());
+          String other =
+              idsByFile.size() < WATCHED_FILES
+                  ? idsByFile.putIfAbsent(file, request.id())
+                  : idsByFile.get(file);
+          shared.compareAndSet(false, other != null && !other.equals(request.id()));
+          if (job.overwrite()) {
+            Overwrite.refuseIfUnlisted(job, request);
+            hash.set(Hashes.of(hash.get(), request));
+          }
+          if (first.size() <= FIRST_VIDEOS) {
+            first.putIfAbsent(request.id(), request);
+          }
+        });
+    return new InputTally(
+        rows.get(), List.copyOf(first.values()), shared.get(), hash.get(), digest.build());
+  }
+
+  /** Adds the tally of other parts. Their order does not matter. */
+  public InputTally plus(InputTally other) {
+    return new InputTally(
+        rows + other.rows,
+        Stream.concat(first.stream(), other.first.stream())
+            .sorted(comparingLong(VideoRequest::rank))
+            .limit(FIRST_VIDEOS + 1)
+            .toList(),
+        sharesFiles || other.sharesFiles,
+        hash + other.hash,
+        digest == null || other.digest == null ? null : digest.plus(other.digest));
+  }
+}
