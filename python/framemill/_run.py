@@ -128,7 +128,9 @@ def _relay(lines: Iterable[str]) -> str:
 
 
 def _same_server(words: Mapping[str, str]) -> fs.FileSystem | None:
-    """Follows `--gcsEndpoint`. As for the job, no credentials go over plain HTTP."""
+    """Follows `--s3Endpoint` and `--gcsEndpoint`. As for the job, none of Google's credentials go over plain HTTP."""
+    if words.get("s3Endpoint") and words["output"].startswith("s3://"):
+        return fs.S3FileSystem(endpoint_override=words["s3Endpoint"])
     if not words.get("gcsEndpoint") or not words["output"].startswith("gs://"):
         return None
     server = urlsplit(words["gcsEndpoint"])

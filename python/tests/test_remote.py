@@ -59,3 +59,6 @@ def test_shapes_are_fetched_without_pixels(server):
 def test_run_opens_its_output_on_the_server_that_the_job_used(server, monkeypatch):
     monkeypatch.setenv("FRAMEMILL_COMMAND", "true")
     assert len(framemill.run("in", f"gs://bucket/{FOLDER}", gcs_endpoint=f"http://{server.address}/storage/v1/")) == 10
+    for name, value in {"ACCESS_KEY_ID": "key", "SECRET_ACCESS_KEY": "secret", "EC2_METADATA_DISABLED": "true"}.items():
+        monkeypatch.setenv(f"AWS_{name}", value)
+    assert len(framemill.run("in", f"s3://bucket/{FOLDER}", s3_endpoint=f"http://{server.address}")) == 10

@@ -75,8 +75,6 @@ final class FakeS3 implements AutoCloseable {
   private final HttpServer server =
       HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
-  
-
   FakeS3() throws IOException {
     server.createContext("/", this::handle);
     server.start();

@@ -68,8 +68,6 @@ final class FakeStorage implements AutoCloseable {
       HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
-  
-
   FakeStorage() throws IOException {
     server.createContext("/", this::handle);
     server.setExecutor(threads);

@@ -2,7 +2,6 @@ package io.framemill.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.framemill.Main;
 import io.framemill.internal.storage.FileInfo;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,8 +55,7 @@ class OverwriteTest {
     String plugins = "--plugins=" + Traps.jar(folder.resolve("traps.jar"));
     List<FileInfo> old = written.shards();
     Process first =
-        Run.java(
-                Main.class.getName(),
+        Run.command(
                 "run",
                 "--input=" + videos,
                 "--output=" + out,

@@ -1,6 +1,7 @@
 package io.framemill.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.format.Column;
@@ -113,7 +114,7 @@ class RefreshTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"--fuse=true", "--fuse=false"})
-  void aChangedVideoGetsMoreClipsOrFewerOrNone(String flag) throws IOException {
+  void aChangedVideoGetsMoreClipsOrFewer(String flag) throws IOException {
     Function<String, List<String>> rows =
         range -> List.of("a.mp4", "b.mp4", trap("long", "none/0", range));
     run(rows.apply(",'end':2"), flag).expect(0);
@@ -123,9 +124,23 @@ class RefreshTest {
     assertIsAsIfNew();
     run(rows.apply(",'start':3"), flag, "--refresh").expect(0, "new frames for 1 video");
     assertIsAsIfNew();
-    run(rows.apply(",'start':4.2"), flag, "--refresh").expect(0, "2 ok, 1 skipped");
-    assertIsAsIfNew();
-    run(rows.apply(",'start':4.2"), flag).expect(0, "Plan: 0 videos");
+  }
+
+  @Test
+  void aVideoThatIsNowTooShortLosesItsRowsAndItsShard() throws IOException {
+    Function<String, Path> list =
+        range ->
+            assertDoesNotThrow(
+                () -> Written.manifest(folder, "{'id':'v','video':'a.mp4'" + range + "}"));
+    String sampler = "--sampler=indices at=0,20";
+    Run.job(list.apply(""), out, sampler).expect(0, "1 ok");
+
+    Run.job(list.apply(",'end':0.1"), out, sampler).expect(1, "1 stale", "pass --refresh");
+    Run.job(list.apply(",'end':0.1"), out, sampler, "--refresh").expect(0, "1 skipped");
+    assertThat(written.verified().shards()).isEmpty();
+
+    Run.job(list.apply(""), out, sampler).expect(0, "1 ok");
+    assertThat(written.verified().rows()).hasSize(1);
   }
 
   @Test
@@ -133,13 +148,13 @@ class RefreshTest {
     Path armed = folder.resolve("armed");
     Function<String, List<String>> rows =
         range -> List.of("a.mp4", "b.mp4", trap("damaged", "damage/0" + armed, range));
-    run(rows.apply(",'end':0.6")).expect(0);
+    run(rows.apply(",'end':0.4")).expect(0);
     List<FileInfo> before = written.shards();
     Files.createFile(armed);
     Files.delete(folder.resolve("a.mp4"));
     Files.writeString(folder.resolve("b.mp4"), "half a download");
 
-    run(rows.apply(",'end':0.7"), "--refresh").expect(1, "3 videos changed", "videos/ says why");
+    run(rows.apply(",'end':0.5"), "--refresh").expect(1, "3 videos changed", "videos/ says why");
 
     assertThat(written.verified().shards()).isEqualTo(before);
     assertThat(written.statuses().values()).containsOnly("stale");
@@ -150,7 +165,7 @@ class RefreshTest {
     Files.delete(armed);
     Files.copy(H264, folder.resolve("a.mp4"));
     Files.copy(ZOOM, folder.resolve("b.mp4"), StandardCopyOption.REPLACE_EXISTING);
-    run(rows.apply(",'end':0.7"), "--refresh").expect(0, "new frames for 2 videos");
+    run(rows.apply(",'end':0.5"), "--refresh").expect(0, "new frames for 2 videos");
     assertIsAsIfNew();
   }
 
@@ -175,9 +190,9 @@ class RefreshTest {
     Function<String, Object[]> rows =
         change ->
             new Object[] {
-              trap("text", "none/0", ",'end':1.2,'caption':'" + change + "'"),
-              trap("shrinks", "none/1", change.isEmpty() ? ",'end':1.2" : ",'start':1,'end':1.6"),
-              trap("grows", "none/2", change.isEmpty() ? ",'end':0.6" : ",'start':1,'end':2.2")
+              trap("text", "none/0", ",'end':1,'caption':'" + change + "'"),
+              trap("shrinks", "none/1", change.isEmpty() ? ",'end':1" : ",'start':1,'end':1.5"),
+              trap("grows", "none/2", change.isEmpty() ? ",'end':0.5" : ",'start':1,'end':2")
             };
     List<Map<String, FakeS3.Stored>> states = new ArrayList<>();
     List<String> old;

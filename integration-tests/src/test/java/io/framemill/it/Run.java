@@ -95,6 +95,28 @@ record Run(int status, String out, String err) {
             words));
   }
 
+  /** Returns the command in a JVM of its own, without the cluster runners, which slow its start. */
+  static ProcessBuilder command(Object... words) throws IOException {
+    Path target = ROOT.resolve("target");
+    String classPath =
+        Stream.of(
+                ("lib/framemill-pipeline.jar:"
+                        + Files.readString(target.resolve("lib/framemill-pipeline.classpath"))
+                            .strip())
+                    .split(":"))
+            .map(jar -> target.resolve(jar).toString())
+            .collect(joining(File.pathSeparator));
+    return new ProcessBuilder(
+        words(
+            JAVA,
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-cp",
+            classPath,
+            Main.class.getName(),
+            words));
+  }
+
   Run expect(int expected, String... phrases) {
     assertThat(status).as("the exit status, after:%n%s%s", out, err).isEqualTo(expected);
     Arrays.stream(phrases).forEach(phrase -> assertThat(out + err).contains(phrase));

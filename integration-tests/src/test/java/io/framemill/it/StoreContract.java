@@ -153,7 +153,7 @@ abstract class StoreContract {
   }
 
   @Test
-  void aJobAndARefreshAreEachKilledAndGoOn(@TempDir Path local) throws Exception {
+  void aJobThatAddsAndRefreshesIsKilledAndGoesOn(@TempDir Path local) throws Exception {
     Written written = new Written(new Dataset(storage(), at("out")));
     Object[] job = {
       "run",
@@ -161,53 +161,61 @@ abstract class StoreContract {
       "--output=" + at("out"),
       "--sampler=uniform frames=2",
       "--plugins=" + at("traps.jar"),
+      "--refresh",
       flags()
     };
     put("traps.jar", Files.readAllBytes(Traps.jar(local.resolve("traps.jar"))));
     put("a.mp4", Files.readAllBytes(Run.SAMPLES.resolve("zoom.mp4")));
     Path armed = local.resolve("armed");
+    list(3, "old", "'trap://hang/0" + armed + "'");
+    Run.of(job).expect(0, "4 videos: 4 ok");
+    List<FileInfo> old = written.shards();
 
-    list(armed, "old", "");
-    killOnce(job, armed, () -> !written.shards().isEmpty());
-    List<FileInfo> committed = written.shards();
-    // As a process leaves it that dies within a large shard.
-    written.dataset().draft(at("out/data/lost"), Draft.Mode.KEEP_EXISTING).stream().write(LARGE);
-    Run.of(job).expect(0, "7 videos: 7 ok");
-    assertThat(written.verified().shards()).containsAll(committed);
-    assertThat(unfinishedUploads()).isEmpty();
-    List<String> ids = written.rows().stream().map(row -> row.header().id()).toList();
-
-    list(armed, "new", ",'end':4.25");
-    Object[] refresh = {job, "--refresh"};
-    List<FileInfo> before = written.shards();
-    killOnce(refresh, armed, () -> !before.containsAll(written.shards()));
-    assertThat(written.rows()).extracting(row -> row.header().id()).isEqualTo(ids);
+    // The trap is decoded again, and hangs; so the job is killed with an old shard half replaced.
+    list(6, "new", "'trap://hang/0" + armed + "','end':4");
+    killOnce(
+        job,
+        armed,
+        () -> written.shards().stream().filter(shard -> !old.contains(shard)).count() >= 4);
+    assertThat(written.rows())
+        .extracting(row -> row.header().id())
+        .doesNotHaveDuplicates()
+        .contains("0#c0v0p0", "1#c0v0p0", "2#c0v0p0", "trap#c0v0p0");
     assertThat(written.rows())
         .extracting(row -> row.header().video().caption())
         .contains("old", "new");
-    Run.of(refresh).expect(0, "7 videos: 7 ok");
-    assertThat(written.verified().rows()).extracting(row -> row.header().id()).isEqualTo(ids);
-    assertThat(written.rows())
+    List<FileInfo> committed =
+        written.shards().stream().filter(shard -> !old.contains(shard)).toList();
+    // As a process leaves it that dies within a large shard.
+    written.dataset().draft(at("out/data/lost"), Draft.Mode.KEEP_EXISTING).stream().write(LARGE);
+
+    Run.of(job).expect(0, "7 videos: 7 ok");
+    assertThat(written.verified().rows())
+        .hasSize(7)
         .extracting(row -> row.header().video().caption())
         .containsOnly("new");
     assertThat(written.shards())
+        .containsAll(committed)
         .extracting(FileInfo::name)
-        .isEqualTo(before.stream().map(FileInfo::name).toList());
+        .containsAll(old.stream().map(FileInfo::name).toList());
+    assertThat(unfinishedUploads()).isEmpty();
   }
 
-  /** The one video that hangs, while it is armed, keeps the job from ending before it is killed. */
-  private void list(Path armed, String caption, String range) throws IOException {
-    Stream<String> others =
-        IntStream.range(0, 6)
-            .mapToObj(n -> "{'id':'%s','video':'a.mp4','caption':'%s'}".formatted(n, caption));
-    String trap =
-        "{'id':'trap','video':'trap://hang/0%s','caption':'%s'%s}".formatted(armed, caption, range);
-    put(
-        "list.jsonl",
-        Stream.concat(others, Stream.of(trap))
-            .collect(joining("\n"))
-            .replace('\'', '"')
-            .getBytes(UTF_8));
+  private void list(int videos, String caption, String trap) throws IOException {
+    String rows =
+        Stream.concat(
+                IntStream.range(0, videos)
+                    .mapToObj(
+                        n ->
+                            "'id':'"
+                                + n
+                                + "','video':'"
+                                + (n == 0 ? "a.mp4" : "trap://none/0")
+                                + "'"),
+                Stream.of("'id':'trap','video':" + trap))
+            .map(row -> "{" + row + ",'caption':'" + caption + "'}\n")
+            .collect(joining());
+    put("list.jsonl", rows.replace('\'', '"').getBytes(UTF_8));
   }
 
   private static void killOnce(Object[] words, Path armed, Callable<Boolean> condition)
@@ -215,15 +223,13 @@ abstract class StoreContract {
     Files.createFile(armed);
     Path log = armed.resolveSibling("log");
     Process process =
-        Run.java("-XX:+UseSerialGC", "io.framemill.Main", words)
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
+        Run.command(words).redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {
       Run.await(
           "the job to hang",
           () -> {
             assertThat(process.isAlive()).as(Files.readString(log)).isTrue();
+            Thread.sleep(100);
             return Files.size(armed) > 0 && condition.call();
           });
     } finally {

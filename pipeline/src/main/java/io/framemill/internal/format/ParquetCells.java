@@ -55,7 +55,7 @@ public final class ParquetCells implements Closeable {
     try (ParquetInput input =
         new ParquetInput(storage.openUnchanged(first.archive(), traffic), first.archive().name())) {
       long bytes = input.rowGroups().get(first.rowGroup()).getTotalByteSize();
-      int mebibytes = (int) Math.min(BUDGET_MIB, COPIES * bytes >> 20);
+      int mebibytes = (int) Math.min(BUDGET_MIB, (COPIES * bytes) >> 20);
       List<Long> starts = new ArrayList<>(List.of(0L));
       FREE_MIB.acquireUninterruptibly(mebibytes);
       try {

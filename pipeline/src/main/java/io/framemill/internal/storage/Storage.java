@@ -41,6 +41,11 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous, @Nullable
     return ArchiveStore.mayLeadThroughArchive(location) ? new ArchiveStore(this, store) : store;
   }
 
+  private Store storeOf(FileInfo file) throws IOException {
+    Store store = fileSystemOf(file.location());
+    return file.member() == null ? store : new ArchiveStore(this, store);
+  }
+
   private Store fileSystemOf(String location) throws IOException {
     Store.Provider provider = Store.Provider.BY_SCHEME.get(Locations.scheme(location));
     if (provider == null) {
@@ -92,12 +97,12 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous, @Nullable
   }
 
   public ReadChannel open(FileInfo file) throws IOException {
-    return storeOf(file.location()).open(file, Traffic.IGNORED);
+    return storeOf(file).open(file, Traffic.IGNORED);
   }
 
   /** Opens a file in which an offset was found, which means nothing in another version of it. */
   public ReadChannel openUnchanged(FileInfo file, Traffic traffic) throws IOException {
-    ReadChannel channel = storeOf(file.location()).open(file, traffic);
+    ReadChannel channel = storeOf(file).open(file, traffic);
     if (mayHaveChanged(file)) {
       channel.close();
       throw file.replaced(null);
@@ -127,12 +132,12 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous, @Nullable
 
   /** Returns a file as plugins see it. */
   public StoredFile blob(FileInfo file, Traffic traffic) throws IOException {
-    return storeOf(file.location()).blob(file, traffic);
+    return storeOf(file).blob(file, traffic);
   }
 
   /** The same, for a file that is about to be read. A packed member is inflated once. */
   public StoredFile toRead(FileInfo file, Traffic traffic) throws IOException {
-    return storeOf(file.location()).toRead(file, traffic);
+    return storeOf(file).toRead(file, traffic);
   }
 
   /** Finds a file that is about to be read. A server that answers with all of it is asked once. */
