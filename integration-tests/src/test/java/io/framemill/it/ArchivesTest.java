@@ -28,6 +28,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
 import org.apache.commons.compress.archivers.zip.Zip64Mode;
 import org.junit.jupiter.api.Test;
@@ -210,7 +214,10 @@ class ArchivesTest {
     write("in/video.tar", Arrays.copyOf(tar, 1600));
     write("in/header.tar", Arrays.copyOf(tar, 1100));
     write("in/between.tar", Arrays.copyOf(tar, 1024));
-    write("in/text.tar", Arrays.copyOf(tar, 2564));
+    write(
+        "in/text.tar",
+        Arrays.copyOf(
+            tar("a.y4m", grey(1), "a.txt", "", "b.y4m", grey(2), "b.txt", "a caption"), 3076));
     write("in/page.tar", "<html>Not found</html>".getBytes(UTF_8));
     write("in/gzip.tar", FakeStorage.gzip(tar));
     write("in/json.tar", tar("a.y4m", grey(1), "b.y4m", grey(2), "b.json", "{oops"));
@@ -236,6 +243,63 @@ class ArchivesTest {
       write("in/" + name + ".tar", tar);
     }
     again(folder.resolve("in/*.tar")).expect(0, "14 videos: 14 ok");
+  }
+
+  @Test
+  void textThatMayLiePastACutIsNeitherLeftOutNorErased() throws IOException {
+    byte[] whole =
+        tar("a.y4m", grey(1), "b.y4m", grey(2), "c.y4m", grey(3), "a.txt", "1", "b.txt", "2");
+    Path tar = write("a.tar", Arrays.copyOf(whole, 4096));
+    run(tar).expect(0, "1 ok, 2 failed");
+    write("a.tar", whole);
+    again(tar).expect(0, "3 ok");
+
+    write("a.tar", Arrays.copyOf(whole, 2600));
+    again(tar, "--refresh").expect(1, "3 stale");
+    assertThat(rows()).containsExactly("a.tar/a.y4m 1 1", "a.tar/b.y4m 2 2", "a.tar/c.y4m 3");
+
+    run(write("b.tar", Arrays.copyOf(Arrays.copyOf(whole, 1024), 3 << 20)))
+        .expect(0, "1 ok, 1 failed", "at byte 1024, where only zeros follow");
+  }
+
+  @Test
+  void namesThatAreNotUtf8StayApart() throws IOException {
+    ByteArrayOutputStream tar = new ByteArrayOutputStream();
+    ByteArrayOutputStream zip = new ByteArrayOutputStream();
+    try (TarArchiveOutputStream tarred = new TarArchiveOutputStream(tar, ISO_8859_1.name());
+        ZipOutputStream zipped = new ZipOutputStream(zip, ISO_8859_1)) {
+      for (var member :
+          Map.of(
+                  "é.y4m",
+                  grey(1),
+                  "é.txt",
+                  "one".getBytes(UTF_8),
+                  "è.y4m",
+                  grey(2),
+                  "?.y4m",
+                  grey(3))
+              .entrySet()) {
+        TarArchiveEntry entry = new TarArchiveEntry(member.getKey());
+        entry.setSize(member.getValue().length);
+        tarred.putArchiveEntry(entry);
+        tarred.write(member.getValue());
+        tarred.closeArchiveEntry();
+        zipped.putNextEntry(new ZipEntry(member.getKey()));
+        zipped.write(member.getValue());
+      }
+    }
+    write("a.tar", tar.toByteArray());
+    write("a.zip", zip.toByteArray());
+
+    run(folder.resolve("a.{tar,zip}")).expect(0);
+    assertThat(rows())
+        .containsExactly(
+            "a.tar/%E8.y4m 2",
+            "a.tar/%E9.y4m 1 one",
+            "a.tar/?.y4m 3",
+            "a.zip/%E8.y4m 2",
+            "a.zip/%E9.y4m 1 one",
+            "a.zip/?.y4m 3");
   }
 
   @ParameterizedTest
@@ -337,12 +401,12 @@ class ArchivesTest {
 
     assertThat(rows())
         .containsExactly(
-            "hub-0.parquet/video/0 1 1",
+            "hub-0.parquet/clip.y4m 1 1",
             "hub-0.parquet/video/1 2 2",
             "hub-0.parquet/video/2 1 1",
             "hub-0.parquet/video/3 3 3",
             "hub-0.parquet/video/4 4 4",
-            "hub-1.parquet/video/1 6 6",
+            "hub-1.parquet/clip.y4m 6 6",
             "hub-1.parquet/video/2 7 7",
             "outside.y4m 5 5");
     assertThat(written.rows().get(0).header().video().annotations())
@@ -357,10 +421,7 @@ class ArchivesTest {
     assertThat(rows()).containsExactly("plain.parquet/clip/0 1", "plain.parquet/clip/1 2");
     run(EMBEDDED.resolve("lists.parquet")).expect(0);
     assertThat(rows())
-        .containsExactly(
-            "lists.parquet/videos/0/0 1",
-            "lists.parquet/videos/0/1 2",
-            "lists.parquet/videos/2/0 3");
+        .containsExactly("clip.y4m 1", "lists.parquet/videos/0/1 2", "lists.parquet/videos/2/0 3");
     run(EMBEDDED.resolve("hub-0.parquet"), "--jq=select(.caption > \"2\") | {video, id: .caption}")
         .expect(0);
     assertThat(rows()).containsExactly("3 3", "4 4");

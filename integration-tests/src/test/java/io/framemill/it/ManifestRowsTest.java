@@ -107,7 +107,13 @@ class ManifestRowsTest {
             folder,
             "{'id':'huge','video':'" + TINY + "9','caption':'" + twoBytes.repeat(7_500_000) + "'}",
             TINY + 9);
-    Run.job(videos, folder.resolve("out"), Run.SMALL)
+    // Not Run.job, under which the runner copies each element many times over.
+    Run.of(
+            "run",
+            "--input=" + videos,
+            "--output=" + folder.resolve("out"),
+            Run.SMALL,
+            "--maxFailedFraction=1")
         .expect(0, "caption and annotations come to 28.6 MiB");
     assertThat(Written.at(folder.resolve("out")).verified().statuses())
         .isEqualTo(Map.of("huge", "failed too-large", TINY + 9, "ok"));

@@ -170,6 +170,23 @@ class RefreshTest {
   }
 
   @Test
+  void aLongVideoWithAFailedPieceKeepsNoOldRowsAmongItsNewOnes() throws IOException {
+    Path armed = folder.resolve("armed");
+    run(List.of(trap("long", "damage/35" + armed, ""))).expect(0);
+    Files.createFile(armed);
+
+    run(List.of(trap("long", "damage/35" + armed, ",'start':1")), "--refresh")
+        .expect(0, "1 partial");
+    assertThat(written.verified().rows())
+        .isNotEmpty()
+        .allMatch(row -> row.header().frameIndices()[0] > 35);
+
+    Files.delete(armed);
+    run(List.of(trap("long", "damage/35" + armed, ",'start':1")), "--retryFailed").expect(0);
+    assertIsAsIfNew();
+  }
+
+  @Test
   void aDamagedShardGetsNoSoundChecksum() throws IOException {
     run(List.of("a.mp4")).expect(0);
     Path shard = Path.of(written.shards().get(0).location());

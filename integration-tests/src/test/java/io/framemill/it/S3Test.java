@@ -118,6 +118,8 @@ class S3Test {
     Run.job("s3://bkt/in", folder, Run.SMALL, "--s3Endpoint=localhost:9000")
         .expect(2, "--s3Endpoint must be a URL");
 
+    Run.job("s3://bkt/in", "s3://", Run.SMALL, s3.flag()).expect(2, "s3://BUCKET");
+
     s3.put("in/cold.mp4", new byte[1]);
     s3.fail("GET in/cold.mp4.*", 403, "InvalidObjectState");
     Path list = Written.manifest(folder, "s3://bkt/in/cold.mp4", "s3://bkt/in/gone.mp4");

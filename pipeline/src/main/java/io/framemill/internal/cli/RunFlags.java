@@ -107,9 +107,10 @@ public final class RunFlags {
     }
     // A dry run needs no folder, and then finds no earlier rows in one that does not exist.
     String folder = Locations.absolute(requireNonNullElse(output, "/dev/null/" + run));
-    if (Locations.isHttp(folder) || Locations.isNamed(folder)) {
+    if (Locations.isHttp(folder) || Locations.isNamed(folder) || folder.matches("\\w+:/+")) {
       throw new UsageException(
-          "--output must be a local folder, gs:// or s3://, not " + Locations.scrub(folder));
+          "--output must be a local folder, gs://BUCKET/... or s3://BUCKET/..., not "
+              + Locations.scrub(folder));
     }
     ClipSettings settings =
         clips.settings(

@@ -205,10 +205,15 @@ public record Dataset(Storage storage, String root) implements Serializable {
   }
 
   /** Returns what a shard's rows say of a video, unless that would take reading their pixels. */
-  public Optional<VideoMetadata> peek(String shard, String videoId) throws IOException {
+  public Optional<VideoMetadata> peek(String shard, String videoId) {
     List<VideoMetadata> videos = new ArrayList<>();
-    if (formatOf(shard).skipsPixels()) {
-      read(storage.find(path(Folder.DATA, shard)), false, row -> videos.add(row.header().video()));
+    try {
+      if (formatOf(shard).skipsPixels()) {
+        read(
+            storage.find(path(Folder.DATA, shard)), false, row -> videos.add(row.header().video()));
+      }
+    } catch (IOException e) {
+      // Whatever replaces that shard meets the same fault, and names it.
     }
     return videos.stream().filter(video -> video.videoId().equals(videoId)).findFirst();
   }

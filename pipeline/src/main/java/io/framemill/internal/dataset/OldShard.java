@@ -8,6 +8,7 @@ import io.framemill.internal.format.Row;
 import io.framemill.internal.format.VideoMetadata;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
+import io.framemill.spi.Reason;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -61,17 +62,27 @@ final class OldShard {
     }
   }
 
-  /** A video keeps its old rows if its new ones could not be made. */
+  /** Returns the videos whose old rows go. */
   private Set<String> replacedBy(Collection<Outcome> decoded) {
     Set<String> replaced =
         edits.keySet().stream()
             .filter(id -> edit(id, Outcome.Kind.FRAMES_CHANGED).isPresent())
             .collect(toCollection(HashSet::new));
-    decoded.stream()
-        .filter(outcome -> outcome.kind() == Outcome.Kind.FAILED)
-        .map(Outcome::videoId)
-        .forEach(replaced::remove);
+    decoded.stream().filter(this::leavesOldRows).map(Outcome::videoId).forEach(replaced::remove);
     return replaced;
+  }
+
+  /**
+   * A video that failed keeps its old rows if it is one piece, then and now. Of several pieces,
+   * others may have been swapped, and old rows must not stay among new ones.
+   */
+  private boolean leavesOldRows(Outcome piece) {
+    return piece.kind() == Outcome.Kind.FAILED
+        && piece.reason() != Reason.TOO_SHORT
+        && piece.hasAllClips()
+        && edit(piece.videoId(), Outcome.Kind.FRAMES_CHANGED)
+            .filter(edit -> edit.plan().hasAllClips())
+            .isPresent();
   }
 
   private Optional<ShardWork.Edit> edit(String videoId, Outcome.Kind kind) {

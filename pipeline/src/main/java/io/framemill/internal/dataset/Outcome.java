@@ -107,6 +107,10 @@ public record Outcome(
         null);
   }
 
+  boolean hasAllClips() {
+    return requireNonNull(clips).size() >= requireNonNull(estimate).clips();
+  }
+
   public boolean editsAShard() {
     return kind == Kind.TEXT_CHANGED || kind == Kind.FRAMES_CHANGED;
   }

@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Sink;
+import io.framemill.internal.storage.ArchiveException;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Storage;
+import io.framemill.spi.Reason;
 import java.io.Closeable;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -154,10 +156,12 @@ public final class ParquetInput implements Closeable {
     try {
       return step.run();
     } catch (RuntimeException e) {
-      throw new IOException(
-          "it is no whole Parquet file: "
-              + (e.getCause() instanceof IOException cause ? cause : e).getMessage(),
-          e);
+      // It wraps the storage's failures too.
+      throw e.getCause() instanceof IOException cause
+          ? new IOException("it is no whole Parquet file: " + cause.getMessage(), e)
+          : new ArchiveException(
+              Reason.UNREADABLE,
+              "it is no whole Parquet file (" + e.getMessage() + "); fetch it again");
     }
   }
 

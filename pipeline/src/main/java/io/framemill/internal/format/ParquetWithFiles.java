@@ -27,8 +27,13 @@ public final class ParquetWithFiles implements Closeable {
   /** Returns what is to stand in a record for a file. */
   @FunctionalInterface
   public interface References {
-    /** Takes the file and its name within the Parquet file, such as {@code video/12}. */
-    JsonNode to(FileInfo file, String name);
+    /**
+     * Makes one.
+     *
+     * @param place where the file is in the table, such as {@code video/12}
+     * @param path what its cell calls it; empty if nothing
+     */
+    JsonNode to(FileInfo file, String place, String path);
   }
 
   private final FileInfo file;
@@ -123,26 +128,29 @@ public final class ParquetWithFiles implements Closeable {
       String column = path.get(0);
       if (path.size() == 1) {
         if (isInEveryRow || record.path(column).isBinary()) {
-          record.set(column, next(""));
+          record.set(column, next("", record.path(column)));
         }
       } else if (isInEveryRow) {
         ObjectNode others = record.withObjectProperty(column);
-        record.putObject(column).<ObjectNode>set(BYTES, next("")).setAll(others);
+        record.putObject(column).<ObjectNode>set(BYTES, next("", others)).setAll(others);
       } else {
         List<JsonNode> cells = record.path(column).findParents(BYTES);
         for (int at = 0; at < cells.size(); at++) {
           if (cells.get(at).path(BYTES).isBinary()) {
             ((ObjectNode) cells.get(at))
-                .set(BYTES, next(record.path(column).isArray() ? "/" + at : ""));
+                .set(BYTES, next(record.path(column).isArray() ? "/" + at : "", cells.get(at)));
           }
         }
       }
     }
 
-    private JsonNode next(String suffix) {
+    private JsonNode next(String suffix, JsonNode cell) {
       String name = path.get(0) + "/" + row + suffix;
       Member member = new Member.InParquet(file, path, group, values++);
-      return references.to(FileInfo.of(member, name, -1, file.size() + "@" + file.version()), name);
+      return references.to(
+          FileInfo.of(member, name, -1, file.size() + "@" + file.version()),
+          name,
+          cell.path("path").asText("").strip());
     }
   }
 

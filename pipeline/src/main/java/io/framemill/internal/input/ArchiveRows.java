@@ -1,6 +1,7 @@
 package io.framemill.internal.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
@@ -15,6 +16,7 @@ import io.framemill.internal.storage.Member;
 import io.framemill.spi.Reason;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +36,10 @@ final class ArchiveRows {
   private final Sink<VideoRequest> requests;
   private final Sidecars sidecars;
   private final SidecarRows rows;
+
+  /** In an archive that is not whole, a video must have each kind of text that any other has. */
+  private final Set<String> expectedTexts = new HashSet<>();
+
   private long videos;
 
   ArchiveRows(
@@ -61,17 +67,24 @@ final class ArchiveRows {
       return;
     }
     try (archive) {
+      Archive.Index index = archive.index();
+      if (index.rest() != null) {
+        index.members().keySet().stream()
+            .filter(Archive::isListed)
+            .map(Locations::extension)
+            .filter(TEXTS::contains)
+            .forEach(expectedTexts::add);
+      }
       boolean toldOfCut = false;
-      for (Map.Entry<String, FileInfo> member : archive.index().members().entrySet()) {
+      for (Map.Entry<String, FileInfo> member : index.members().entrySet()) {
         if (VideoLocation.isVideoName(member.getKey()) && Archive.isListed(member.getKey())) {
           toldOfCut |=
               add(archive, member.getKey(), member.getValue())
                   .equals(Optional.of(Reason.TRUNCATED));
         }
       }
-      Member.Broken rest = archive.index().rest();
-      if (rest != null && !toldOfCut) {
-        requests.accept(part.unlisted(rest.exception()));
+      if (index.rest() != null && !toldOfCut) {
+        requests.accept(part.unlisted(index.rest().exception()));
       }
     }
     rows.refuseUnseenColumns();
@@ -86,8 +99,7 @@ final class ArchiveRows {
         row = rowOf(archive, name);
       }
     } catch (IOException e) {
-      Reason reason = e instanceof ArchiveException known ? known.reason() : Reason.IO;
-      member = new Member.Broken(part.file(), reason, "its text cannot be read: " + Words.cause(e));
+      member = Member.Broken.by(e, part.file(), "its text cannot be read: ");
     } catch (UsageException e) {
       member = new Member.Broken(part.file(), Reason.BAD_PARAMS, String.valueOf(e.getMessage()));
     }
@@ -96,7 +108,11 @@ final class ArchiveRows {
       requests.accept(VideoRequest.whole(id, ++videos, VideoLocation.of(broken.named(name))));
       return Optional.of(broken.reason());
     }
-    rows.add(VideoRequest.whole(id, ++videos, VideoLocation.of(file)), row);
+    Member.Broken rest = archive.index().rest();
+    rows.add(
+        VideoRequest.whole(
+            id, ++videos, VideoLocation.of(file, rest == null ? null : rest.cause())),
+        row);
     return Optional.empty();
   }
 
@@ -130,6 +146,9 @@ final class ArchiveRows {
             ? Optional.empty()
             : Optional.of(sidecars.open(file, () -> new ByteArrayInputStream(bytes), charset()));
       }
+    }
+    if (expectedTexts.contains(extension)) {
+      throw requireNonNull(archive.index().rest()).exception();
     }
     return Optional.empty();
   }

@@ -2,14 +2,11 @@ package io.framemill.internal.input;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Sink;
-import io.framemill.internal.Words;
 import io.framemill.internal.storage.Archive;
-import io.framemill.internal.storage.ArchiveException;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Member;
 import io.framemill.internal.storage.Storage;
-import io.framemill.spi.Reason;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -29,6 +26,7 @@ public record InputPart(int number, String name, FileInfo file) implements Seria
   static boolean mayBeIn(String input) {
     return !Locations.isNamed(input)
         && (Archive.isArchiveName(input)
+            || input.matches("(?is).*\\.\\{(tar,zip|zip,tar)}")
             || (Locations.extension(input).equals("parquet") && Glob.hasWildcard(input)));
   }
 
@@ -86,8 +84,7 @@ public record InputPart(int number, String name, FileInfo file) implements Seria
 
   /** Returns the request that gives the videos which cannot be listed a line in the ledger. */
   VideoRequest unlisted(IOException fault) {
-    Reason reason = fault instanceof ArchiveException known ? known.reason() : Reason.IO;
-    FileInfo rest = new Member.Broken(file, reason, Words.cause(fault)).named("*");
+    FileInfo rest = Member.Broken.by(fault, file, "").named("*");
     return VideoRequest.whole(name + VideoRequest.UNLISTED, 0, VideoLocation.of(rest));
   }
 }

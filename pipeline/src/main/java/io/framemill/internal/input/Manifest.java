@@ -3,12 +3,14 @@ package io.framemill.internal.input;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
+import io.framemill.internal.Hashes;
 import io.framemill.internal.Sink;
 import io.framemill.internal.format.ParquetWithFiles;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -43,7 +45,7 @@ final class Manifest implements Tables.Headers {
 
   /** Reads the manifest that is all of the input. */
   void read(FileInfo file) throws IOException {
-    readRows(file, file.name());
+    readRows(file, file.name(), "");
     if (filter != null) {
       note(filter.summary(name));
     }
@@ -52,21 +54,29 @@ final class Manifest implements Tables.Headers {
 
   /** Reads one of several, of which a filter may well leave nothing. */
   void read(InputPart part) throws IOException {
-    readRows(part.file(), part.name());
+    readRows(part.file(), part.name(), part.name() + "/");
     finish();
   }
 
-  private void readRows(FileInfo file, String idOfFile) throws IOException {
+  /**
+   * Takes what the ids of the videos in it start with: those by their place, and those by their
+   * path.
+   */
+  private void readRows(FileInfo file, String idOfFile, String beforePath) throws IOException {
     if (!Locations.extension(file.location()).equals("parquet")) {
       Tables.readValues(input.storage(), file, input.charset(), this, notes, this::takeValue);
       return;
     }
     AtomicLong number = new AtomicLong();
-    try (ParquetWithFiles table =
-        new ParquetWithFiles(
-            input.storage(),
-            file,
-            (video, inside) -> new EmbeddedVideo(idOfFile + "/" + inside, video).toCell())) {
+    Set<Long> paths = new HashSet<>();
+    // Paths in such files are only names, and may all be the same.
+    ParquetWithFiles.References references =
+        (video, place, path) -> {
+          boolean isNew = !path.isEmpty() && paths.add(Hashes.of(path));
+          return new EmbeddedVideo(isNew ? beforePath + path : idOfFile + "/" + place, video)
+              .toCell();
+        };
+    try (ParquetWithFiles table = new ParquetWithFiles(input.storage(), file, references)) {
       table.read(
           mapper.videoColumns(table.columns()), row -> takeValue(number.incrementAndGet(), row));
     }

@@ -125,6 +125,7 @@ final class VideoPlanner {
         edits.add(Outcome.edit(Outcome.Kind.FRAMES_CHANGED, job.run(), video, now, rows));
       } else if (!now.givesSameRows(rows.fingerprint())) {
         video.checkText();
+        video.location().requireAllText();
         edits.add(Outcome.edit(Outcome.Kind.TEXT_CHANGED, job.run(), video, now, rows));
       }
     }

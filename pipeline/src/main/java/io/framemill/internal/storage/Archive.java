@@ -81,6 +81,18 @@ public final class Archive implements Closeable {
     return stored.replaceFirst("^(\\.?/)++", "");
   }
 
+  /**
+   * Returns a name that is not UTF-8, given its bytes, with those escaped so that no two names
+   * meet.
+   */
+  static String escapedName(byte[] stored) {
+    StringBuilder name = new StringBuilder();
+    for (byte b : stored) {
+      name.append(b < 0 ? "%%%02X".formatted(b) : Character.toString(b));
+    }
+    return name.toString();
+  }
+
   /** Returns whether a listing shows a member: it is none of the files that a system hides. */
   public static boolean isListed(String name) {
     return Locations.isListed(name, Storage.ANY_DEPTH);

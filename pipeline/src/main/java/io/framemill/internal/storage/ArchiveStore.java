@@ -23,7 +23,7 @@ record ArchiveStore(Storage storage, Store outer) implements Store {
   /** Finds the first part of a path that is named like an archive and is a file. */
   private Optional<Inside> split(String location, Traffic traffic) throws IOException {
     String query = Locations.query(location);
-    String path = location.substring(0, location.length() - query.length());
+    String path = Locations.withoutQuery(location);
     Matcher archive = ARCHIVE.matcher(path);
     // A host's name may end as an archive's does.
     archive.region(

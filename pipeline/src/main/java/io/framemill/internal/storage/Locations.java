@@ -71,11 +71,12 @@ public final class Locations {
    * Returns the location of a name in a folder or an archive, with nothing in the name resolved.
    */
   static String inside(String folder, String name) {
-    String query = query(folder);
-    return child(
-            folder.substring(0, folder.length() - query.length()),
-            isEscaped(folder) ? LocalPaths.escape(name) : name)
-        + query;
+    return child(withoutQuery(folder), isEscaped(folder) ? LocalPaths.escape(name) : name)
+        + query(folder);
+  }
+
+  static String withoutQuery(String location) {
+    return location.substring(0, location.length() - query(location).length());
   }
 
   static boolean isEscaped(String location) {
@@ -106,8 +107,9 @@ public final class Locations {
   /** Returns the part of a listed file's location that follows the folder. */
   public static String relative(String folder, String location) {
     boolean escaped = location.startsWith("file:") && !folder.startsWith("file:");
-    return location.substring(
-        child(escaped ? "file://" + LocalPaths.escape(folder) : folder, "").length());
+    String prefix =
+        child(escaped ? "file://" + LocalPaths.escape(folder) : withoutQuery(folder), "");
+    return withoutQuery(location).substring(prefix.length());
   }
 
   /**

@@ -2,7 +2,9 @@ package io.framemill.internal.storage;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.framemill.internal.Words;
 import io.framemill.spi.Reason;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 
@@ -35,6 +37,12 @@ public sealed interface Member extends Serializable {
 
   /** What is known to be unreadable, and why. */
   record Broken(FileInfo archive, Reason reason, String cause) implements Member {
+    /** Returns the verdict on what failed to be read, with some words before the cause. */
+    public static Broken by(IOException fault, FileInfo archive, String context) {
+      Reason reason = fault instanceof ArchiveException known ? known.reason() : Reason.IO;
+      return new Broken(archive, reason, context + Words.cause(fault));
+    }
+
     public ArchiveException exception() {
       return new ArchiveException(reason, cause);
     }

@@ -1,15 +1,18 @@
 package io.framemill.internal.storage;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.framemill.internal.Words;
 import io.framemill.spi.Reason;
 import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.channels.Channels;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -30,6 +33,9 @@ import org.apache.commons.compress.compressors.CompressorStreamFactory;
 final class TarScan {
   private static final int BLOCK = TarConstants.DEFAULT_RCDSIZE;
   private static final long MAX_KEPT_BYTES = 64 << 20;
+
+  /** No writer pads a tar with more. A download that was given its room beforehand has more. */
+  private static final long MAX_PADDING_BYTES = 2 << 20;
 
   private final FileInfo archive;
   private final WatchedChannel channel;
@@ -62,36 +68,39 @@ final class TarScan {
 
   /** Goes on past the empty blocks that end a tar, since tars may have been joined. */
   private Optional<Member.Broken> scan() throws IOException {
-    boolean ended = false;
+    long zeros = 0;
     long at = 0;
-    while (at < archive.size()) {
+    while (at < archive.size() && zeros <= MAX_PADDING_BYTES) {
       byte[] block = Channels.newInputStream(channel.position(at)).readNBytes(BLOCK);
-      ended = Arrays.equals(block, new byte[block.length]);
-      if (ended) {
+      zeros = Arrays.equals(block, new byte[block.length]) ? zeros + BLOCK : 0;
+      if (zeros > 0) {
         at += BLOCK;
         continue;
       }
-      Optional<TarArchiveEntry> entry = entryAt(at);
-      if (entry.isEmpty()) {
+      TarArchiveEntry entry = entryAt(at).orElse(null);
+      if (entry == null) {
         return Optional.of(noHeader(at, block));
       }
       long start = channel.position();
-      String name = Archive.plainName(entry.get().getName());
-      if (entry.get().isSparse()) {
+      String name = Archive.plainName(entry.getName());
+      if (entry.isSparse()) {
         return Optional.of(
             broken(
                 Reason.UNREADABLE,
                 "has a sparse member, " + Words.quoted(name) + "; pack it again without --sparse"));
       }
-      long size = entry.get().getSize();
-      if (size > archive.size() - start) {
+      if (entry.getSize() > archive.size() - start) {
         members.put(name, Archive.cutOff(archive, "within " + Words.quoted(name)).named(name));
         break;
       }
-      add(name, entry.get(), start);
-      at = start + (size + BLOCK - 1) / BLOCK * BLOCK;
+      add(name, entry, start);
+      at = start + (entry.getSize() + BLOCK - 1) / BLOCK * BLOCK;
     }
-    return ended ? Optional.empty() : Optional.of(cutOff());
+    if (zeros > MAX_PADDING_BYTES) {
+      return Optional.of(
+          Archive.cutOff(archive, "at byte " + (at - zeros) + ", where only zeros follow"));
+    }
+    return zeros > 0 ? Optional.empty() : Optional.of(cutOff());
   }
 
   private Member.Broken cutOff() {
@@ -101,13 +110,31 @@ final class TarScan {
   /** Reads a header and its extensions, and leaves the channel at the member's first byte. */
   private Optional<TarArchiveEntry> entryAt(long at) throws IOException {
     try {
-      InputStream in = Channels.newInputStream(channel.position(at));
-      return Optional.ofNullable(new TarArchiveInputStream(in, UTF_8.name()).getNextEntry())
-          .filter(TarArchiveEntry::isCheckSumOK);
+      TarArchiveEntry entry = read(at, UTF_8);
+      // The library puts a question mark for a byte that is not UTF-8.
+      if ((entry.getName() + entry.getLinkName()).contains("?")) {
+        TarArchiveEntry bytes = read(at, ISO_8859_1);
+        entry.setName(lossless(entry.getName(), bytes.getName()));
+        entry.setLinkName(lossless(entry.getLinkName(), bytes.getLinkName()));
+      }
+      return Optional.of(entry).filter(TarArchiveEntry::isCheckSumOK);
     } catch (IOException | RuntimeException e) {
       channel.rethrow();
       return Optional.empty();
     }
+  }
+
+  private TarArchiveEntry read(long at, Charset names) throws IOException {
+    InputStream in = Channels.newInputStream(channel.position(at));
+    return Optional.ofNullable(new TarArchiveInputStream(in, names.name()).getNextEntry())
+        .orElseThrow(EOFException::new);
+  }
+
+  private static String lossless(String asUtf8, String asBytes) {
+    byte[] stored = asBytes.getBytes(ISO_8859_1);
+    return asUtf8.equals(asBytes) || Arrays.equals(asUtf8.getBytes(UTF_8), stored)
+        ? asUtf8
+        : Archive.escapedName(stored);
   }
 
   private Member.Broken noHeader(long at, byte[] block) throws IOException {
@@ -137,7 +164,16 @@ final class TarScan {
   private void add(String name, TarArchiveEntry entry, long start) throws IOException {
     kept.remove(name);
     symbolicLinks.remove(name);
-    if (entry.isSymbolicLink()) {
+    if (name.contains("\uFFFD")) {
+      // An extended header's bytes are lost in decoding, so two such names could be taken for one.
+      String own = name.replace("\uFFFD", "[" + start + "]");
+      members.put(
+          own,
+          broken(
+                  Reason.UNREADABLE,
+                  "has it under a name that is not UTF-8; pack it again with --format=gnu")
+              .named(own));
+    } else if (entry.isSymbolicLink()) {
       symbolicLinks.put(name, besideLink(name, entry.getLinkName()));
     } else if (entry.isLink()) {
       members.put(name, link(name, Archive.plainName(entry.getLinkName())));
@@ -156,7 +192,10 @@ final class TarScan {
     }
   }
 
-  /** Returns the name that a symbolic link means. One that leads outside is no member's. */
+  /**
+   * Returns the name that a symbolic link means. If it leads out of the tar, no member has that
+   * name.
+   */
   private static String besideLink(String name, String target) {
     String folder = name.substring(0, name.lastIndexOf('/') + 1);
     return target.startsWith("/")

@@ -13,6 +13,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
+import org.apache.commons.compress.archivers.zip.UnicodePathExtraField;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 import org.apache.commons.compress.archivers.zip.ZipFile;
@@ -81,7 +83,7 @@ final class Zip {
           && entry.getCompressedSize() <= archive.size() - entry.getDataOffset()) {
         add(archive, entry, members);
       } else {
-        String name = Archive.plainName(entry.getName());
+        String name = nameOf(entry);
         members.put(name, Archive.cutOff(archive, "within " + Words.quoted(name)).named(name));
       }
     }
@@ -94,7 +96,7 @@ final class Zip {
   }
 
   private static void add(FileInfo archive, ZipArchiveEntry entry, Map<String, FileInfo> members) {
-    String name = Archive.plainName(entry.getName());
+    String name = nameOf(entry);
     if (!entry.isDirectory()) {
       Member member =
           new Member.InZip(
@@ -114,21 +116,35 @@ final class Zip {
     }
   }
 
+  /** Without the flag for UTF-8, a name is in the code page of whoever packed it. */
+  private static String nameOf(ZipArchiveEntry entry) {
+    byte[] stored = entry.getRawName();
+    if (Arrays.equals(new String(stored, UTF_8).getBytes(UTF_8), stored)) {
+      return Archive.plainName(entry.getName());
+    }
+    return Archive.plainName(
+        entry.getExtraField(UnicodePathExtraField.UPATH_ID) instanceof UnicodePathExtraField unicode
+            ? new String(unicode.getUnicodeName(), UTF_8)
+            : Archive.escapedName(stored));
+  }
+
+  private static Optional<Member.Broken> unreadable(FileInfo archive, String kind) {
+    return Optional.of(
+        new Member.Broken(
+            archive, Reason.UNREADABLE, "it is " + kind + "; unpack " + archive.name() + " first"));
+  }
+
   private static Optional<Member.Broken> refusal(FileInfo archive, ZipArchiveEntry entry) {
     ZipMethod method =
         requireNonNullElse(ZipMethod.getMethodByCode(entry.getMethod()), ZipMethod.UNKNOWN);
-    String kind =
-        entry.getGeneralPurposeBit().usesEncryption()
-            ? "encrypted"
-            : entry.isUnixSymlink()
-                ? "only a link"
-                : METHODS.contains(method) ? "" : "packed as " + Words.of(method);
-    if (!kind.isEmpty()) {
-      return Optional.of(
-          new Member.Broken(
-              archive,
-              Reason.UNREADABLE,
-              "it is " + kind + "; unpack " + archive.name() + " first"));
+    if (entry.getGeneralPurposeBit().usesEncryption()) {
+      return unreadable(archive, "encrypted");
+    }
+    if (entry.isUnixSymlink()) {
+      return unreadable(archive, "only a link");
+    }
+    if (!METHODS.contains(method)) {
+      return unreadable(archive, "packed as " + Words.of(method));
     }
     long limit =
         (long)

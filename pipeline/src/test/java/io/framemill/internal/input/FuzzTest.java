@@ -19,6 +19,7 @@ import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -46,12 +47,14 @@ class FuzzTest {
   @TempDir static Path folder;
 
   @com.code_intelligence.jazzer.junit.FuzzTest(maxDuration = "1m")
+  @EnabledIfEnvironmentVariable(named = "JAZZER_FUZZ", matches = "1")
   void manifests(FuzzedDataProvider data) throws IOException {
     readManifest(
         data.pickValue(EXTENSIONS), data.pickValue(COLUMNS), data.consumeRemainingAsBytes());
   }
 
   @com.code_intelligence.jazzer.junit.FuzzTest(maxDuration = "1m")
+  @EnabledIfEnvironmentVariable(named = "JAZZER_FUZZ", matches = "1")
   void specs(FuzzedDataProvider data) {
     String start =
         data.pickValue(
@@ -65,12 +68,20 @@ class FuzzTest {
                 "fixed height=1 width=1 kernel=",
                 "dtype=float16 std=",
                 "video="));
-    List<String> words =
-        List.of(
-            "--input=/a",
-            "--dryRun",
-            "--recipe=vjepa2",
-            data.pickValue(SPECS) + start + data.consumeRemainingAsString());
+    readSpec(data.pickValue(SPECS) + start + data.consumeRemainingAsString());
+  }
+
+  /** Unless it is fuzzing, Jazzer would try only this, and take half a minute to start. */
+  @Test
+  void emptyInputs() throws IOException {
+    for (String extension : EXTENSIONS) {
+      readManifest(extension, "", new byte[0]);
+    }
+    SPECS.forEach(FuzzTest::readSpec);
+  }
+
+  private static void readSpec(String flag) {
+    List<String> words = List.of("--input=/a", "--dryRun", "--recipe=vjepa2", flag);
     try {
       assertThat(Flags.parse(new RunFlags(), words).job().settings().describe())
           .containsKey("sampler");
