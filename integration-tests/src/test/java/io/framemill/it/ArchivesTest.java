@@ -7,7 +7,6 @@ import static io.framemill.it.Packed.zip;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static java.util.zip.ZipEntry.DEFLATED;
 import static java.util.zip.ZipEntry.STORED;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,13 +18,10 @@ import io.framemill.spi.Size;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -35,50 +31,12 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
 import org.apache.commons.compress.archivers.zip.Zip64Mode;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Videos inside tar, zip and Parquet files. */
-class ArchivesTest {
-  private static final String FIRST = "--sampler=first-frame";
-  private static final Path EMBEDDED = Path.of("src/test/resources/embedded");
-
-  @TempDir Path folder;
-  private Written written;
-
-  private Path write(String name, byte[] bytes) throws IOException {
-    Files.createDirectories(folder.resolve(name).getParent());
-    return Files.write(folder.resolve(name), bytes);
-  }
-
-  /** Runs a job into a new dataset. */
-  private Run run(Object input, Object... flags) throws IOException {
-    written = Written.at(Files.createTempDirectory(folder, "out"));
-    return again(input, flags);
-  }
-
-  private Run again(Object input, Object... flags) {
-    return Run.job(input, written.dataset().root(), FIRST, flags);
-  }
-
-  /** Returns each row's video, the number of its grey, and any caption and label. */
-  private List<String> rows() throws IOException {
-    return written.verified().rows().stream()
-        .map(
-            row ->
-                Stream.of(
-                        row.header().video().videoId(),
-                        Math.round((row.pixels()[0] & 0xff) / 20f),
-                        row.header().video().caption(),
-                        row.header().video().label())
-                    .filter(Objects::nonNull)
-                    .map(String::valueOf)
-                    .collect(joining(" ")))
-        .toList();
-  }
-
+/** Videos inside tars and zips. */
+class ArchivesTest extends GreyVideoJobs {
   @ParameterizedTest
   @ValueSource(strings = {"--fuse=true", "--isolate", "--limit=9", "--runner=FlinkRunner"})
   void eachVideoOfASetOfTarsHasTheTextOfItsKey(String flag) throws IOException {
@@ -386,45 +344,5 @@ class ArchivesTest {
     write("a.tar", tar("a.y4m", grey(1), "a.json", "{oops"));
     again(tar, "--refresh").expect(1, "1 stale");
     assertThat(rows()).contains("a.tar/a.y4m 1 new");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"--fuse=true", "--isolate"})
-  void theBytesInParquetFilesAreVideosAndAreNotKept(String flag) throws IOException {
-    write("outside.y4m", grey(5));
-    for (String name : List.of("hub-0.parquet", "hub-1.parquet")) {
-      Files.copy(EMBEDDED.resolve(name), folder.resolve(name));
-    }
-    write("hub-2.parquet", "half a download".getBytes(UTF_8));
-
-    run(folder.resolve("hub-*.parquet"), flag).expect(0, "8 ok, 1 failed", "no whole Parquet file");
-
-    assertThat(rows())
-        .containsExactly(
-            "hub-0.parquet/clip.y4m 1 1",
-            "hub-0.parquet/video/1 2 2",
-            "hub-0.parquet/video/2 1 1",
-            "hub-0.parquet/video/3 3 3",
-            "hub-0.parquet/video/4 4 4",
-            "hub-1.parquet/clip.y4m 6 6",
-            "hub-1.parquet/video/2 7 7",
-            "outside.y4m 5 5");
-    assertThat(written.rows().get(0).header().video().annotations())
-        .containsExactly("{\"video\":{\"bytes\":null,\"path\":\"clip.y4m\"},\"caption\":\"1\"}");
-    Files.setLastModifiedTime(folder.resolve("hub-0.parquet"), FileTime.fromMillis(0));
-    again(folder.resolve("hub-*.parquet")).expect(0, "8 videos already written");
-  }
-
-  @Test
-  void bytesMayBePlainInListsOrFiltered() throws IOException {
-    run(EMBEDDED.resolve("plain.parquet"), "--columns=video=clip").expect(0);
-    assertThat(rows()).containsExactly("plain.parquet/clip/0 1", "plain.parquet/clip/1 2");
-    run(EMBEDDED.resolve("lists.parquet")).expect(0);
-    assertThat(rows())
-        .containsExactly("clip.y4m 1", "lists.parquet/videos/0/1 2", "lists.parquet/videos/2/0 3");
-    run(EMBEDDED.resolve("hub-0.parquet"), "--jq=select(.caption > \"2\") | {video, id: .caption}")
-        .expect(0);
-    assertThat(rows()).containsExactly("3 3", "4 4");
-    run(EMBEDDED.resolve("plain.parquet"), "--jq={video: .clip}").expect(2, "--columns=video=NAME");
   }
 }

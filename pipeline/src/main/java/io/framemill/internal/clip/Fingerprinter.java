@@ -43,6 +43,7 @@ final class Fingerprinter {
     Extras extras = extrasOf(request);
     // Format 1 marked the files of a server without ranges, and such fingerprints still count.
     if (stored.isSingleHash()
+        && !stored.equals(Fingerprint.NONE)
         && Stream.of("", " whole")
             .anyMatch(
                 mark -> singleHash(request, versions(extras, mark)).equals(stored.versions()))) {
