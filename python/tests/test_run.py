@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -81,7 +82,10 @@ def test_a_notebook_gets_a_bar_that_needs_no_escape_codes(command, monkeypatch, 
     assert capsys.readouterr().err == "-Dframemill.terminal=true -Xmx1g\n\r[##] long\r[#] é    \rend  \n"
 
 
-def test_an_interrupt_stops_the_job(command, tmp_path):
+def test_an_interrupt_stops_the_job(command, tmp_path, request):
+    # A shell's background job starts with interrupts ignored, and would wait here for ever.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     command(f"trap 'touch {tmp_path}/stopped; exit' TERM; sleep .2; kill -INT $PPID; while :; do sleep .1; done")
     with pytest.raises(KeyboardInterrupt):
         framemill.run("in", "out")
