@@ -52,14 +52,14 @@ class ArchivesTest extends GreyVideoJobs {
             "junk",
             "other.y4m",
             grey(2),
-            "./k.cls",
+            "./k.Cls",
             "3"));
     write(
         "s-09.tar",
         tar(
             "k.left.y4m",
             grey(3),
-            "k.json",
+            "k.JSON",
             "{\"caption\":\"both\"}",
             "k.right.y4m",
             grey(4),

@@ -16,6 +16,7 @@ import io.framemill.internal.storage.Member;
 import io.framemill.spi.Reason;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,9 @@ final class ArchiveRows {
   private final Sink<VideoRequest> requests;
   private final Sidecars sidecars;
   private final SidecarRows rows;
+
+  /** The names of the texts, by how they read with the extension in lower case. */
+  private final Map<String, String> textNames = new HashMap<>();
 
   /** In an archive that is not whole, a video must have each kind of text that any other has. */
   private final Set<String> expectedTexts = new HashSet<>();
@@ -68,13 +72,7 @@ final class ArchiveRows {
     }
     try (archive) {
       Archive.Index index = archive.index();
-      if (index.rest() != null) {
-        index.members().keySet().stream()
-            .filter(Archive::isListed)
-            .map(Locations::extension)
-            .filter(TEXTS::contains)
-            .forEach(expectedTexts::add);
-      }
+      findTexts(index);
       boolean toldOfCut = false;
       for (Map.Entry<String, FileInfo> member : index.members().entrySet()) {
         if (VideoLocation.isVideoName(member.getKey()) && Archive.isListed(member.getKey())) {
@@ -88,6 +86,18 @@ final class ArchiveRows {
       }
     }
     rows.refuseUnseenColumns();
+  }
+
+  private void findTexts(Archive.Index index) {
+    for (String name : index.members().keySet()) {
+      String extension = Locations.extension(name);
+      if (TEXTS.contains(extension) && Archive.isListed(name)) {
+        textNames.put(name.substring(0, name.lastIndexOf('.') + 1) + extension, name);
+        if (index.rest() != null) {
+          expectedTexts.add(extension);
+        }
+      }
+    }
   }
 
   /** Returns the reason for which the video is bound to fail, if there is one. */
@@ -129,10 +139,10 @@ final class ArchiveRows {
   private Optional<TextFile> text(Archive archive, String video, String extension)
       throws IOException {
     String key = video.substring(0, video.indexOf('.', video.lastIndexOf('/') + 1));
-    for (String name :
-        List.of(VideoLocation.stem(video) + "." + extension, key + "." + extension)) {
-      FileInfo file = archive.index().members().get(name);
-      if (file != null) {
+    for (String stem : List.of(VideoLocation.stem(video), key)) {
+      String name = textNames.get(stem + "." + extension);
+      if (name != null) {
+        FileInfo file = requireNonNull(archive.index().members().get(name));
         if (file.size() > VideoRequest.MAX_TEXT_BYTES) {
           throw new ArchiveException(
               Reason.TOO_LARGE,
