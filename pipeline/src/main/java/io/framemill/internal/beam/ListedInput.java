@@ -26,6 +26,7 @@ import org.apache.beam.sdk.values.PCollectionTuple;
 import org.apache.beam.sdk.values.PCollectionView;
 import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.TupleTagList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The steps that read a job's input.
@@ -149,6 +150,9 @@ public record ListedInput(
       extends DoFn<KV<Integer, Parcel<InputPart>>, KV<Integer, Parcel<VideoRequest>>> {
     private final JobSpec job;
 
+    /** Kept, since reading some maps takes a scan of the first archive. */
+    private transient @Nullable LabelMap labels;
+
     ScanFn(JobSpec job) {
       this.job = job;
     }
@@ -173,7 +177,9 @@ public record ListedInput(
     }
 
     private void read(List<InputPart> parts, Sink<VideoRequest> rows) throws IOException {
-      LabelMap labels = LabelMap.read(job.input(), note -> {});
+      if (labels == null) {
+        labels = LabelMap.read(job.input(), note -> {});
+      }
       Consumer<String> notes = BeamReporter.of(job)::note;
       if (parts.isEmpty()) {
         Inputs.read(job.input(), labels, notes, rows);

@@ -73,8 +73,9 @@ public final class ParquetInput implements Closeable {
       Storage storage, FileInfo item, Predicate<String> wanted, Sink<ObjectNode> records)
       throws IOException {
     try (ParquetInput input = new ParquetInput(storage.open(item), item.name())) {
+      MessageType columns = input.columns(wanted);
       for (int group = 0; group < input.rowGroups().size(); group++) {
-        input.read(group, input.columns(wanted), records);
+        input.read(group, columns, records);
       }
     }
   }

@@ -76,9 +76,7 @@ final class ArchiveRows {
       boolean toldOfCut = false;
       for (Map.Entry<String, FileInfo> member : index.members().entrySet()) {
         if (VideoLocation.isVideoName(member.getKey()) && Archive.isListed(member.getKey())) {
-          toldOfCut |=
-              add(archive, member.getKey(), member.getValue())
-                  .equals(Optional.of(Reason.TRUNCATED));
+          toldOfCut |= add(archive, member.getKey(), member.getValue());
         }
       }
       if (index.rest() != null && !toldOfCut) {
@@ -100,8 +98,8 @@ final class ArchiveRows {
     }
   }
 
-  /** Returns the reason for which the video is bound to fail, if there is one. */
-  private Optional<Reason> add(Archive archive, String name, FileInfo file) throws IOException {
+  /** Returns whether the video is bound to fail as truncated. */
+  private boolean add(Archive archive, String name, FileInfo file) throws IOException {
     Member member = file.member();
     ObjectNode row = Json.object();
     try {
@@ -116,14 +114,14 @@ final class ArchiveRows {
     String id = part.name() + "/" + name;
     if (member instanceof Member.Broken broken) {
       requests.accept(VideoRequest.whole(id, ++videos, VideoLocation.of(broken.named(name))));
-      return Optional.of(broken.reason());
+      return broken.reason() == Reason.TRUNCATED;
     }
     Member.Broken rest = archive.index().rest();
     rows.add(
         VideoRequest.whole(
             id, ++videos, VideoLocation.of(file, rest == null ? null : rest.cause())),
         row);
-    return Optional.empty();
+    return false;
   }
 
   private ObjectNode rowOf(Archive archive, String video) throws IOException {

@@ -9,7 +9,6 @@ import io.framemill.internal.storage.Storage;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -33,18 +32,20 @@ record Glob(String folder, Pattern rest, int depth) {
     return !Locations.isHttp(location) && WILDCARD.matcher(location).find();
   }
 
+  private static boolean isLocalFolder(String location) {
+    return Locations.isLocal(location) && Files.isDirectory(LocalPaths.path(location));
+  }
+
   /** Reads an input at which there is nothing, and which so has to be a glob. */
   static Glob ofInput(String location) {
     Matcher wildcard = WILDCARD.matcher(location);
     if (Locations.isHttp(location) || !wildcard.find()) {
       throw new UsageException("--input: there is no file or folder " + Locations.scrub(location));
     }
-    Predicate<String> isFolder =
-        folder -> Locations.isLocal(folder) && Files.isDirectory(LocalPaths.path(folder));
     int cut = location.lastIndexOf('/', wildcard.start());
     // A folder may have brackets in its name, and the working folder is part of every location.
     for (int next = location.indexOf('/', cut + 1);
-        next > 0 && next < location.length() - 1 && isFolder.test(location.substring(0, next));
+        next > 0 && next < location.length() - 1 && isLocalFolder(location.substring(0, next));
         next = location.indexOf('/', next + 1)) {
       cut = next;
     }

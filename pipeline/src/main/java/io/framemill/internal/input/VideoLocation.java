@@ -104,11 +104,10 @@ public record VideoLocation(
       return List.of();
     }
     String location = locations.get(0);
-    String[] parts =
-        Locations.isHttp(location) ? location.split("(?=\\?)", 2) : new String[] {location};
-    String query = parts.length > 1 ? parts[1] : "";
+    String path = Locations.withoutQuery(location);
+    String query = Locations.query(location);
     Stream<String> others =
-        Stream.of(parts[0], isVideoName(parts[0]) ? stem(parts[0]) : parts[0])
+        Stream.of(path, isVideoName(path) ? stem(path) : path)
             .flatMap(name -> extensions.stream().map(extension -> name + "." + extension + query));
     return Stream.concat(Stream.of(location), others).distinct().toList();
   }

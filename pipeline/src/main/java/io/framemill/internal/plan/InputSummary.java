@@ -1,5 +1,7 @@
 package io.framemill.internal.plan;
 
+import static io.framemill.internal.plan.InputTally.FIRST_VIDEOS;
+
 import io.framemill.internal.Hashes;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Reporter;
@@ -41,7 +43,6 @@ public record InputSummary(
     @Nullable Long overwrite,
     @Nullable InputDigest digest)
     implements Serializable {
-  private static final int FIRST_VIDEOS = InputTally.FIRST_VIDEOS;
   private static final int ROWS_A_BUCKET = 1000;
   private static final int PLAN_BYTES_A_BUCKET = 1 << 20;
   private static final int BUCKETS_A_GROUP = 5;

@@ -50,12 +50,16 @@ final class VideoPlanner {
   List<Outcome> decide(Locator locator, @Nullable Fingerprint known) throws IOException {
     try {
       locator.requireFound(video);
-      boolean toRead = !history.isAnsweredBy(lastingFailures().toList());
-      now = known == null ? reader.fingerprint(video, history.fingerprint(), toRead) : known;
+      now = known == null ? takeFingerprint() : known;
       return hasChanged() && !job.refresh() ? List.of(outcome(Outcome.Kind.STALE)) : plan();
     } catch (VideoException e) {
       return afterFailure(e);
     }
+  }
+
+  private Fingerprint takeFingerprint() throws VideoException, IOException {
+    boolean toRead = !history.isAnsweredBy(lastingFailures().toList());
+    return reader.fingerprint(video, history.fingerprint(), toRead);
   }
 
   private Stream<Outcome> lastingFailures() {
@@ -108,8 +112,11 @@ final class VideoPlanner {
 
   private boolean hasSameFrames(Outcome rows) throws VideoException, IOException {
     Fingerprint then = rows.fingerprint();
-    if (now.givesSameFrames(then) || !then.isSingleHash()) {
-      return now.givesSameFrames(then);
+    if (now.givesSameFrames(then)) {
+      return true;
+    }
+    if (!then.isSingleHash()) {
+      return false;
     }
     // A single hash comes out as it was with the old text, if nothing else has changed.
     Optional<VideoMetadata> old = job.dataset().peek(requireNonNull(rows.shard()), video.id());
@@ -122,11 +129,11 @@ final class VideoPlanner {
     List<Outcome> edits = new ArrayList<>();
     for (Outcome rows : history.written()) {
       if (!staying.contains(rows)) {
-        edits.add(Outcome.edit(Outcome.Kind.FRAMES_CHANGED, job.run(), video, now, rows));
+        edits.add(edit(Outcome.Kind.FRAMES_CHANGED, rows));
       } else if (!now.givesSameRows(rows.fingerprint())) {
         video.checkText();
         video.location().requireAllText();
-        edits.add(Outcome.edit(Outcome.Kind.TEXT_CHANGED, job.run(), video, now, rows));
+        edits.add(edit(Outcome.Kind.TEXT_CHANGED, rows));
       }
     }
     return edits;
@@ -167,12 +174,7 @@ final class VideoPlanner {
     boolean unseen = now.equals(Fingerprint.NONE);
     List<Outcome> outcomes = new ArrayList<>();
     if (hasChanged() && cause.reason() == Reason.TOO_SHORT) {
-      history
-          .written()
-          .forEach(
-              rows ->
-                  outcomes.add(
-                      Outcome.edit(Outcome.Kind.FRAMES_CHANGED, job.run(), video, now, rows)));
+      history.written().forEach(rows -> outcomes.add(edit(Outcome.Kind.FRAMES_CHANGED, rows)));
       outcomes.add(failure);
       return outcomes;
     }
@@ -192,5 +194,9 @@ final class VideoPlanner {
 
   private Outcome outcome(Outcome.Kind kind) {
     return Outcome.of(kind, job.run(), video, now);
+  }
+
+  private Outcome edit(Outcome.Kind kind, Outcome rows) {
+    return Outcome.edit(kind, job.run(), video, now, rows);
   }
 }

@@ -2,6 +2,7 @@ package io.framemill.internal.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import io.framemill.internal.Words;
 import io.framemill.spi.Reason;
 import java.io.Closeable;
 import java.io.IOException;
@@ -134,6 +135,11 @@ public final class Archive implements Closeable {
   static Member.Broken cutOff(FileInfo archive, String where) {
     return new Member.Broken(
         archive, Reason.TRUNCATED, archive.name() + " is cut off " + where + "; fetch it again");
+  }
+
+  /** Returns the member that a cut goes through. */
+  static FileInfo cutMember(FileInfo archive, String name) {
+    return cutOff(archive, "within " + Words.quoted(name)).named(name);
   }
 
   @Override

@@ -75,7 +75,7 @@ public final class Locations {
         + query(folder);
   }
 
-  static String withoutQuery(String location) {
+  public static String withoutQuery(String location) {
     return location.substring(0, location.length() - query(location).length());
   }
 
@@ -84,7 +84,7 @@ public final class Locations {
   }
 
   /** Returns a URL's query with its question mark, or an empty text. */
-  static String query(String location) {
+  public static String query(String location) {
     return isHttp(location) && location.contains("?")
         ? location.substring(location.indexOf('?'))
         : "";

@@ -5,10 +5,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +18,7 @@ import software.amazon.awssdk.services.s3.model.CreateMultipartUploadRequest;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 import software.amazon.awssdk.services.s3.model.UploadPartRequest;
+import software.amazon.awssdk.utils.Md5Utils;
 
 /** An object on its way to S3: in one request if it is small, else in parts. */
 final class S3Upload extends OutputStream implements Draft {
@@ -94,7 +92,7 @@ final class S3Upload extends OutputStream implements Draft {
             .key(name.key())
             .uploadId(uploadId)
             .partNumber(parts.size() + 1)
-            .contentMD5(md5(bytes))
+            .contentMD5(Md5Utils.md5AsBase64(bytes))
             .build();
     String tag = s3.send(name.location(), client -> client.uploadPart(request, body(bytes))).eTag();
     parts.add(CompletedPart.builder().partNumber(request.partNumber()).eTag(tag).build());
@@ -129,7 +127,7 @@ final class S3Upload extends OutputStream implements Draft {
             .bucket(name.bucket())
             .key(name.key())
             .metadata(Map.of(MARK, mark))
-            .contentMD5(md5(bytes))
+            .contentMD5(Md5Utils.md5AsBase64(bytes))
             .ifNoneMatch(condition())
             .build();
     return client -> client.putObject(request, body(bytes));
@@ -154,14 +152,6 @@ final class S3Upload extends OutputStream implements Draft {
   private static RequestBody body(byte[] bytes) {
     return RequestBody.fromContentProvider(
         () -> new ByteArrayInputStream(bytes), bytes.length, "application/octet-stream");
-  }
-
-  private static String md5(byte[] bytes) {
-    try {
-      return Base64.getEncoder().encodeToString(MessageDigest.getInstance("MD5").digest(bytes));
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError(e);
-    }
   }
 
   @Override

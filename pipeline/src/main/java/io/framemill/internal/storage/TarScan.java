@@ -90,7 +90,7 @@ final class TarScan {
                 "has a sparse member, " + Words.quoted(name) + "; pack it again without --sparse"));
       }
       if (entry.getSize() > archive.size() - start) {
-        members.put(name, Archive.cutOff(archive, "within " + Words.quoted(name)).named(name));
+        members.put(name, Archive.cutMember(archive, name));
         break;
       }
       add(name, entry, start);

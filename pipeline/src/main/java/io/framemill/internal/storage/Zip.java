@@ -84,7 +84,7 @@ final class Zip {
         add(archive, entry, members);
       } else {
         String name = nameOf(entry);
-        members.put(name, Archive.cutOff(archive, "within " + Words.quoted(name)).named(name));
+        members.put(name, Archive.cutMember(archive, name));
       }
     }
     return new Archive.Index(
