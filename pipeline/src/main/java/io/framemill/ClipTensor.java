@@ -5,7 +5,9 @@ import io.framemill.internal.format.RowHeader;
 import io.framemill.internal.format.SequenceExamples;
 import io.framemill.spi.Tensor;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 
 /** One view of one clip, or one part of that: a row of a dataset, in memory. */
 public final class ClipTensor {
@@ -76,6 +78,11 @@ public final class ClipTensor {
         header.layout().toString(),
         header.shape(),
         row.pixels());
+  }
+
+  /** Returns, by name, those measures of its whole clip that {@code --measure} asks for. */
+  public Map<String, Double> measures() {
+    return Collections.unmodifiableMap(row.header().measures());
   }
 
   /** Returns the row's extra tensors, such as {@code image} and {@code mask}. */

@@ -141,7 +141,7 @@ public final class ExtractClips extends PTransform<PCollection<?>, ExtractClips.
     outputs
         .get(CLIPS)
         .setSchema(
-            RowSchema.SCHEMA,
+            RowSchema.of(!extract.settings.curation().stored().isEmpty()),
             TypeDescriptor.of(ClipTensor.class),
             clip -> RowSchema.toBeam(clip.row),
             row -> new ClipTensor(RowSchema.fromBeam(row)));
@@ -174,8 +174,8 @@ public final class ExtractClips extends PTransform<PCollection<?>, ExtractClips.
     }
 
     /**
-     * Returns one element for each request that failed or was too short. Clips that it gave before
-     * it failed are in {@link #clips}.
+     * Returns one element for each request that failed, was too short or kept no clip. Clips that
+     * it gave before it failed are in {@link #clips}.
      */
     public PCollection<VideoFailure> failures() {
       return outputs.get(FAILURES);

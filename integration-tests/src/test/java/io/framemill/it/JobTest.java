@@ -121,7 +121,7 @@ class JobTest {
                       run("png" + format, videos, recipe, "--format=" + format, "--encoding=png")
                           .rows()
                           .get(0)
-                          .images()
+                          .files()
                           .get(2))
                   .toBytes())
           .isEqualTo(last);
@@ -129,7 +129,7 @@ class JobTest {
               run("jpeg" + format, videos, recipe, "--format=" + format, "--encoding=jpeg")
                   .rows()
                   .get(0)
-                  .images())
+                  .files())
           .hasSize(3)
           .allMatch(image -> image[1] == (byte) 0xd8);
     }

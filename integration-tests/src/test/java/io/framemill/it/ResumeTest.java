@@ -304,7 +304,7 @@ class ResumeTest {
         new Piece(
             VideoRequest.single("/a.mp4", null),
             Fingerprint.NONE,
-            new Estimate("", 2, 2, 2, true, 2, 0, null, null),
+            new Estimate("", 2, null, 2, 2, true, 2, 0, null, null),
             ClipSet.first(2));
     List<Piece> pieces = video.split(2);
     List<Outcome> outcomes =

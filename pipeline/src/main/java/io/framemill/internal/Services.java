@@ -16,4 +16,8 @@ public final class Services {
         .forEach(service -> found.put(name.apply(service), service));
     return Collections.unmodifiableSortedMap(found);
   }
+
+  public static <T> T first(Class<T> type) {
+    return ServiceLoader.load(type, type.getClassLoader()).findFirst().orElseThrow();
+  }
 }

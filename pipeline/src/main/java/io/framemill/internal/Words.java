@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.Collection;
@@ -42,6 +43,11 @@ public final class Words {
   /** Returns a number without a needless ".0" or exponent. */
   public static String number(double value) {
     return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
+  }
+
+  /** Returns a number to four digits. */
+  public static String rounded(double value) {
+    return number(BigDecimal.valueOf(value).round(new MathContext(4)).doubleValue());
   }
 
   /** Returns an enum constant as flags and files spell it. */

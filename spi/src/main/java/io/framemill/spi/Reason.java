@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** Why a video gave no rows. {@link #toString()} is the word that the dataset's ledger uses. */
 public enum Reason {
-  /** It has too few frames for the sampler. This alone means skipped, not failed. */
+  /** It has too few frames for the sampler. It is skipped, not failed. */
   TOO_SHORT,
   /** There is no such file. */
   MISSING,
@@ -33,7 +33,14 @@ public enum Reason {
   /** Reading it failed in a way that may pass. */
   IO,
   /** A plugin threw, or broke its contract. */
-  PLUGIN_ERROR;
+  PLUGIN_ERROR,
+  /** Each of its clips failed a rule of {@code --keep}. It is skipped, not failed. */
+  DROPPED;
+
+  /** Returns whether a video with this reason counts as skipped, and not as failed. */
+  public boolean isSkip() {
+    return this == TOO_SHORT || this == DROPPED;
+  }
 
   @Override
   public String toString() {

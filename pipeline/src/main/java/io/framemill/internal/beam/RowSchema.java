@@ -5,6 +5,7 @@ import io.framemill.spi.Tensor;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.schemas.Schema;
@@ -27,14 +28,25 @@ public final class RowSchema {
           .addByteArrayField("data")
           .build();
 
-  public static final Schema SCHEMA =
+  private static final Schema UNMEASURED =
       Schema.builder()
           .addFields(Arrays.stream(Column.values()).map(RowSchema::field).toList())
           .addArrayField(TENSORS, FieldType.row(TENSOR))
           .addByteArrayField(PIXELS)
           .build();
 
+  private static final Schema MEASURED =
+      Schema.builder()
+          .addFields(UNMEASURED.getFields())
+          .addMapField(Column.MEASURES, FieldType.STRING, FieldType.DOUBLE)
+          .build();
+
   private RowSchema() {}
+
+  /** Returns the schema of rows with or without measures. */
+  public static Schema of(boolean measured) {
+    return measured ? MEASURED : UNMEASURED;
+  }
 
   private static Schema.Field field(Column column) {
     FieldType type =
@@ -49,10 +61,10 @@ public final class RowSchema {
   }
 
   public static Row toBeam(io.framemill.internal.format.Row row) {
-    Row.Builder fields = Row.withSchema(SCHEMA);
+    Map<String, Double> measures = row.header().measures();
+    Row.Builder fields = Row.withSchema(of(!measures.isEmpty()));
     for (Column column : Column.values()) {
-      List<?> values = column.values(row);
-      fields.addValue(column.kind().isList() ? values : values.isEmpty() ? null : values.get(0));
+      fields.addValue(column.value(row));
     }
     List<Row> tensors =
         row.tensors().stream()
@@ -62,7 +74,8 @@ public final class RowSchema {
                         .addValues(it.name(), it.dtype(), it.layout(), it.shape(), it.data())
                         .build())
             .toList();
-    return fields.addValue(tensors).addValue(row.pixels()).build();
+    fields.addValue(tensors).addValue(row.pixels());
+    return (measures.isEmpty() ? fields : fields.addValue(measures)).build();
   }
 
   public static io.framemill.internal.format.Row fromBeam(Row row) {
@@ -84,6 +97,7 @@ public final class RowSchema {
               ? List.copyOf(values)
               : Stream.ofNullable(value).toList();
         },
+        row.getSchema().hasField(Column.MEASURES) ? row.getValue(Column.MEASURES) : Map.of(),
         row.getValue(PIXELS),
         List.of(),
         tensors);

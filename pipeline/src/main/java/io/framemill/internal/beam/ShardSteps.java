@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toList;
 import io.framemill.internal.Hashes;
 import io.framemill.internal.Reporter;
 import io.framemill.internal.Sink;
+import io.framemill.internal.clip.ClipSettings;
 import io.framemill.internal.clip.DecodeReport;
 import io.framemill.internal.clip.DecodedFrames;
 import io.framemill.internal.clip.Piece;
@@ -130,15 +131,13 @@ public final class ShardSteps {
             throw failed.get(piece);
           }
           DecodeReport report = requireNonNull(decoded.reports.get(piece));
-          join(
-              frames.getOrDefault(piece, List.of()),
-              report.rows(),
-              row -> rows.accept(job.settings().encode(row)));
+          join(frames.getOrDefault(piece, List.of()), report.rows(), job.settings(), rows);
           return report;
         });
   }
 
-  private static void join(List<ResizedFrames> frames, long expectedRows, Sink<Row> rows)
+  private static void join(
+      List<ResizedFrames> frames, long expectedRows, ClipSettings settings, Sink<Row> rows)
       throws VideoException, IOException {
     VideoException tampered =
         new VideoException(
@@ -153,7 +152,7 @@ public final class ShardSteps {
       throw tampered;
     }
     for (List<ResizedFrames> row : byRow.values()) {
-      rows.accept(ResizedFrames.join(row).orElseThrow(() -> tampered));
+      rows.accept(settings.encode(ResizedFrames.join(row).orElseThrow(() -> tampered)));
     }
   }
 }

@@ -107,6 +107,7 @@ public record Cli(PrintStream out, PrintStream err, Graph graph) {
         new ProbeCommand(),
         new InspectCommand(),
         new VerifyCommand(),
+        new ExportCommand(),
         new ScoresCommand(),
         new DoctorCommand());
   }

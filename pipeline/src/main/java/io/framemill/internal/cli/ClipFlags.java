@@ -3,6 +3,8 @@ package io.framemill.internal.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.framemill.internal.clip.ClipSettings;
+import io.framemill.internal.clip.Curation;
+import io.framemill.internal.clip.KeepRule;
 import io.framemill.internal.clip.RecipeSpec;
 import io.framemill.internal.format.FrameEncoding;
 import io.framemill.internal.format.RawEncoding;
@@ -48,6 +50,18 @@ final class ClipFlags {
       paramLabel = "WORDS",
       description = "Any of dtype, layout, mean and std, such as 'dtype=float16 layout=TCHW'.")
   @Nullable String tensor;
+
+  @Option(
+      names = "--measure",
+      paramLabel = "NAMES",
+      description = "Measures to store with each clip, such as motion,sharpness.")
+  @Nullable String measure;
+
+  @Option(
+      names = "--keep",
+      paramLabel = "RULES",
+      description = "Writes only the clips that pass all, such as 'motion>=0.5 borders<0.1'.")
+  @Nullable String keep;
 
   @Option(
       names = "--seed",
@@ -109,7 +123,7 @@ final class ClipFlags {
   }
 
   /** Returns the settings, after checking every spec against the plugins. */
-  ClipSettings settings(Storage storage, FrameEncoding encoding, int jpegQuality) {
+  ClipSettings settings(Storage storage, FrameEncoding encoding, int quality) {
     ClipSettings settings =
         new ClipSettings(
             new RecipeSpec(
@@ -118,7 +132,10 @@ final class ClipFlags {
                 resize,
                 Flags.parsed("--tensor", requireNonNullElse(tensor, ""), Spec::parseWords)),
             encoding,
-            jpegQuality,
+            quality,
+            new Curation(
+                measure == null ? List.of() : Flags.parsed("--measure", measure, ClipFlags::specs),
+                Flags.parsed("--keep", requireNonNullElse(keep, ""), KeepRule::parseAll)),
             seed,
             Flags.within("--tolerance", tolerance, 0, MAX_SECONDS),
             Flags.within("--maxRecordMiB", maxRecordMiB, 1, MAX_RECORD_MIB).intValue(),
@@ -131,17 +148,18 @@ final class ClipFlags {
                 ? 0
                 : Flags.within("--videoTimeoutSeconds", timeoutSeconds, 0.001, MAX_SECONDS),
             storage);
-    settings.recipe(Map.of());
-    settings.decoderChain();
+    settings.check();
     return settings;
   }
 
   /** Reads specs with commas between; none stands for {@code auto}. */
   static List<Spec> decoders(String text) {
-    return text.equals("auto")
-        ? List.of()
-        : Arrays.stream(text.split(",|(?<=\\S)\\s+(?=[^=\\s,]+(\\s|,|$))", -1))
-            .map(Spec::parse)
-            .toList();
+    return text.equals("auto") ? List.of() : specs(text);
+  }
+
+  private static List<Spec> specs(String text) {
+    return Arrays.stream(text.split(",|(?<=\\S)\\s+(?=[^=\\s,]+(\\s|,|$))", -1))
+        .map(Spec::parse)
+        .toList();
   }
 }

@@ -186,6 +186,18 @@ public final class Flags {
     return typed == null ? null : Locations.absolute(typed);
   }
 
+  /** Returns the location of a folder that is to be written. */
+  static String outputFolder(String what, String typed) {
+    String folder = Locations.absolute(typed);
+    if (Locations.isHttp(folder) || Locations.isNamed(folder) || folder.matches("\\w+:/+")) {
+      throw new UsageException(
+          what
+              + " must be a local folder, gs://BUCKET/... or s3://BUCKET/..., not "
+              + Locations.scrub(folder));
+    }
+    return folder;
+  }
+
   /** Returns the encoding that {@code --charset} names. */
   static @Nullable String charset(@Nullable String name) {
     try {

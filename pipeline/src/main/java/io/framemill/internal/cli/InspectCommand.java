@@ -16,12 +16,11 @@ import picocli.CommandLine.Option;
     customSynopsis = "framemill inspect DATASET [FLAGS]",
     description = "Sums a dataset up, and can show its clips in a page.")
 final class InspectCommand implements Cli.Action {
-  private static final int EXAMPLES = 12;
 
   @Option(
       names = "--html",
       paramLabel = "FILE",
-      description = "Writes one self-contained page of filmstrips, timelines, shapes and failures.")
+      description = "Writes one self-contained page of clips, timelines, histograms and failures.")
   @Nullable String html;
 
   @Mixin CommonFlags common = new CommonFlags();
@@ -30,12 +29,11 @@ final class InspectCommand implements Cli.Action {
   public int run(PrintStream out, PrintStream err) throws IOException {
     Dataset dataset = common.dataset();
     String page = Flags.location(html);
-    DatasetSample sample = DatasetSample.of(dataset, page == null ? 0 : EXAMPLES);
+    DatasetSample sample = DatasetSample.of(dataset);
     sample.lines(dataset.root()).forEach(out::println);
     if (page != null) {
-      common
-          .storage()
-          .write(page, file -> HtmlReport.write(Locations.name(dataset.root()), sample, file));
+      HtmlReport report = new HtmlReport(dataset, sample);
+      common.storage().write(page, file -> report.write(Locations.name(dataset.root()), file));
       out.println("Wrote " + page);
     }
     return Cli.DONE;

@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "plugins",
     customSynopsis = "framemill plugins [NAME...] [FLAGS]",
-    description = "Lists recipes, samplers, resizes and decoders, or explains some.")
+    description = "Lists recipes, samplers, resizes, measures and decoders, or explains some.")
 final class PluginsCommand implements Cli.Action {
   @Option(names = "--plugins", paramLabel = "JARS", description = ClipFlags.PLUGINS_HELP)
   @Nullable String plugins;

@@ -36,11 +36,16 @@ final class ProbeCommand implements Cli.Action {
   public int run(PrintStream out, PrintStream err) throws IOException, VideoException {
     VideoRequest video = flags.request(flags.common.operand("a video"));
     ClipFlags given = flags.clips;
-    boolean withClips = given.recipe != null || given.sampler != null || given.resize != null;
+    boolean withClips =
+        given.recipe != null
+            || given.sampler != null
+            || given.resize != null
+            || given.measure != null
+            || given.keep != null;
     if (given.recipe == null && given.sampler == null) {
       given.sampler = Spec.parse("all");
     }
-    List<RowHeader> clips;
+    List<ClipReader.Sampled> clips;
     ClipSettings settings = flags.settings();
     try (ClipReader reader = new ClipReader(settings, flags.isolate())) {
       describe(video, reader.describe(video), out);
@@ -53,7 +58,8 @@ final class ProbeCommand implements Cli.Action {
     } catch (VideoException e) {
       throw video.named(e);
     }
-    for (RowHeader clip : clips.subList(0, Math.min(MAX_CLIPS, clips.size()))) {
+    for (ClipReader.Sampled sampled : clips.subList(0, Math.min(MAX_CLIPS, clips.size()))) {
+      RowHeader clip = sampled.whole();
       RowPosition position = clip.position();
       out.printf(
           "clip %d of %d: %s, %s, %s each%n",
@@ -70,6 +76,11 @@ final class ProbeCommand implements Cli.Action {
                   .mapToObj(String::valueOf)
                   .collect(joining(" "))
               + (frames.length > MAX_FRAMES ? " ... " + frames[frames.length - 1] : ""));
+      clip.measures()
+          .forEach((name, value) -> out.println("  " + name + " " + Words.rounded(value)));
+      if (sampled.failed() != null) {
+        out.println("  dropped, since it fails " + sampled.failed());
+      }
     }
     if (clips.size() > MAX_CLIPS) {
       out.println("and " + (clips.size() - MAX_CLIPS) + " more");

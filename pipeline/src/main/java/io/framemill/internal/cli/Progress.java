@@ -60,7 +60,7 @@ final class Progress implements Reporter, AutoCloseable {
 
   @Override
   public synchronized void failure(Reason reason) {
-    failures += reason == Reason.TOO_SHORT ? 0 : 1;
+    failures += reason.isSkip() ? 0 : 1;
   }
 
   @Override

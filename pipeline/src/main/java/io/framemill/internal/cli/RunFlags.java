@@ -6,10 +6,10 @@ import io.framemill.UsageException;
 import io.framemill.internal.clip.ClipSettings;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.format.FrameEncoding;
+import io.framemill.internal.format.Mp4Encoding;
 import io.framemill.internal.format.ShardFormat;
 import io.framemill.internal.input.InputSpec;
 import io.framemill.internal.plan.JobSpec;
-import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import java.util.List;
 import java.util.Map;
@@ -34,17 +34,19 @@ public final class RunFlags {
 
   @Mixin ClipFlags clips = new ClipFlags();
 
-  @Option(names = "--format", paramLabel = "NAME", description = "parquet or tfrecord.")
+  @Option(names = "--format", paramLabel = "NAME", description = "parquet, tfrecord or webdataset.")
   String format = "parquet";
 
   @Option(
       names = "--encoding",
       paramLabel = "NAME",
-      description = "raw, jpeg or png. The last two need uint8.")
+      description = "raw, jpeg, png or mp4. All but raw need uint8.")
   String encoding = "raw";
 
   @Option(names = "--jpegQuality", paramLabel = "N", description = "From 1 to 100.")
   long jpegQuality = 95;
+
+  @Mixin Mp4Flags mp4 = new Mp4Flags();
 
   @Option(
       names = "--shardMiB",
@@ -106,17 +108,12 @@ public final class RunFlags {
       throw new UsageException("--output=FOLDER is required. " + OUTPUT_HELP);
     }
     // A dry run needs no folder, and then finds no earlier rows in one that does not exist.
-    String folder = Locations.absolute(requireNonNullElse(output, "/dev/null/" + run));
-    if (Locations.isHttp(folder) || Locations.isNamed(folder) || folder.matches("\\w+:/+")) {
-      throw new UsageException(
-          "--output must be a local folder, gs://BUCKET/... or s3://BUCKET/..., not "
-              + Locations.scrub(folder));
-    }
+    String folder = Flags.outputFolder("--output", requireNonNullElse(output, "/dev/null/" + run));
+    FrameEncoding frames = Flags.choice("--encoding", encoding, FrameEncoding.BY_NAME);
+    int jpeg = Flags.within("--jpegQuality", jpegQuality, 1, 100).intValue();
+    int quantizer = mp4.quantizer();
     ClipSettings settings =
-        clips.settings(
-            storage,
-            Flags.choice("--encoding", encoding, FrameEncoding.BY_NAME),
-            Flags.within("--jpegQuality", jpegQuality, 1, 100).intValue());
+        clips.settings(storage, frames, frames instanceof Mp4Encoding ? quantizer : jpeg);
     return new JobSpec(
         run,
         videos,

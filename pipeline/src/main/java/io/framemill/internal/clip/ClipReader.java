@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,14 @@ import org.jspecify.annotations.Nullable;
 public final class ClipReader implements AutoCloseable {
   /** What a decoder says of a whole file. */
   public record Description(VideoInfo info, String decoder) implements Serializable {}
+
+  /**
+   * A clip without its pixels.
+   *
+   * @param whole its header, in its first view and not yet cut into parts
+   * @param failed the rule that drops it, if one does
+   */
+  public record Sampled(RowHeader whole, @Nullable KeepRule failed) implements Serializable {}
 
   private final Supervisor<ClipWorker> supervisor;
   private final RequestRunner runner;
@@ -76,7 +85,13 @@ public final class ClipReader implements AutoCloseable {
   /** Hands over all rows of a video, in order. */
   public DecodeReport read(VideoRequest request, Sink<Row> rows)
       throws VideoException, IOException {
-    return read(Piece.whole(request), rows);
+    DecodeReport report = read(Piece.whole(request), rows);
+    if (report.rows() == 0) {
+      Map<String, Integer> counts = new TreeMap<>();
+      report.dropped().forEach((rule, clips) -> counts.put(rule, clips.size()));
+      throw new VideoException(Reason.DROPPED, DecodeReport.allDropped(counts));
+    }
+    return report;
   }
 
   /** Hands over the rows of a piece, in order. */
@@ -98,8 +113,9 @@ public final class ClipReader implements AutoCloseable {
 
   private static DecodeReport fill(Piece piece, ClipWorker worker, Task.Output<Row> rows)
       throws VideoException, IOException {
-    try (PieceDecoder decoder = new PieceDecoder(piece, worker)) {
-      RowBuffer.fillAll(decoder, worker.settings(), rows);
+    try (PieceDecoder decoder = new PieceDecoder(piece, worker);
+        RowMaker maker = new RowMaker(decoder, worker.settings())) {
+      maker.makeAll(rows);
       return decoder.report();
     }
   }
@@ -132,18 +148,22 @@ public final class ClipReader implements AutoCloseable {
         });
   }
 
-  /**
-   * Returns the header of each of a video's clips, in its first view and not yet cut into parts.
-   */
-  public List<RowHeader> clips(VideoRequest request) throws VideoException, IOException {
+  /** Returns each of a video's clips, those that are dropped too. */
+  public List<Sampled> clips(VideoRequest request) throws VideoException, IOException {
     return call(
         request,
         (worker, none) -> {
-          List<RowHeader> clips = new ArrayList<>();
+          List<PieceDecoder.Planned> clips = new ArrayList<>();
           try (PieceDecoder decoder = new PieceDecoder(Piece.whole(request), worker)) {
-            decoder.forEachClip((clip, resize, whole) -> clips.add(whole));
+            decoder.forEachClip(clips::add);
           }
-          return clips;
+          return clips.stream()
+              .map(
+                  clip ->
+                      new Sampled(
+                          clip.measurement().addTo(clip.whole()),
+                          clip.measurement().failedRule().orElse(null)))
+              .toList();
         });
   }
 

@@ -26,6 +26,12 @@ public final class ClipSet implements Serializable {
     this.clips = clips;
   }
 
+  static ClipSet of(int clip) {
+    BitSet clips = new BitSet();
+    clips.set(clip);
+    return new ClipSet(clips);
+  }
+
   public static ClipSet first(int count) {
     BitSet clips = new BitSet();
     clips.set(0, count);

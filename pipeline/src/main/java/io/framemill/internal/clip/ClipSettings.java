@@ -10,7 +10,9 @@ import io.framemill.internal.plugin.DecoderChain;
 import io.framemill.internal.storage.Storage;
 import io.framemill.internal.tensor.Dtype;
 import io.framemill.spi.DecodeOptions;
+import io.framemill.spi.Size;
 import io.framemill.spi.Spec;
+import io.framemill.spi.VideoException;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +22,8 @@ import java.util.Map;
 public record ClipSettings(
     RecipeSpec recipeSpec,
     FrameEncoding encoding,
-    int jpegQuality,
+    int quality,
+    Curation curation,
     long seed,
     double tolerance,
     int maxRecordMiB,
@@ -42,7 +45,8 @@ public record ClipSettings(
     return new ClipSettings(
         recipeSpec,
         encoding,
-        jpegQuality,
+        quality,
+        curation,
         seed,
         tolerance,
         maxRecordMiB,
@@ -81,18 +85,34 @@ public record ClipSettings(
     return recipe;
   }
 
+  /**
+   * Builds every plugin once.
+   *
+   * @throws UsageException if the settings do not fit them, or each other
+   */
+  public void check() {
+    for (Size size : recipe(Map.of()).resizer().instance().knownSizes()) {
+      encoding
+          .refusal(size)
+          .ifPresent(
+              refusal -> {
+                throw new UsageException("--encoding=" + encoding.name() + ": " + refusal);
+              });
+    }
+    curation.measures(catalog());
+    decoderChain();
+  }
+
   /** Returns a raw row as it is stored. */
-  public Row encode(Row raw) {
-    return encoding.encode(raw, jpegQuality);
+  public Row encode(Row raw) throws VideoException {
+    return encoding.encode(raw, quality);
   }
 
   /** Returns, by flag, the settings that shape rows, spelled so that equal ones have equal text. */
   public Map<String, String> describe() {
     Map<String, String> described = new LinkedHashMap<>(recipe(Map.of()).describe());
     described.put("encoding", encoding.name());
-    if (encoding.hasQuality()) {
-      described.put("jpegQuality", String.valueOf(jpegQuality));
-    }
+    encoding.qualityFlag().ifPresent(flag -> described.put(flag, String.valueOf(quality)));
     described.put("seed", String.valueOf(seed));
     described.put("maxRecordMiB", String.valueOf(maxRecordMiB));
     described.put("hdr", Words.of(hdr));
@@ -102,6 +122,7 @@ public record ClipSettings(
     if (tolerance > 0) {
       described.put("tolerance", Words.number(tolerance));
     }
+    described.putAll(curation.describe(catalog()));
     return described;
   }
 }

@@ -1,20 +1,29 @@
 package io.framemill.internal.clip;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.framemill.internal.Reporter;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a piece was decoded.
  *
- * @param clips the clips that it gave
+ * @param clips the clips that it gave or dropped
  * @param clipCount how many the whole video has
+ * @param dropped its clips that are not written, by the first rule that they failed
+ * @param cuts the first frame of each later shot, if the sampler looked for those
  * @param fallback why an earlier decoder did not serve, if one did not
  */
 public record DecodeReport(
     ClipSet clips,
     int clipCount,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, ClipSet> dropped,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Integer> cuts,
     long rows,
     String decoder,
     @Nullable String fallback,
@@ -23,6 +32,24 @@ public record DecodeReport(
     long framesDecoded,
     long bytesRead)
     implements Serializable {
+  /** Receipts leave out what is empty. */
+  public DecodeReport {
+    dropped = requireNonNullElse(dropped, Map.of());
+    cuts = requireNonNullElse(cuts, List.of());
+  }
+
+  /** Returns the clips that have rows. */
+  public ClipSet kept() {
+    return dropped.values().stream().reduce(clips, ClipSet::minus);
+  }
+
+  /** Returns the cause of skipping a video, given how many of its clips each rule dropped. */
+  public static String allDropped(Map<String, Integer> byRule) {
+    return byRule.entrySet().stream()
+        .map(rule -> rule.getValue() + " failed " + rule.getKey())
+        .collect(joining(", ", "--keep dropped all of its clips (", ")"));
+  }
+
   public void countInto(Reporter reporter) {
     reporter.count(Reporter.Count.FRAMES_DECODED, framesDecoded);
     reporter.count(Reporter.Count.BYTES_READ, bytesRead);

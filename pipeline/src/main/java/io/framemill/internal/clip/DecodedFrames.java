@@ -40,13 +40,17 @@ public record DecodedFrames(
     return new DecodedFrames(params, seen, clip, part, firstSlot, changed, tensors);
   }
 
-  private DecodedFrames withTensors(SampledVideo sampled, Resize resize, List<Tensor> extras)
+  /** Returns these frames with their clip's measures and their part's tensors. */
+  private DecodedFrames completed(
+      SampledVideo sampled, PieceDecoder.Planned planned, List<Tensor> extras)
       throws VideoException {
+    Resize resize = planned.resize();
     List<List<Tensor>> byView = new ArrayList<>();
     for (int view = 0; view < resize.views().size(); view++) {
       byView.add(firstSlot == 0 ? sampled.tensors(part.inView(view), resize, extras) : List.of());
     }
-    return new DecodedFrames(params, seen, clip, part, firstSlot, frames, byView);
+    return new DecodedFrames(
+        params, seen, clip, planned.measurement().addTo(part), firstSlot, frames, byView);
   }
 
   /** Hands over all frames of a piece. */
@@ -55,9 +59,10 @@ public record DecodedFrames(
     SampledVideo sampled = decoder.sampled();
     long frameBytes = 3 * sampled.seen().size().area();
     int most = (int) Math.max(1, MAX_BYTES / frameBytes);
-    FrameAssembler assembler = new FrameAssembler(decoder::read, FrameAssembler.BUDGET_BYTES);
+
     decoder.forEachClip(
-        (clip, resize, whole) -> {
+        planned -> {
+          RowHeader whole = planned.whole();
           List<Tensor> extras = decoder.extras(whole);
           for (RowHeader part : sampled.parts(whole)) {
             for (int slot = 0; slot < part.frames(); slot += most) {
@@ -65,7 +70,7 @@ public record DecodedFrames(
                   new DecodedFrames(
                       sampled.request().params(),
                       sampled.seen(),
-                      clip,
+                      planned.clip(),
                       part,
                       slot,
                       List.of(),
@@ -73,18 +78,22 @@ public record DecodedFrames(
               int[] frames =
                   Arrays.copyOfRange(
                       part.frameIndices(), slot, Math.min(part.frames(), slot + most));
-              assembler.add(
+              decoder.fill(
+                  planned,
                   new Buffer(
                       empty,
                       frames,
                       frames.length * frameBytes,
-                      resize.kernel().readsRawPictures(),
+                      planned.resize().kernel().readsRawPictures(),
                       new TreeMap<>(),
-                      full -> output.accept(full.withTensors(sampled, resize, extras))));
+                      full -> {
+                        if (!planned.measurement().isDropped()) {
+                          output.accept(full.completed(sampled, planned, extras));
+                        }
+                      }));
             }
           }
         });
-    assembler.flush();
   }
 
   private record Buffer(

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param digest tells whether they came out the same there
  * @param clips how many clips there are to share out; a plan that looks at content is one
+ * @param guessedClips how many clips such a plan expects to give, if it says
  * @param exact whether {@code rows} and {@code bytes} are known, and not guessed
  * @param cost the work, in decoded pixels or their equal
  * @param bytesRead what was read to open the file; about none if it was open already
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record Estimate(
     String digest,
     int clips,
+    @Nullable Integer guessedClips,
     long rows,
     long bytes,
     boolean exact,
@@ -31,7 +33,8 @@ public record Estimate(
     implements Serializable {
   /** Returns this without what only planning needs. */
   public Estimate toStore() {
-    return new Estimate(digest, clips, rows, bytes, exact, cost, bytesRead, null, null);
+    return new Estimate(
+        digest, clips, guessedClips, rows, bytes, exact, cost, bytesRead, null, null);
   }
 
   /** Returns what some of the clips come to, taking all to be alike. */
@@ -40,6 +43,7 @@ public record Estimate(
     return new Estimate(
         digest,
         someClips,
+        guessedClips,
         share.applyAsLong(rows),
         share.applyAsLong(bytes),
         exact,

@@ -170,6 +170,9 @@ final class OpenVideo implements AutoCloseable {
 
   /** Reads distinct, rising frames, and holds the decoder to giving exactly those. */
   void read(int[] frames, Video.Receiver receiver) throws VideoException, IOException {
+    if (frames.length == 0) {
+      return;
+    }
     failed = true;
     long before = framesDecoded;
     IntSupplier done = () -> (int) (framesDecoded - before);

@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 final class Pricing {
   private static final long MAX_VIDEO_BYTES = 1L << 40;
 
-  /** A plan that looks at content is priced as a clip of so many candidates at most. */
+  /**
+   * A plan that looks at content, and makes no guess, is priced as a clip of so many candidates at
+   * most.
+   */
   private static final int GUESSED_FRAMES = 64;
 
   /** Fewer clips leave a cut no room to move. */
@@ -37,20 +40,22 @@ final class Pricing {
     List<Clip> clips = sampled.clipsOrCandidates();
     int[] decoded = sampled.framesOf(clips);
     boolean fixed = sampled.plan() instanceof Plan.Fixed;
+    List<Clip> guess = sampled.guess();
     if (!fixed) {
       clips =
-          List.of(
-              Clip.of(
-                  Arrays.copyOf(
-                      clips.get(0).frames(), Math.min(GUESSED_FRAMES, clips.get(0).length()))));
+          guess.isEmpty()
+              ? List.of(
+                  Clip.of(
+                      Arrays.copyOf(
+                          clips.get(0).frames(), Math.min(GUESSED_FRAMES, clips.get(0).length()))))
+              : guess;
     }
     sampled.request().checkText();
     long textBytes = format.textBytes(sampled.metadata());
     long rows = 0;
     long bytes = 0;
     for (Clip clip : clips) {
-      RowHeader whole =
-          sampled.header(clip, sampled.recipe().resize(sampled.seen(), clip), 0, clips.size());
+      RowHeader whole = sampled.header(clip, sampled.resize(clip), 0, clips.size());
       long views = whole.position().views();
       rows += views * sampled.parts(whole).size();
       bytes +=
@@ -68,18 +73,22 @@ final class Pricing {
     long pictures = sampled.video().picturesToDecode(decoded);
     long cost =
         COST_OF_A_VIDEO
-            + (pictures + decoded.length) * (sampled.seen().size().area() + COST_OF_A_PICTURE)
+            + (pictures + decoded.length + sampled.framesOf(guess).length)
+                * (sampled.seen().size().area() + COST_OF_A_PICTURE)
             + bytes
             + rows * textBytes;
     return new Estimate(
         sampled.digest(),
-        clips.size(),
+        fixed ? clips.size() : 1,
+        guess.isEmpty() ? null : guess.size(),
         rows,
         settings.encoding().estimate(bytes) + rows * textBytes,
-        fixed && settings.encoding() instanceof RawEncoding,
+        fixed
+            && settings.encoding() instanceof RawEncoding
+            && settings.curation().rules().isEmpty(),
         cost,
         sampled.file().takeBytesRead(),
-        clips.size() < MANY_CLIPS ? null : cheapCuts(sampled, clips),
+        !fixed || clips.size() < MANY_CLIPS ? null : cheapCuts(sampled, clips),
         savings(sampled, pictures, cost));
   }
 

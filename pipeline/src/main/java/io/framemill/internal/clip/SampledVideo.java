@@ -1,6 +1,7 @@
 package io.framemill.internal.clip;
 
 import io.framemill.internal.Hashes;
+import io.framemill.internal.format.FrameEncoding;
 import io.framemill.internal.format.RowHeader;
 import io.framemill.internal.format.RowPosition;
 import io.framemill.internal.format.VideoMetadata;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class SampledVideo {
   private final VideoRequest request;
   private final String source;
+  private final FrameEncoding encoding;
   private final long maxRecordBytes;
   private final VideoFile file;
   private final ResolvedRecipe recipe;
@@ -47,6 +50,7 @@ final class SampledVideo {
     this.request = request;
     // Every clip's header has it, and that of a list of images is long.
     source = request.location().describe();
+    encoding = settings.encoding();
     maxRecordBytes = settings.maxRecordBytes();
     file = worker.fileOf(request, true);
     recipe = recipe(request, settings);
@@ -179,6 +183,17 @@ final class SampledVideo {
         : ((Plan.Fixed) plan).clips();
   }
 
+  /**
+   * Returns clips like those that a plan that looks at content will give; none if it cannot say.
+   */
+  List<Clip> guess() throws VideoException, IOException {
+    List<Clip> guess =
+        plan instanceof Plan.ByContent content
+            ? recipe.sampler().call(it -> List.copyOf(content.picker().guess()))
+            : List.of();
+    return guess.isEmpty() ? guess : check(guess);
+  }
+
   /** Returns the frames that would be decoded without {@code --tolerance}, if that was given. */
   Optional<int[]> exactFrames() {
     return hasTolerance ? Optional.of(framesOf(clipsOrCandidates(exactPlan))) : Optional.empty();
@@ -204,6 +219,16 @@ final class SampledVideo {
     return request.metadata(source, whole.frameCount(), whole.declaredRate(), whole.size());
   }
 
+  /** Returns what the resizer plans for a clip, and holds it to a size that can be stored. */
+  Resize resize(Clip clip) throws VideoException, IOException {
+    Resize resize = recipe.resize(seen, clip);
+    Optional<String> refusal = encoding.refusal(resize.output());
+    if (refusal.isPresent()) {
+      throw new VideoException(Reason.BAD_GEOMETRY, refusal.get());
+    }
+    return resize;
+  }
+
   /** Returns the header of one clip of {@code count}, in its first view and in one part. */
   RowHeader header(Clip clip, Resize resize, int index, int count) {
     VideoInfo whole = video.info();
@@ -222,7 +247,8 @@ final class SampledVideo {
         clip.sampleFps().orElse(meanRate),
         resize.output(),
         recipe.tensor().layout(),
-        recipe.tensor().dtype());
+        recipe.tensor().dtype(),
+        new TreeMap<>());
   }
 
   boolean hasMasks() {
@@ -240,6 +266,7 @@ final class SampledVideo {
 
   /** Cuts a clip into the parts that {@code --maxRecordMiB} allows. */
   List<RowHeader> parts(RowHeader whole) {
-    return whole.parts(maxRecordBytes);
+    // Masks stay as large as they are, however small the frames become.
+    return whole.parts(hasMasks() ? maxRecordBytes : encoding.maxRawBytes(maxRecordBytes));
   }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import io.framemill.UsageException;
+import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
 import io.framemill.internal.Reporter;
 import io.framemill.internal.Sink;
@@ -19,6 +20,7 @@ import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
+import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -39,7 +41,7 @@ public record Dataset(Storage storage, String root) implements Serializable {
   static final String STATE = "_framemill";
   private static final Pattern SHARD_NAME =
       Pattern.compile(
-          "[0-9a-f]{21}-\\d+-\\d+\\.(" + String.join("|", ShardFormat.BY_NAME.keySet()) + ")");
+          "[0-9a-f]{21}-\\d+-\\d+\\.(" + String.join("|", ShardFormat.BY_EXTENSION.keySet()) + ")");
   private static final Pattern LEDGER_NAME = Pattern.compile("videos-\\d+-of-\\d+\\.jsonl");
 
   /** The folders of a dataset. Those under {@code _framemill} serve only to resume. */
@@ -89,7 +91,7 @@ public record Dataset(Storage storage, String root) implements Serializable {
   }
 
   public static String shardName(String run, int group, int number, ShardFormat format) {
-    return String.format(Locale.ROOT, "%s-%05d-%05d.%s", run, group, number, format.name());
+    return String.format(Locale.ROOT, "%s-%05d-%05d.%s", run, group, number, format.extension());
   }
 
   public static String ledgerName(int file, int files) {
@@ -187,6 +189,13 @@ public record Dataset(Storage storage, String root) implements Serializable {
     }
   }
 
+  /** Reads {@code shards.jsonl}. */
+  public List<ShardLine> shardList() throws IOException {
+    List<ShardLine> shards = new ArrayList<>();
+    readLines(storage.find(shardListPath()), ShardLine.class, shards::add);
+    return shards;
+  }
+
   public void readLedger(Sink<LedgerLine> lines) throws IOException {
     for (FileInfo file : list(Folder.VIDEOS)) {
       readLines(file, LedgerLine.class, lines);
@@ -204,6 +213,11 @@ public record Dataset(Storage storage, String root) implements Serializable {
     formatOf(shard.location()).read(storage, shard, pixels, rows);
   }
 
+  /** Streams some of a shard's rows, with their pixels. */
+  public void read(FileInfo shard, Predicate<RowHeader> wanted, Sink<Row> rows) throws IOException {
+    formatOf(shard.location()).read(storage, shard, wanted, rows);
+  }
+
   /** Returns what a shard's rows say of a video, unless that would take reading their pixels. */
   public Optional<VideoMetadata> peek(String shard, String videoId) {
     List<VideoMetadata> videos = new ArrayList<>();
@@ -218,8 +232,16 @@ public record Dataset(Storage storage, String root) implements Serializable {
     return videos.stream().filter(video -> video.videoId().equals(videoId)).findFirst();
   }
 
+  /** Returns the error for a row whose stored frames do not decode. */
+  public JobException unreadable(RowHeader row, VideoException cause) {
+    return new JobException(
+        "the row %s of %s cannot be read (%s); 'framemill verify' finds damage, and says how to mend it"
+            .formatted(Words.quoted(row.id()), root, cause.getMessage()),
+        cause);
+  }
+
   private static ShardFormat formatOf(String shard) {
-    return requireNonNull(ShardFormat.BY_NAME.get(Locations.extension(shard)));
+    return requireNonNull(ShardFormat.BY_EXTENSION.get(Locations.extension(shard)));
   }
 
   /** Returns a file's CRC-32C, as {@code shards.jsonl} spells it. */

@@ -1,7 +1,11 @@
 package io.framemill.internal.dataset;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Reason;
+import io.framemill.spi.Spec;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.Objects;
@@ -35,6 +39,7 @@ public record Descriptor(
    * @param decoders videos by the decoder that served
    * @param fallbacks videos by the decoder that was passed over
    * @param warned videos that have a warning
+   * @param dropped clips by the first rule that they failed
    */
   public record Counts(
       long videos,
@@ -46,7 +51,12 @@ public record Descriptor(
       Map<String, Group> reasons,
       Map<String, Long> decoders,
       Map<String, Group> fallbacks,
-      long warned) {
+      long warned,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Long> dropped) {
+    public Counts {
+      dropped = requireNonNullElse(dropped, Map.of());
+    }
+
     public long videosWith(Reason reason) {
       return reasons.getOrDefault(reason.toString(), new Group(0, "")).videos;
     }
@@ -62,6 +72,11 @@ public record Descriptor(
 
   /** What the last run was given, and how many of those videos failed or are stale. */
   public record LastRun(String name, long videos, long failed, long stale) {}
+
+  /** Returns what the values of the dataset's pixels mean. */
+  public TensorFormat tensor() {
+    return TensorFormat.of(Spec.parseWords(settings.getOrDefault("tensor", "")));
+  }
 
   public Descriptor unfinished() {
     return new Descriptor(formatVersion, false, settings, labelMap, versions, null, null);

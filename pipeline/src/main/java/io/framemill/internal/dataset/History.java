@@ -10,9 +10,13 @@ import io.framemill.internal.clip.ClipSet;
 import io.framemill.internal.clip.DecodeReport;
 import io.framemill.internal.clip.Fingerprint;
 import io.framemill.spi.Reason;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class History {
   private final List<Outcome> outcomes;
   private final List<Outcome> written;
+  private final List<Outcome> dropped;
   private final ClipSet done;
 
   public History(List<Outcome> unordered) {
@@ -34,7 +39,33 @@ public final class History {
                     .thenComparing(outcome -> String.valueOf(outcome.shard())))
             .toList();
     written = of(Outcome.Kind.WRITTEN).toList();
-    done = union(written.stream());
+    dropped =
+        of(Outcome.Kind.DROPPED)
+            .filter(drop -> outcomes.stream().noneMatch(later -> later.outdates(drop)))
+            .toList();
+    done = union(settled());
+  }
+
+  /** Returns this history without some of the pieces that were dropped whole. */
+  public History withoutDropped(Predicate<Outcome> outdated) {
+    List<Outcome> gone = dropped.stream().filter(outdated).toList();
+    return gone.isEmpty()
+        ? this
+        : new History(outcomes.stream().filter(outcome -> !gone.contains(outcome)).toList());
+  }
+
+  /** Returns the outcomes whose clips need no more work, those that have rows first. */
+  private Stream<Outcome> settled() {
+    return Stream.concat(written.stream(), dropped.stream());
+  }
+
+  public boolean hasSettledClips() {
+    return done.size() > 0;
+  }
+
+  /** Returns the clips of the pieces that were dropped whole. */
+  public ClipSet droppedPieces() {
+    return union(dropped.stream());
   }
 
   private Stream<Outcome> of(Outcome.Kind... kinds) {
@@ -51,26 +82,25 @@ public final class History {
     return outcomes.reduce((earlier, later) -> later);
   }
 
-  private Optional<Outcome> firstWritten() {
-    return written.stream().findFirst();
-  }
-
   /** Returns the outcomes that wrote rows. */
   public List<Outcome> written() {
     return written;
   }
 
-  /** Returns the latest fingerprint that fits its rows; without rows, that of its failure. */
+  /**
+   * Returns the latest fingerprint that fits its settled clips; without any, that of its failure.
+   */
   public Fingerprint fingerprint() {
-    return (written.isEmpty()
-            ? standingFailures().stream().findFirst()
-            : last(of(Outcome.Kind.WRITTEN, Outcome.Kind.FRESH)))
+    return (hasSettledClips()
+            ? last(of(Outcome.Kind.WRITTEN, Outcome.Kind.DROPPED, Outcome.Kind.FRESH))
+            : standingFailures().stream().findFirst())
         .map(Outcome::fingerprint)
         .orElse(Fingerprint.NONE);
   }
 
   public boolean isComplete() {
-    return firstWritten()
+    return settled()
+        .findFirst()
         .map(Outcome::report)
         .filter(report -> done.size() >= report.clipCount())
         .isPresent();
@@ -157,7 +187,7 @@ public final class History {
                 .anyMatch(failure -> failure.carriedTo(outcome.run()).equals(outcome));
   }
 
-  /** Returns whether each clip is either written or among these failures. */
+  /** Returns whether each clip is either settled or among these failures. */
   public boolean isAnsweredBy(List<Outcome> failures) {
     int answered = done.plus(union(failures.stream())).size();
     return isComplete()
@@ -167,7 +197,7 @@ public final class History {
   }
 
   public LedgerLine toLine() {
-    Outcome subject = firstWritten().orElse(outcomes.get(outcomes.size() - 1));
+    Outcome subject = written.stream().findFirst().orElse(outcomes.get(outcomes.size() - 1));
     // A failure that the next run tries again is shown first, so that a line tells whether any is
     // left.
     Optional<Outcome> failure =
@@ -180,55 +210,71 @@ public final class History {
                 subject.source()
                     + ": the run ended before it was written, or its shard was removed; run again"
                     + " with it in the input");
+    if (written.isEmpty() && isComplete()) {
+      String cause = subject.source() + ": " + DecodeReport.allDropped(droppedCounts());
+      return line(subject, LedgerLine.Status.SKIPPED, Reason.DROPPED, cause);
+    }
     if (written.isEmpty()) {
-      LedgerLine.Status status =
-          reason == Reason.TOO_SHORT ? LedgerLine.Status.SKIPPED : LedgerLine.Status.FAILED;
-      return new LedgerLine(
-          subject.videoId(),
-          subject.source(),
-          status,
+      return line(
+          subject,
+          reason.isSkip() ? LedgerLine.Status.SKIPPED : LedgerLine.Status.FAILED,
           reason,
-          message,
-          null,
-          null,
-          0,
-          List.of(),
-          List.of(),
-          null,
-          null,
-          null);
+          message);
     }
     Optional<Outcome> stale = staleMark();
     if (stale.isPresent()) {
-      return withRows(LedgerLine.Status.STALE, null, whyStale(stale.get()));
+      return line(subject, LedgerLine.Status.STALE, null, whyStale(stale.get()));
     }
     return isComplete()
-        ? withRows(LedgerLine.Status.OK, null, null)
-        : withRows(LedgerLine.Status.PARTIAL, reason, message);
+        ? line(subject, LedgerLine.Status.OK, null, null)
+        : line(subject, LedgerLine.Status.PARTIAL, reason, message);
   }
 
-  private LedgerLine withRows(
-      LedgerLine.Status status, @Nullable Reason reason, @Nullable String message) {
-    List<DecodeReport> pieces =
-        written.stream().map(outcome -> requireNonNull(outcome.report())).toList();
-    ClipCoverage coverage = pieces.get(0).coverage();
+  /** Sets, and not sums, since a runner that repeats a shard may drop its clips twice. */
+  private Map<String, Integer> droppedCounts() {
+    Map<String, ClipSet> byRule = new HashMap<>();
+    reports(settled())
+        .forEach(
+            piece ->
+                piece.dropped().forEach((rule, clips) -> byRule.merge(rule, clips, ClipSet::plus)));
+    Map<String, Integer> counts = new TreeMap<>();
+    byRule.forEach((rule, clips) -> counts.put(rule, clips.size()));
+    return counts;
+  }
+
+  private static List<DecodeReport> reports(Stream<Outcome> decoded) {
+    return decoded.map(outcome -> requireNonNull(outcome.report())).toList();
+  }
+
+  private LedgerLine line(
+      Outcome subject,
+      LedgerLine.Status status,
+      @Nullable Reason reason,
+      @Nullable String message) {
+    List<DecodeReport> pieces = reports(settled());
+    Optional<DecodeReport> first = pieces.stream().findFirst();
+    Optional<ClipCoverage> coverage = first.map(DecodeReport::coverage);
     return new LedgerLine(
-        written.get(0).videoId(),
-        written.get(0).source(),
+        subject.videoId(),
+        subject.source(),
         status,
         reason,
         message,
-        pieces.stream().map(DecodeReport::decoder).distinct().sorted().collect(joining(",")),
+        pieces.isEmpty()
+            ? null
+            : pieces.stream().map(DecodeReport::decoder).distinct().sorted().collect(joining(",")),
         pieces.stream()
             .map(DecodeReport::fallback)
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(null),
-        done.size(),
+        pieces.stream().map(DecodeReport::kept).reduce(ClipSet.NONE, ClipSet::plus).size(),
+        droppedCounts(),
         written.stream().map(outcome -> requireNonNull(outcome.shard())).distinct().toList(),
         pieces.stream().flatMap(piece -> piece.warnings().stream()).distinct().toList(),
-        coverage.coveredFraction(),
-        coverage.maxGap(),
-        coverage.numGaps());
+        coverage.map(ClipCoverage::coveredFraction).orElse(null),
+        coverage.map(ClipCoverage::maxGap).orElse(null),
+        coverage.map(ClipCoverage::numGaps).orElse(null),
+        first.map(DecodeReport::cuts).orElse(List.of()));
   }
 }

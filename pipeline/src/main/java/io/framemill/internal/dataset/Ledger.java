@@ -76,11 +76,9 @@ public record Ledger(Dataset dataset, String run) {
   /** Marks the dataset complete, once all files of the ledger are written. */
   public Descriptor.LastRun finish(LedgerCounts counts, long videosGiven) throws IOException {
     dataset.remove(Dataset.Folder.VIDEOS, name -> !counts.files().contains(name));
-    List<ShardLine> shards = new ArrayList<>();
-    dataset.readLines(
-        dataset.storage().find(dataset.shardListPath()), ShardLine.class, shards::add);
+
     Descriptor.LastRun last = counts.lastRun(run, videosGiven);
-    finish(counts.counts(shards), last);
+    finish(counts.counts(dataset.shardList()), last);
     return last;
   }
 

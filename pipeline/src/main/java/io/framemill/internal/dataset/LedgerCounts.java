@@ -20,6 +20,7 @@ public final class LedgerCounts implements Serializable {
   private final Map<String, Descriptor.Group> reasons = new TreeMap<>();
   private final Map<String, Long> decoders = new TreeMap<>();
   private final Map<String, Descriptor.Group> fallbacks = new TreeMap<>();
+  private final Map<String, Long> dropped = new TreeMap<>();
   private final Set<String> files = new TreeSet<>();
   private long clips;
   private long warned;
@@ -50,6 +51,7 @@ public final class LedgerCounts implements Serializable {
       fallbacks.merge(
           decoderAndCause[0], new Descriptor.Group(1, decoderAndCause[1]), Descriptor.Group::plus);
     }
+    line.dropped().forEach((rule, count) -> dropped.merge(rule, (long) count, Long::sum));
     clips += line.clips();
     warned += line.warnings().isEmpty() ? 0 : 1;
     failedNow +=
@@ -73,6 +75,7 @@ public final class LedgerCounts implements Serializable {
     other.reasons.forEach((key, group) -> reasons.merge(key, group, Descriptor.Group::plus));
     other.decoders.forEach((key, count) -> decoders.merge(key, count, Long::sum));
     other.fallbacks.forEach((key, group) -> fallbacks.merge(key, group, Descriptor.Group::plus));
+    other.dropped.forEach((rule, count) -> dropped.merge(rule, count, Long::sum));
     files.addAll(other.files);
     clips += other.clips;
     warned += other.warned;
@@ -96,7 +99,8 @@ public final class LedgerCounts implements Serializable {
         reasons,
         decoders,
         fallbacks,
-        warned);
+        warned,
+        dropped);
   }
 
   Descriptor.LastRun lastRun(String run, long videos) {

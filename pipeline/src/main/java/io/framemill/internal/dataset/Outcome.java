@@ -43,6 +43,10 @@ public record Outcome(
     PENDING,
     FAILED,
     WRITTEN,
+    /**
+     * These clips all failed a rule of {@code --keep}. It holds until the video's frames change.
+     */
+    DROPPED,
     /** The video has changed since its rows were written. */
     STALE,
     /** It is again as it was then, or its files have only been copied or touched. */
@@ -111,6 +115,24 @@ public record Outcome(
     return requireNonNull(clips).size() >= requireNonNull(estimate).clips();
   }
 
+  /** Returns whether this shows that the clips of an earlier outcome are no longer the video's. */
+  boolean outdates(Outcome earlier) {
+    // A stale video keeps all that it had, and a file that was not seen may be as it was.
+    if (run.compareTo(earlier.run) <= 0
+        || kind == Kind.STALE
+        || editsAShard()
+        || fingerprint.equals(Fingerprint.NONE)) {
+      return false;
+    }
+    return !fingerprint.givesSameFrames(earlier.fingerprint)
+        || (estimate != null && !earlier.belongsTo(estimate));
+  }
+
+  /** Returns whether its clips are those of a plan. */
+  public boolean belongsTo(Estimate plan) {
+    return requireNonNull(estimate).digest().equals(plan.digest());
+  }
+
   public boolean editsAShard() {
     return kind == Kind.TEXT_CHANGED || kind == Kind.FRAMES_CHANGED;
   }
@@ -166,9 +188,10 @@ public record Outcome(
         null);
   }
 
-  public Outcome written(DecodeReport how) {
+  /** Returns this pending outcome, once its piece has been decoded. */
+  public Outcome decoded(DecodeReport how) {
     return new Outcome(
-        Kind.WRITTEN,
+        how.rows() > 0 ? Kind.WRITTEN : Kind.DROPPED,
         run,
         videoId,
         source,

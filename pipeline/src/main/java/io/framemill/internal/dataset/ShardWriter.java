@@ -117,7 +117,7 @@ public final class ShardWriter {
       Outcome outcome = Outcome.pending(run, piece, work.name());
       boolean doomed = false;
       try {
-        outcome = outcome.written(source.produce(number, rows));
+        outcome = outcome.decoded(source.produce(number, rows));
         rows.keepPiece();
       } catch (VideoException e) {
         outcome = outcome.failed(piece.request(), e);
@@ -163,7 +163,7 @@ public final class ShardWriter {
         outcomes.values().stream()
             .map(Outcome::report)
             .filter(Objects::nonNull)
-            .mapToLong(report -> report.clips().size())
+            .mapToLong(report -> report.kept().size())
             .sum());
   }
 

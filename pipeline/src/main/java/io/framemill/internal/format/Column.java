@@ -1,7 +1,10 @@
 package io.framemill.internal.format;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.framemill.internal.Json;
 import io.framemill.internal.tensor.Dtype;
 import io.framemill.internal.tensor.Layout;
 import io.framemill.spi.Size;
@@ -9,13 +12,15 @@ import io.framemill.spi.Tensor;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that all formats store, other than pixels, images and extra tensors. */
+/** The columns that all formats store, other than frames, measures and extra tensors. */
 public enum Column {
   ID(Kind.TEXT, row -> row.header().id()),
   VIDEO_ID(Kind.TEXT, row -> video(row).videoId()),
@@ -45,6 +50,9 @@ public enum Column {
   CAPTION(Kind.TEXT, row -> video(row).caption()),
   LABEL_INDEX(Kind.LONG, row -> video(row).labelIndex()),
   ANNOTATIONS(Kind.TEXTS, row -> video(row).annotations());
+
+  /** The name of the column that only datasets with {@code --measure} have. */
+  public static final String MEASURES = "measures";
 
   /** A column's type; the plural ones are lists. */
   public enum Kind {
@@ -85,19 +93,28 @@ public enum Column {
     return name().toLowerCase(Locale.ROOT);
   }
 
+  /** Returns a row's value: a list, a text, a number or null. */
+  public @Nullable Object value(Row row) {
+    return getter.of(row);
+  }
+
   public Kind kind() {
     return kind;
   }
 
   /** Returns a row's value as a list: of one for a scalar, and empty for null. */
   public List<?> values(Row row) {
-    Object value = getter.of(row);
+    Object value = value(row);
     return value instanceof List<?> list ? list : Stream.ofNullable(value).toList();
   }
 
   /** Builds a row from its columns, each given as {@link #values} gives it. */
   public static Row toRow(
-      Function<Column, List<?>> values, byte[] pixels, List<byte[]> images, List<Tensor> tensors) {
+      Function<Column, List<?>> values,
+      Map<String, Double> measures,
+      byte[] pixels,
+      List<byte[]> files,
+      List<Tensor> tensors) {
     Function<Column, Optional<String>> text =
         column -> values.apply(column).stream().findFirst().map(String::valueOf);
     Function<Column, double[]> numbers =
@@ -136,12 +153,28 @@ public enum Column {
             new Size(
                 (int) shape[layout.name().indexOf('H')], (int) shape[layout.name().indexOf('W')]),
             layout,
-            Dtype.valueOf(name.apply(DTYPE)));
+            Dtype.valueOf(name.apply(DTYPE)),
+            new TreeMap<>(measures));
     return new Row(
         header,
         requireNonNull(FrameEncoding.BY_NAME.get(text.apply(ENCODING).orElseThrow())),
         pixels,
-        images,
+        files,
         tensors);
+  }
+
+  /** Builds a row from an object that has its columns, and perhaps its measures, by name. */
+  static Row toRow(JsonNode fields, byte[] pixels, List<byte[]> files, List<Tensor> tensors) {
+    Function<Column, List<?>> values =
+        column -> {
+          JsonNode value = fields.path(column.key());
+          return (value.isArray() || value.isNull() ? Json.items(value) : Stream.of(value))
+              .map(one -> one.isNumber() ? one.numberValue() : one.asText())
+              .toList();
+        };
+    Map<String, Double> measures =
+        fields.path(MEASURES).properties().stream()
+            .collect(toMap(Map.Entry::getKey, measure -> measure.getValue().asDouble()));
+    return toRow(values, measures, pixels, files, tensors);
   }
 }

@@ -2,9 +2,12 @@ package io.framemill.internal.format;
 
 import io.framemill.internal.Services;
 import io.framemill.internal.tensor.TensorFormat;
-import io.framemill.spi.RgbImage;
+import io.framemill.spi.Size;
+import io.framemill.spi.Video;
+import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.Optional;
 import java.util.SortedMap;
 
 /**
@@ -19,16 +22,29 @@ public interface FrameEncoding extends Serializable {
   String name();
 
   /** Returns a raw row in this encoding. */
-  Row encode(Row raw, int quality);
+  Row encode(Row raw, int quality) throws VideoException;
 
-  /** Returns one frame of a row in this encoding, as 8-bit RGB. */
-  RgbImage picture(Row row, int slot, TensorFormat tensor) throws IOException;
+  /** Hands over some frames of a row in this encoding, by their rising slots, as 8-bit RGB. */
+  void pictures(Row row, int[] slots, TensorFormat tensor, Video.Receiver receiver)
+      throws VideoException, IOException;
 
   /** Returns about how large raw frames of ordinary footage become. */
   long estimate(long rawBytes);
 
-  /** Returns whether {@code quality} changes what it stores. */
-  default boolean hasQuality() {
-    return false;
+  /** Returns the flag that sets {@code quality}, if that changes what it stores. */
+  default Optional<String> qualityFlag() {
+    return Optional.empty();
+  }
+
+  /**
+   * Returns how large a row's frames may be before they are encoded, given {@code --maxRecordMiB}.
+   */
+  default long maxRawBytes(long maxRecordBytes) {
+    return maxRecordBytes;
+  }
+
+  /** Returns why it cannot store frames of some size, and the way out, if it cannot. */
+  default Optional<String> refusal(Size size) {
+    return Optional.empty();
   }
 }

@@ -2,9 +2,12 @@ package io.framemill.internal.format;
 
 import com.google.auto.service.AutoService;
 import io.framemill.internal.tensor.TensorFormat;
-import io.framemill.spi.RgbImage;
+import io.framemill.spi.Frame;
+import io.framemill.spi.Video;
+import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Each frame as an image file, by the JDK's own codecs. */
@@ -23,8 +26,8 @@ public interface ImageEncoding extends FrameEncoding {
     }
 
     @Override
-    public boolean hasQuality() {
-      return true;
+    public Optional<String> qualityFlag() {
+      return Optional.of("jpegQuality");
     }
   }
 
@@ -45,7 +48,7 @@ public interface ImageEncoding extends FrameEncoding {
   @Override
   default Row encode(Row raw, int quality) {
     RowHeader header = raw.header();
-    TensorFormat tensor = new TensorFormat(header.dtype(), header.layout(), List.of(), List.of());
+    TensorFormat tensor = TensorFormat.bytes(header.layout());
     List<byte[]> images =
         IntStream.range(0, header.frames())
             .mapToObj(
@@ -56,7 +59,10 @@ public interface ImageEncoding extends FrameEncoding {
   }
 
   @Override
-  default RgbImage picture(Row row, int slot, TensorFormat tensor) throws IOException {
-    return Images.decode(row.images().get(slot));
+  default void pictures(Row row, int[] slots, TensorFormat tensor, Video.Receiver receiver)
+      throws VideoException, IOException {
+    for (int slot : slots) {
+      receiver.accept(slot, Frame.of(Images.decode(row.files().get(slot))));
+    }
   }
 }

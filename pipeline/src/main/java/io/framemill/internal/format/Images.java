@@ -29,7 +29,7 @@ public final class Images {
   public static byte[] encode(RgbImage picture, FrameEncoding encoding, int quality) {
     ImageWriter writer = ImageIO.getImageWritersByFormatName(encoding.name()).next();
     ImageWriteParam parameters = writer.getDefaultWriteParam();
-    if (encoding.hasQuality()) {
+    if (encoding.qualityFlag().isPresent()) {
       parameters.setCompressionMode(ImageWriteParam.MODE_EXPLICIT);
       parameters.setCompressionQuality(quality / 100f);
     }

@@ -5,6 +5,7 @@ import io.framemill.internal.Sink;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
+import java.util.function.Predicate;
 
 /** Uncompressed Parquet, with a column for each of a row's fields. */
 @AutoService(ShardFormat.class)
@@ -20,7 +21,7 @@ public record ParquetFormat() implements ShardFormat {
   }
 
   @Override
-  public Writer writer(MeasuredStream out) throws IOException {
+  public Writer writer(MeasuredStream out) {
     return new ParquetShardWriter(out);
   }
 
@@ -28,5 +29,11 @@ public record ParquetFormat() implements ShardFormat {
   public void read(Storage storage, FileInfo shard, boolean pixels, Sink<Row> rows)
       throws IOException {
     ParquetRows.read(storage, shard, pixels, rows);
+  }
+
+  @Override
+  public void read(Storage storage, FileInfo shard, Predicate<RowHeader> wanted, Sink<Row> rows)
+      throws IOException {
+    ParquetRows.read(storage, shard, wanted, rows);
   }
 }

@@ -14,11 +14,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.StreamSupport;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.MessageType;
@@ -29,13 +28,14 @@ final class ParquetRows {
   static final String PIXELS = "pixels";
   private static final String IMAGES = "images";
   private static final String TENSORS = "tensors";
+  private static final String VIDEO = "video";
+  private static final Set<String> BULKY = Set.of(PIXELS, IMAGES, TENSORS, VIDEO);
+
+  /** A file, as Hugging Face's {@code datasets} declares one. */
+  private static final String FILE = "{ optional binary bytes; optional binary path (STRING); }";
+
   private static final String LIST =
       "optional group %s (LIST) { repeated group list { optional %s } }";
-
-  /** All but {@code pixels}, which is the last column and is written on its own. */
-  static final MessageType WITHOUT_PIXELS = schema("");
-
-  static final MessageType SCHEMA = schema("optional binary pixels;");
 
   private final RecordConsumer out;
 
@@ -43,12 +43,12 @@ final class ParquetRows {
     this.out = out;
   }
 
-  private static MessageType schema(String last) {
+  /** Returns the columns of a dataset that has this row. {@code pixels} is the last. */
+  static MessageType schema(Row row) {
+    Set<String> measureNames = row.header().measures().keySet();
     String columns =
         Arrays.stream(Column.values()).map(ParquetRows::declaration).collect(joining(" "));
-    String images =
-        LIST.formatted(
-            IMAGES, "group element { optional binary bytes; optional binary path (STRING); }");
+    String images = LIST.formatted(IMAGES, "group element " + FILE);
     String tensors =
         LIST.formatted(
             TENSORS,
@@ -56,8 +56,22 @@ final class ParquetRows {
                 + " optional binary layout (STRING); "
                 + LIST.formatted("shape", "int32 element;")
                 + " optional binary data; }");
+    // A struct, since Hugging Face's datasets opens no file that has a column of Parquet's type
+    // MAP.
+    String measures =
+        measureNames.stream()
+            .map(name -> "optional double " + name + ";")
+            .collect(joining(" ", "optional group " + Column.MEASURES + " { ", " }"));
     return MessageTypeParser.parseMessageType(
-        "message framemill { " + String.join(" ", columns, images, tensors, last) + " }");
+        String.join(
+            " ",
+            "message framemill {",
+            columns,
+            images,
+            tensors,
+            row.isMp4() ? "optional group " + VIDEO + " " + FILE : "",
+            measureNames.isEmpty() ? "" : measures,
+            "optional binary pixels; }"));
   }
 
   private static String declaration(Column column) {
@@ -86,18 +100,28 @@ final class ParquetRows {
       }
       index++;
     }
-    if (!row.isRaw()) {
-      list(
-          IMAGES,
-          index,
-          row.images(),
-          image ->
-              group(
-                  () ->
-                      field("bytes", 0, () -> out.addBinary(Binary.fromConstantByteArray(image)))));
+    if (row.encoding() instanceof ImageEncoding) {
+      list(IMAGES, index, row.files(), this::file);
     }
-    list(TENSORS, index + 1, row.tensors(), tensor -> group(() -> tensor(tensor)));
+    list(TENSORS, ++index, row.tensors(), tensor -> group(() -> tensor(tensor)));
+    if (row.isMp4()) {
+      field(VIDEO, ++index, () -> file(row.files().get(0)));
+    }
+    if (!row.header().measures().isEmpty()) {
+      field(Column.MEASURES, ++index, () -> group(() -> measures(row.header().measures())));
+    }
     out.endMessage();
+  }
+
+  private void file(byte[] bytes) {
+    group(() -> field("bytes", 0, () -> out.addBinary(Binary.fromConstantByteArray(bytes))));
+  }
+
+  private void measures(Map<String, Double> values) {
+    int index = 0;
+    for (Map.Entry<String, Double> measure : values.entrySet()) {
+      field(measure.getKey(), index++, () -> out.addDouble(measure.getValue()));
+    }
   }
 
   private void tensor(Tensor tensor) {
@@ -137,32 +161,43 @@ final class ParquetRows {
 
   static void read(Storage storage, FileInfo shard, boolean pixels, Sink<Row> rows)
       throws IOException {
-    Predicate<String> wanted =
-        column -> pixels || !Set.of(PIXELS, IMAGES, TENSORS).contains(column);
+    Predicate<String> wanted = column -> pixels || !BULKY.contains(column);
     ParquetInput.read(storage, shard, wanted, record -> rows.accept(toRow(record)));
   }
 
+  /** Reads the pixels of only those row groups that have a wanted row. */
+  static void read(Storage storage, FileInfo shard, Predicate<RowHeader> wanted, Sink<Row> rows)
+      throws IOException {
+    try (ParquetInput input = new ParquetInput(storage.open(shard), shard.name())) {
+      MessageType light = input.columns(column -> !BULKY.contains(column));
+      for (int group = 0; group < input.rowGroups().size(); group++) {
+        List<RowHeader> headers = new ArrayList<>();
+        input.read(group, light, record -> headers.add(toRow(record).header()));
+        if (headers.stream().anyMatch(wanted)) {
+          input.read(
+              group,
+              input.schema(),
+              record -> {
+                Row row = toRow(record);
+                if (wanted.test(row.header())) {
+                  rows.accept(row);
+                }
+              });
+        }
+      }
+    }
+  }
+
   private static Row toRow(ObjectNode record) throws IOException {
-    List<byte[]> images = new ArrayList<>();
-    for (JsonNode image : record.path(IMAGES)) {
-      images.add(image.path("bytes").binaryValue());
+    List<byte[]> files = new ArrayList<>();
+    for (JsonNode file : record.has(VIDEO) ? List.of(record.get(VIDEO)) : record.path(IMAGES)) {
+      files.add(file.path("bytes").binaryValue());
     }
     List<Tensor> tensors = new ArrayList<>();
     for (JsonNode tensor : record.path(TENSORS)) {
       tensors.add(Json.MAPPER.treeToValue(tensor, Tensor.class));
     }
-    Function<Column, List<?>> values =
-        column -> {
-          JsonNode value = record.path(column.key());
-          Iterable<JsonNode> all = value.isArray() || value.isNull() ? value : List.of(value);
-          return StreamSupport.stream(all.spliterator(), false)
-              .map(one -> one.isNumber() ? one.numberValue() : one.asText())
-              .toList();
-        };
     return Column.toRow(
-        values,
-        requireNonNullElse(record.path(PIXELS).binaryValue(), new byte[0]),
-        images,
-        tensors);
+        record, requireNonNullElse(record.path(PIXELS).binaryValue(), new byte[0]), files, tensors);
   }
 }

@@ -22,6 +22,8 @@ import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes an uncompressed Parquet file. Each row's pixels go out as a page of their own, straight
@@ -31,27 +33,37 @@ final class ParquetShardWriter implements ShardFormat.Writer {
   private static final long ROW_GROUP_BYTES = 16 << 20;
   private static final int MAX_INDEXED_BYTES = 64;
 
-  /** Tells Hugging Face's {@code datasets} to show the column as pictures. */
-  private static final Map<String, String> METADATA =
-      Map.of("huggingface", "{\"info\":{\"features\":{\"images\":[{\"_type\":\"Image\"}]}}}");
+  // These tell Hugging Face's datasets to show a column as pictures, or as video.
+  private static final String IMAGES_FEATURE = "\"images\":[{\"_type\":\"Image\"}]";
+  private static final String VIDEO_FEATURE = "\"video\":{\"_type\":\"Video\"}";
 
   private static final ParquetProperties PROPERTIES = properties();
 
-  private final ParquetFileWriter file;
+  private final MeasuredStream out;
   private final List<Row> group = new ArrayList<>();
   private long groupBytes;
+  private @Nullable Started started;
 
-  ParquetShardWriter(MeasuredStream out) throws IOException {
-    file =
+  /** A file whose columns its first row has decided. */
+  private record Started(ParquetFileWriter file, MessageType schema, String feature) {}
+
+  ParquetShardWriter(MeasuredStream out) {
+    this.out = out;
+  }
+
+  private Started start(Row first) throws IOException {
+    MessageType schema = ParquetRows.schema(first);
+    ParquetFileWriter file =
         new ParquetFileWriter(
             new StreamFile(out),
-            ParquetRows.SCHEMA,
+            schema,
             ParquetFileWriter.Mode.CREATE,
             ROW_GROUP_BYTES,
             0,
             null,
             PROPERTIES);
     file.start();
+    return new Started(file, schema, first.isMp4() ? VIDEO_FEATURE : IMAGES_FEATURE);
   }
 
   private static ParquetProperties properties() {
@@ -62,6 +74,7 @@ final class ParquetShardWriter implements ShardFormat.Writer {
         .withStatisticsTruncateLength(MAX_INDEXED_BYTES)
         .withStatisticsEnabled("images.list.element.bytes", false)
         .withStatisticsEnabled("tensors.list.element.data", false)
+        .withStatisticsEnabled("video.bytes", false)
         .build();
   }
 
@@ -80,14 +93,24 @@ final class ParquetShardWriter implements ShardFormat.Writer {
   @Override
   public void finish() throws IOException {
     writeGroup();
-    file.end(METADATA);
+    // A shard without rows is never published.
+    if (started != null) {
+      started.file.end(
+          Map.of("huggingface", "{\"info\":{\"features\":{" + started.feature + "}}}"));
+    }
   }
 
   private void writeGroup() throws IOException {
     if (group.isEmpty()) {
       return;
     }
-    MessageType schema = ParquetRows.WITHOUT_PIXELS;
+    if (started == null) {
+      started = start(group.get(0));
+    }
+    ParquetFileWriter file = started.file;
+    List<Type> fields = started.schema.getFields();
+    MessageType schema =
+        new MessageType(started.schema.getName(), fields.subList(0, fields.size() - 1));
     try (ColumnChunkPageWriteStore pages =
             new ColumnChunkPageWriteStore(
                 ParquetCodecs.NONE,
@@ -103,15 +126,13 @@ final class ParquetShardWriter implements ShardFormat.Writer {
       file.startBlock(group.size());
       pages.flushToFileWriter(file);
     }
-    writePixels();
+    writePixels(file, started.schema.getColumnDescription(new String[] {ParquetRows.PIXELS}));
     file.endBlock();
     group.clear();
     groupBytes = 0;
   }
 
-  private void writePixels() throws IOException {
-    ColumnDescriptor column =
-        ParquetRows.SCHEMA.getColumnDescription(new String[] {ParquetRows.PIXELS});
+  private void writePixels(ParquetFileWriter file, ColumnDescriptor column) throws IOException {
     Statistics<?> none = Statistics.noopStats(column.getPrimitiveType());
     var levels = Encoding.RLE;
     file.startColumn(column, group.size(), CompressionCodecName.UNCOMPRESSED);

@@ -2,7 +2,9 @@ package io.framemill.internal.format;
 
 import com.google.auto.service.AutoService;
 import io.framemill.internal.tensor.TensorFormat;
-import io.framemill.spi.RgbImage;
+import io.framemill.spi.Frame;
+import io.framemill.spi.Video;
+import io.framemill.spi.VideoException;
 
 /** Frames as the bytes of their tensor. */
 @AutoService(FrameEncoding.class)
@@ -18,8 +20,11 @@ public record RawEncoding() implements FrameEncoding {
   }
 
   @Override
-  public RgbImage picture(Row row, int slot, TensorFormat tensor) {
-    return tensor.picture(row.pixels(), slot, row.header().size());
+  public void pictures(Row row, int[] slots, TensorFormat tensor, Video.Receiver receiver)
+      throws VideoException {
+    for (int slot : slots) {
+      receiver.accept(slot, Frame.of(tensor.picture(row.pixels(), slot, row.header().size())));
+    }
   }
 
   @Override

@@ -8,9 +8,16 @@ import io.framemill.spi.Size;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** A row without its pixels. */
+/**
+ * A row without its pixels.
+ *
+ * @param measures those of its whole clip that {@code --measure} names
+ */
 public record RowHeader(
     VideoMetadata video,
     RowPosition position,
@@ -20,7 +27,8 @@ public record RowHeader(
     double sampleFps,
     Size size,
     Layout layout,
-    Dtype dtype)
+    Dtype dtype,
+    SortedMap<String, Double> measures)
     implements Serializable {
 
   public String id() {
@@ -28,8 +36,37 @@ public record RowHeader(
   }
 
   RowHeader with(VideoMetadata other) {
+    return with(other, position, measures);
+  }
+
+  private RowHeader with(VideoMetadata about, RowPosition place, SortedMap<String, Double> values) {
     return new RowHeader(
-        other, position, frameIndices, timestamps, modelTimestamps, sampleFps, size, layout, dtype);
+        about,
+        place,
+        frameIndices,
+        timestamps,
+        modelTimestamps,
+        sampleFps,
+        size,
+        layout,
+        dtype,
+        values);
+  }
+
+  public RowHeader withMeasures(Map<String, Double> values) {
+    return with(video, position, new TreeMap<>(values));
+  }
+
+  RowHeader withClipCount(int clips) {
+    RowPosition counted =
+        new RowPosition(
+            position.clip(),
+            clips,
+            position.view(),
+            position.views(),
+            position.part(),
+            position.parts());
+    return with(video, counted, measures);
   }
 
   /** Returns the header of the same frames in another view. */
@@ -42,8 +79,7 @@ public record RowHeader(
             position.views(),
             position.part(),
             position.parts());
-    return new RowHeader(
-        video, moved, frameIndices, timestamps, modelTimestamps, sampleFps, size, layout, dtype);
+    return with(video, moved, measures);
   }
 
   /** Cuts a whole clip along time into parts of at most so many bytes, but of a frame at least. */
@@ -73,7 +109,8 @@ public record RowHeader(
                   sampleFps,
                   size,
                   layout,
-                  dtype);
+                  dtype,
+                  measures);
             })
         .toList();
   }

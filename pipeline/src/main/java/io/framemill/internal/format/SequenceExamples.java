@@ -2,6 +2,7 @@ package io.framemill.internal.format;
 
 import static com.google.protobuf.UnsafeByteOperations.unsafeWrap;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
@@ -30,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class SequenceExamples {
   private static final String OWN = "framemill/";
   private static final String TENSOR = OWN + "tensors/";
+  private static final String MEASURE = OWN + Column.MEASURES + "/";
+  private static final String MEDIA = "clip/encoded_media_bytes";
   private static final String FRAMES = "image/encoded";
   private static final String TIMES = "image/timestamp";
 
@@ -86,20 +89,37 @@ public final class SequenceExamples {
       context.put(key + "/dtype", feature(Column.Kind.TEXT, List.of(tensor.dtype())));
       context.put(key + "/layout", feature(Column.Kind.TEXT, List.of(tensor.layout())));
       context.put(key + "/shape", feature(Column.Kind.INTS, tensor.shape()));
-      context.put(key + "/data", field(BYTES, field(ELEMENT, unsafeWrap(tensor.data()))));
+      context.put(key + "/data", bytes(unsafeWrap(tensor.data())));
     }
+    for (Map.Entry<String, Double> measure : header.measures().entrySet()) {
+      context.put(
+          MEASURE + measure.getKey(), feature(Column.Kind.DOUBLE, List.of(measure.getValue())));
+    }
+    if (row.isMp4()) {
+      context.put(MEDIA, bytes(unsafeWrap(row.files().get(0))));
+    }
+    return field(CONTEXT, map(context)).concat(field(FEATURE_LISTS, featureLists(row, micros)));
+  }
+
+  private static ByteString featureLists(Row row, List<Long> micros) throws IOException {
+    RowHeader header = row.header();
     ByteString frames = ByteString.EMPTY;
     ByteString times = ByteString.EMPTY;
     for (int slot = 0; slot < header.frames(); slot++) {
-      ByteString frame =
-          row.isRaw()
-              ? unsafeWrap(row.pixels(), slot * header.frameBytes(), header.frameBytes())
-              : unsafeWrap(row.images().get(slot));
-      frames = frames.concat(field(ELEMENT, field(BYTES, field(ELEMENT, frame))));
+      if (!row.isMp4()) {
+        ByteString frame =
+            row.isRaw()
+                ? unsafeWrap(row.pixels(), slot * header.frameBytes(), header.frameBytes())
+                : unsafeWrap(row.files().get(slot));
+        frames = frames.concat(field(ELEMENT, bytes(frame)));
+      }
       times = times.concat(field(ELEMENT, feature(Column.Kind.LONG, List.of(micros.get(slot)))));
     }
-    return field(CONTEXT, map(context))
-        .concat(field(FEATURE_LISTS, map(new TreeMap<>(Map.of(FRAMES, frames, TIMES, times)))));
+    return map(new TreeMap<>(Map.of(FRAMES, frames, TIMES, times)));
+  }
+
+  private static ByteString bytes(ByteString value) throws IOException {
+    return field(BYTES, field(ELEMENT, value));
   }
 
   private static ByteString feature(Column.Kind kind, List<?> values) throws IOException {
@@ -175,15 +195,30 @@ public final class SequenceExamples {
               ((ByteString) values.apply(key + "/data").get(0)).toByteArray()));
     }
     Map<String, ByteString> lists = entries(example, FEATURE_LISTS);
-    List<ByteString> frames = fields(requireNonNull(lists.get(FRAMES)), ELEMENT, BYTES, ELEMENT);
+    List<ByteString> frames =
+        context.containsKey(MEDIA)
+            ? List.of((ByteString) values.apply(MEDIA).get(0))
+            : fields(requireNonNull(lists.get(FRAMES)), ELEMENT, BYTES, ELEMENT);
+    Map<String, Double> measures =
+        context.keySet().stream()
+            .filter(key -> key.startsWith(MEASURE))
+            .collect(
+                toMap(
+                    key -> key.substring(MEASURE.length()),
+                    key -> ((Number) values.apply(key).get(0)).doubleValue()));
     List<Double> times =
         times(values.apply(OWN + Column.TIMESTAMPS.key()), requireNonNull(lists.get(TIMES)));
     Function<Column, List<?>> columns =
         column -> column == Column.TIMESTAMPS ? times : plain.apply(OWN + column.key());
     return columns.apply(Column.ENCODING).contains(new RawEncoding().name())
-        ? Column.toRow(columns, ByteString.copyFrom(frames).toByteArray(), List.of(), tensors)
+        ? Column.toRow(
+            columns, measures, ByteString.copyFrom(frames).toByteArray(), List.of(), tensors)
         : Column.toRow(
-            columns, new byte[0], frames.stream().map(ByteString::toByteArray).toList(), tensors);
+            columns,
+            measures,
+            new byte[0],
+            frames.stream().map(ByteString::toByteArray).toList(),
+            tensors);
   }
 
   /** A time is stored as a float and as microseconds. This one rounds to both again. */

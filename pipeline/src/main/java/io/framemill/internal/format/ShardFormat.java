@@ -7,10 +7,14 @@ import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.SortedMap;
+import java.util.function.Predicate;
 
 /** A kind of shard file. To add one, implement this and annotate it with {@code @AutoService}. */
 public interface ShardFormat extends Serializable {
   SortedMap<String, ShardFormat> BY_NAME = Services.byName(ShardFormat.class, ShardFormat::name);
+
+  SortedMap<String, ShardFormat> BY_EXTENSION =
+      Services.byName(ShardFormat.class, ShardFormat::extension);
 
   /** Writes rows to a stream, which it leaves open. */
   interface Writer {
@@ -20,8 +24,13 @@ public interface ShardFormat extends Serializable {
     default void finish() throws IOException {}
   }
 
-  /** Returns its value of {@code --format}, which is also its files' extension. */
+  /** Returns its value of {@code --format}. */
   String name();
+
+  /** Returns its files' extension. */
+  default String extension() {
+    return name();
+  }
 
   Writer writer(MeasuredStream out) throws IOException;
 
@@ -30,6 +39,20 @@ public interface ShardFormat extends Serializable {
    * they may lack their pixels and tensors.
    */
   void read(Storage storage, FileInfo shard, boolean pixels, Sink<Row> rows) throws IOException;
+
+  /** Streams those of a shard's rows that are wanted, with their pixels. */
+  default void read(Storage storage, FileInfo shard, Predicate<RowHeader> wanted, Sink<Row> rows)
+      throws IOException {
+    read(
+        storage,
+        shard,
+        true,
+        row -> {
+          if (wanted.test(row.header())) {
+            rows.accept(row);
+          }
+        });
+  }
 
   /** Returns whether reading without the pixels skips their bytes, and so costs little. */
   default boolean skipsPixels() {

@@ -14,6 +14,7 @@ import io.framemill.internal.dataset.LedgerLine;
 import io.framemill.internal.dataset.Outcome;
 import io.framemill.spi.Reason;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,6 +25,7 @@ import java.util.TreeMap;
  *
  * @param changed those whose line of the ledger this run may change
  * @param done those that an earlier run finished
+ * @param guessed those of {@code toDecode} whose clips are estimated from their length
  * @param guessedBytes the part of {@code bytes} that is an estimate
  * @param rejected by reason, or "stale", those that will give no rows
  * @param example the message of one of those, a failure before a skip; or empty
@@ -34,6 +36,7 @@ public record PlanTotals(
     long changed,
     long done,
     long toDecode,
+    long guessed,
     long clips,
     long rows,
     long bytes,
@@ -73,7 +76,8 @@ public record PlanTotals(
           1,
           0,
           1,
-          share.clips(),
+          share.guessedClips() == null ? 0 : 1,
+          requireNonNullElse(share.guessedClips(), share.clips()),
           share.rows(),
           share.bytes(),
           share.exact() ? 0 : share.bytes(),
@@ -92,12 +96,16 @@ public record PlanTotals(
     Map<String, Long> rejected =
         rejection
             .map(outcome -> Map.of(Objects.toString(outcome.reason(), STALE), 1L))
-            .orElse(Map.of());
+            .orElse(
+                before.isComplete() && before.written().isEmpty()
+                    ? Map.of(Reason.DROPPED.toString(), 1L)
+                    : Map.of());
     return new PlanTotals(
         summary,
         1,
         changed,
         rejected.isEmpty() && refreshes.equals(Refreshes.NONE) ? 1 : 0,
+        0,
         0,
         0,
         0,
@@ -127,6 +135,7 @@ public record PlanTotals(
         0,
         0,
         0,
+        0,
         rejected,
         "",
         Savings.NONE,
@@ -149,6 +158,7 @@ public record PlanTotals(
         changed + other.changed,
         done + other.done,
         toDecode + other.toDecode,
+        guessed + other.guessed,
         clips + other.clips,
         rows + other.rows,
         bytes + other.bytes,
@@ -161,12 +171,13 @@ public record PlanTotals(
         refreshes.plus(other.refreshes));
   }
 
-  /**
-   * Returns how many videos are known to give no rows, other than those that are only too short.
-   */
+  /** Returns how many videos are known to give no rows, other than those that are skipped. */
   long failed() {
     return rejected.values().stream().mapToLong(count -> count).sum()
-        - rejected.getOrDefault(Reason.TOO_SHORT.toString(), 0L);
+        - Arrays.stream(Reason.values())
+            .filter(Reason::isSkip)
+            .mapToLong(skip -> rejected.getOrDefault(skip.toString(), 0L))
+            .sum();
   }
 
   /** Returns the lines that are printed before decoding starts. */
@@ -188,6 +199,9 @@ public record PlanTotals(
               rejected.entrySet().stream()
                   .map(reason -> reason.getValue() + " " + reason.getKey())
                   .collect(joining(", ")));
+    }
+    if (guessed > 0) {
+      text.append("\nThat is an estimate from the videos' lengths; their frames will decide");
     }
     refreshes.describe().ifPresent(line -> text.append('\n').append(line));
     savings.ofTolerance().ifPresent(line -> text.append('\n').append(line));

@@ -99,7 +99,8 @@ public final class Preflight {
    */
   public static boolean admit(JobSpec job, PlanTotals totals, Reporter reporter)
       throws IOException {
-    reporter.note(totals.describe());
+    boolean drops = totals.toDecode() > 0 && !job.settings().curation().rules().isEmpty();
+    reporter.note(totals.describe() + (drops ? "\n--keep may drop any of those clips" : ""));
     reporter.count(Reporter.Count.VIDEOS_TO_DECODE, totals.toDecode());
     reporter.count(Reporter.Count.ROWS_PLANNED, totals.rows());
     reporter.count(Reporter.Count.BYTES_PLANNED, totals.bytes());

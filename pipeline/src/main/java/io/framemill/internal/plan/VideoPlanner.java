@@ -30,7 +30,7 @@ final class VideoPlanner {
   private final ClipReader reader;
   private final Reporter reporter;
   private final VideoRequest video;
-  private final History history;
+  private History history;
   private Fingerprint now = Fingerprint.NONE;
 
   VideoPlanner(
@@ -51,6 +51,7 @@ final class VideoPlanner {
     try {
       locator.requireFound(video);
       now = known == null ? takeFingerprint() : known;
+      history = history.withoutDropped(piece -> !now.givesSameFrames(piece.fingerprint()));
       return hasChanged() && !job.refresh() ? List.of(outcome(Outcome.Kind.STALE)) : plan();
     } catch (VideoException e) {
       return afterFailure(e);
@@ -84,10 +85,11 @@ final class VideoPlanner {
     }
     Estimate plan = null;
     if (staying.size() < history.written().size() || !history.isAnsweredBy(lasting)) {
-      plan = reader.estimate(video, job.format());
-      reporter.count(Reporter.Count.BYTES_READ, plan.bytesRead());
-      String digest = plan.digest();
-      staying.removeIf(rows -> !requireNonNull(rows.estimate()).digest().equals(digest));
+      Estimate current = reader.estimate(video, job.format());
+      reporter.count(Reporter.Count.BYTES_READ, current.bytesRead());
+      staying.removeIf(rows -> !rows.belongsTo(current));
+      history = history.withoutDropped(piece -> !piece.belongsTo(current));
+      plan = current;
     }
     List<Outcome> outcomes = edits(staying);
     if (!outcomes.isEmpty() && !job.refresh()) {
@@ -96,7 +98,8 @@ final class VideoPlanner {
     if (outcomes.isEmpty()) {
       freshMark().ifPresent(outcomes::add);
     }
-    ClipSet missing = plan == null ? ClipSet.NONE : ClipSet.first(plan.clips());
+    ClipSet missing =
+        plan == null ? ClipSet.NONE : ClipSet.first(plan.clips()).minus(history.droppedPieces());
     for (Outcome rows : staying) {
       missing = missing.minus(requireNonNull(rows.clips()));
     }
@@ -161,7 +164,7 @@ final class VideoPlanner {
 
   /** Ends a stale mark, and spares the next run from sampling files that were only touched. */
   private Optional<Outcome> freshMark() {
-    boolean touched = !history.written().isEmpty() && !now.equals(history.fingerprint());
+    boolean touched = history.hasSettledClips() && !now.equals(history.fingerprint());
     return history.isStale() || touched
         ? Optional.of(outcome(Outcome.Kind.FRESH))
         : Optional.empty();

@@ -6,6 +6,7 @@ import io.framemill.UsageException;
 import io.framemill.internal.Words;
 import io.framemill.internal.storage.LocalPaths;
 import io.framemill.spi.DecoderFactory;
+import io.framemill.spi.MeasureFactory;
 import io.framemill.spi.Plugin;
 import io.framemill.spi.RecipeFactory;
 import io.framemill.spi.ResizerFactory;
@@ -34,7 +35,11 @@ import java.util.function.UnaryOperator;
 public final class Catalog {
   public static final List<Class<? extends Plugin>> KINDS =
       List.of(
-          RecipeFactory.class, SamplerFactory.class, ResizerFactory.class, DecoderFactory.class);
+          RecipeFactory.class,
+          SamplerFactory.class,
+          ResizerFactory.class,
+          MeasureFactory.class,
+          DecoderFactory.class);
 
   private static final Map<List<String>, Catalog> LOADED = new ConcurrentHashMap<>();
 

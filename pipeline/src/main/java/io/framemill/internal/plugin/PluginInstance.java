@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param role its kind, such as "sampler"
  * @param spec the spec with its defaults filled in, and each value in its one spelling
- * @param instance the sampler, resizer, decoder or recipe
+ * @param instance the sampler, resizer, measure, decoder or recipe
  */
 public record PluginInstance<T>(String role, Spec spec, T instance) {
   /** A call into a plugin. */

@@ -1,30 +1,31 @@
 package io.framemill.internal.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 
 import com.github.mustachejava.DefaultMustacheFactory;
 import io.framemill.internal.Words;
+import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
-import io.framemill.internal.format.ImageEncoding;
-import io.framemill.internal.format.Images;
+import io.framemill.internal.dataset.LedgerLine;
 import io.framemill.internal.format.RowHeader;
 import io.framemill.internal.format.VideoMetadata;
-import io.framemill.spi.RgbImage;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Reader;
-import java.util.Arrays;
-import java.util.Base64;
-import java.util.IntSummaryStatistics;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -32,18 +33,22 @@ import java.util.stream.Stream;
  * escapes every value.
  */
 public final class HtmlReport {
-  private static final int LENGTH_BINS = 8;
-  private static final int MAX_TIMELINE_CLIPS = 400;
-  private static final int JPEG_QUALITY = 85;
+  private static final int MAX_LABELS = 12;
 
-  private HtmlReport() {}
+  private final DatasetSample sample;
+  private final Gallery gallery;
 
-  public static void write(String name, DatasetSample sample, OutputStream out) throws IOException {
+  public HtmlReport(Dataset dataset, DatasetSample sample) throws IOException {
+    this.sample = sample;
+    gallery = new Gallery(dataset, sample);
+  }
+
+  public void write(String name, OutputStream out) throws IOException {
     Descriptor.Counts counts = sample.descriptor().counts();
     Map<String, String> settings = new LinkedHashMap<>(sample.descriptor().settings());
     settings
         .keySet()
-        .retainAll(List.of("recipe", "sampler", "resize", "tensor", "format", "encoding"));
+        .retainAll(List.of("recipe", "sampler", "resize", "tensor", "format", "encoding", "keep"));
     Map<String, Object> page =
         Map.of(
             "name",
@@ -60,21 +65,21 @@ public final class HtmlReport {
             "settings",
             pairs(settings),
             "charts",
-            List.of(
-                chart("Shapes, in rows", sample.commonShapes()),
-                chart("Lengths, in videos", lengths(sample.seconds()))),
+            charts(counts == null ? Map.of() : counts.dropped()),
             "reasons",
             counts == null ? List.of() : pairs(counts.reasons()),
-            "examples",
-            sample.examples().stream().map(HtmlReport::example).toList());
-    try (Reader template =
-        new InputStreamReader(
-            requireNonNull(HtmlReport.class.getResourceAsStream("report.mustache")), UTF_8)) {
-      new DefaultMustacheFactory()
-          .compile(template, "report")
-          .execute(new OutputStreamWriter(out, UTF_8), page)
-          .flush();
-    }
+            "measures",
+            sample.measures().stream().map(this::measure).toList(),
+            "videos",
+            gallery.videos().stream().map(this::video).toList());
+    new DefaultMustacheFactory(HtmlReport::template)
+        .compile("report.mustache")
+        .execute(new OutputStreamWriter(out, UTF_8), page)
+        .flush();
+  }
+
+  private static Reader template(String name) {
+    return new InputStreamReader(requireNonNull(HtmlReport.class.getResourceAsStream(name)), UTF_8);
   }
 
   private static List<Map<String, Object>> pairs(Map<String, ?> values) {
@@ -83,77 +88,128 @@ public final class HtmlReport {
         .toList();
   }
 
-  private static List<Map.Entry<String, Long>> lengths(double[] seconds) {
-    if (seconds.length == 0) {
-      return List.of();
-    }
-    double shortest = seconds[0];
-    double width = (seconds[seconds.length - 1] - shortest) / LENGTH_BINS;
-    if (width < 0.1) {
-      return List.of(
-          Map.entry("about " + Words.duration(seconds[seconds.length / 2]), (long) seconds.length));
-    }
-    long[] counts = new long[LENGTH_BINS];
-    Arrays.stream(seconds)
-        .forEach(
-            length -> counts[Math.min(LENGTH_BINS - 1, (int) ((length - shortest) / width))]++);
-    return IntStream.range(0, LENGTH_BINS)
-        .mapToObj(bin -> Map.entry("from " + Words.duration(shortest + bin * width), counts[bin]))
+  private List<Map<String, ?>> charts(Map<String, Long> dropped) {
+    return Stream.of(
+            Chart.of("Shapes, in rows", sample.commonShapes()),
+            Chart.histogram("Lengths, in videos", sample.seconds(), Words::duration),
+            Chart.of("Labels, in clips", labels()),
+            Chart.of("Dropped clips, by the first rule failed", List.copyOf(dropped.entrySet())))
+        .filter(chart -> !chart.bars().isEmpty())
+        .<Map<String, ?>>map(HtmlReport::chart)
         .toList();
   }
 
-  private static Map<String, ?> chart(String title, List<Map.Entry<String, Long>> bars) {
-    long most = bars.stream().mapToLong(Map.Entry::getValue).max().orElse(1);
+  /** The commonest labels have a bar each, and the rest share one. */
+  private List<Map.Entry<String, Long>> labels() {
+    List<Map.Entry<String, Long>> all =
+        sample
+            .clips()
+            .map(clip -> clip.video().label())
+            .filter(Objects::nonNull)
+            .collect(groupingBy(label -> label, TreeMap::new, counting()))
+            .entrySet()
+            .stream()
+            .sorted(comparingLong(label -> -label.getValue()))
+            .toList();
+    List<Map.Entry<String, Long>> bars =
+        new ArrayList<>(all.subList(0, Math.min(MAX_LABELS, all.size())));
+    if (all.size() > MAX_LABELS) {
+      long rest = all.stream().skip(MAX_LABELS).mapToLong(Map.Entry::getValue).sum();
+      bars.add(Map.entry(Words.count(all.size() - MAX_LABELS, "other"), rest));
+    }
+    return bars;
+  }
+
+  private static Map<String, ?> chart(Chart chart) {
     return Map.of(
-        "title",
-        title,
+        "title", chart.title(),
         "bars",
-        bars.stream()
+            chart.bars().stream()
+                .map(
+                    bar ->
+                        Map.of(
+                            "label", bar.label(), "count", bar.count(), "percent", bar.percent()))
+                .toList());
+  }
+
+  private Map<String, ?> measure(String name) {
+    return Map.of(
+        "chart", chart(Chart.histogram(name + ", in clips", sample.values(name), Words::rounded)),
+        "ends", List.of(end(name, false), end(name, true)));
+  }
+
+  private Map<String, ?> end(String measure, boolean highest) {
+    return Map.of(
+        "side",
+        highest ? "Highest" : "Lowest",
+        "clips",
+        gallery.atEnd(measure, highest).stream()
             .map(
-                bar ->
+                clip ->
                     Map.of(
-                        "label",
-                        bar.getKey(),
-                        "count",
-                        bar.getValue(),
-                        "percent",
-                        100 * bar.getValue() / most))
+                        "value",
+                            Words.rounded(requireNonNull(clip.header().measures().get(measure))),
+                        "id", clip.header().id(),
+                        "pictures", pictures(clip)))
             .toList());
   }
 
-  private static Map<String, ?> example(DatasetSample.Example example) {
-    RowHeader header = example.header();
-    VideoMetadata video = header.video();
+  private Map<String, ?> video(List<Gallery.Strip> clips) {
+    RowHeader first = clips.get(0).header();
+    VideoMetadata video = first.video();
+    Optional<LedgerLine> line = gallery.line(video);
+    List<Integer> cuts = line.map(LedgerLine::cuts).orElse(List.of());
+    int written = line.map(LedgerLine::clips).orElse(clips.size());
+    List<String> facts = new ArrayList<>();
+    facts.add(Words.count(video.frames(), "frame") + " of " + video.size());
+    facts.add(
+        Words.count(written, "clip")
+            + (written > clips.size() ? ", of which " + clips.size() + " are shown" : ""));
+    if (!cuts.isEmpty()) {
+      facts.add(Words.count(cuts.size(), "cut"));
+    }
+    line.ifPresent(
+        it -> it.dropped().forEach((rule, count) -> facts.add(count + " failed " + rule)));
     return Map.of(
-        "id", header.id(),
-        "shape",
-            header.describeShape()
-                + ", from "
-                + Words.count(video.frames(), "frame")
-                + " of "
-                + video.size(),
+        "id", video.videoId(),
+        "facts", String.join(" · ", facts),
         "texts", Stream.of(video.label(), video.caption()).filter(Objects::nonNull).toList(),
-        "figures",
-            example.frames().entrySet().stream()
-                .map(frame -> figure(header, frame.getKey(), frame.getValue()))
+        "turns",
+            Conversations.of(video).stream()
+                .map(turn -> Map.of("speaker", turn.speaker(), "text", turn.text()))
                 .toList(),
         "length", video.frames(),
-        "others",
-            example.siblings().stream().limit(MAX_TIMELINE_CLIPS).map(HtmlReport::span).toList(),
-        "shown", span(header.frameIndices()));
+        "cuts", cuts,
+        "style", gallery.hasFilmstrips(first) ? "filmstrips" : "pairs",
+        "clips", clips.stream().map(HtmlReport::clip).toList());
   }
 
-  private static Map<String, ?> figure(RowHeader header, int slot, RgbImage frame) {
+  private static Map<String, ?> clip(Gallery.Strip clip) {
+    RowHeader header = clip.header();
+    List<String> facts = new ArrayList<>(List.of(header.describeShape()));
+    if (header.position().parts() > 1) {
+      facts.add("the first of " + header.position().parts() + " parts");
+    }
+    header.measures().forEach((name, value) -> facts.add(name + " " + Words.rounded(value)));
     return Map.of(
-        "jpeg",
-            Base64.getEncoder()
-                .encodeToString(Images.encode(frame, new ImageEncoding.Jpeg(), JPEG_QUALITY)),
-        "frame", header.frameIndices()[slot],
-        "seconds", String.format(Locale.ROOT, "%.2f", header.timestamps()[slot]));
+        "number", header.position().clip(),
+        "about", String.join(" · ", facts),
+        "pictures", pictures(clip),
+        "x", clip.frames().getMin(),
+        "width", clip.frames().getMax() - clip.frames().getMin() + 1);
   }
 
-  private static Map<String, ?> span(int[] frames) {
-    IntSummaryStatistics span = Arrays.stream(frames).summaryStatistics();
-    return Map.of("x", span.getMin(), "width", span.getMax() - span.getMin() + 1);
+  private static List<?> pictures(Gallery.Strip clip) {
+    return clip.pictures().stream()
+        .map(
+            picture ->
+                Map.of(
+                    "jpeg",
+                    picture.jpeg(),
+                    "frame",
+                    picture.frame(),
+                    "seconds",
+                    String.format(Locale.ROOT, "%.2f", picture.seconds())))
+        .toList();
   }
 }

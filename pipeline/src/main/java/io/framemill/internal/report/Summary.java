@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** A finished dataset in a few lines. */
 public final class Summary {
@@ -50,12 +51,11 @@ public final class Summary {
                         reason.getKey(),
                         reason.getValue().videos(),
                         reason.getValue().example())));
+    if (!counts.dropped().isEmpty()) {
+      lines.add("Clips that failed " + withCounts(counts.dropped()));
+    }
     if (!counts.decoders().isEmpty()) {
-      lines.add(
-          "Decoded by "
-              + counts.decoders().entrySet().stream()
-                  .map(decoder -> decoder.getKey() + " (" + decoder.getValue() + ")")
-                  .collect(joining(", ")));
+      lines.add("Decoded by " + withCounts(counts.decoders()));
     }
     counts
         .fallbacks()
@@ -66,5 +66,11 @@ public final class Summary {
               }
             });
     return lines;
+  }
+
+  private static String withCounts(Map<String, Long> counts) {
+    return counts.entrySet().stream()
+        .map(count -> count.getKey() + " (" + count.getValue() + ")")
+        .collect(joining(", "));
   }
 }

@@ -51,11 +51,7 @@ public final class Verifier {
     }
     Verifier verifier = new Verifier(dataset, problems);
     List<ShardLine> shards = new ArrayList<>();
-    verifier.attempt(
-        "shards.jsonl",
-        () ->
-            dataset.readLines(
-                dataset.storage().find(dataset.shardListPath()), ShardLine.class, shards::add));
+    verifier.attempt("shards.jsonl", () -> shards.addAll(dataset.shardList()));
     verifier.compare("shards", counts.shards(), shards.size());
     verifier.compare("rows", counts.rows(), shards.stream().mapToLong(ShardLine::rows).sum());
     verifier.compare("bytes", counts.bytes(), shards.stream().mapToLong(ShardLine::bytes).sum());
@@ -104,7 +100,7 @@ public final class Verifier {
     }
     for (FileInfo stray : present.values()) {
       problems.accept("data/" + stray.name() + ": it is not in shards.jsonl");
-      if (ShardFormat.BY_NAME.containsKey(Locations.extension(stray.location()))) {
+      if (ShardFormat.BY_EXTENSION.containsKey(Locations.extension(stray.location()))) {
         attempt("data/" + stray.name(), () -> checkRows(stray, null));
       }
     }

@@ -46,6 +46,11 @@ public record TensorFormat(Dtype dtype, Layout layout, List<Double> mean, List<D
               "")
           .withDefault("");
 
+  /** Returns the format of {@code uint8} values in some layout. */
+  public static TensorFormat bytes(Layout layout) {
+    return new TensorFormat(Dtype.UINT8, layout, List.of(), List.of());
+  }
+
   /** Reads the keys of {@code --tensor}. An empty {@code mean} or {@code std} undoes a recipe's. */
   public static TensorFormat of(Map<String, String> values) {
     Arguments arguments =

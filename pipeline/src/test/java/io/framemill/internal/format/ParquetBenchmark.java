@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
 import java.util.List;
+import java.util.TreeMap;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
@@ -42,7 +43,8 @@ public final class ParquetBenchmark {
               30,
               size,
               Layout.THWC,
-              Dtype.UINT8);
+              Dtype.UINT8,
+              new TreeMap<>());
       Row row = Row.raw(header, new byte[header.rawBytes()], List.of());
       System.out.println(
           bestMillis(row, ParquetBenchmark::own)

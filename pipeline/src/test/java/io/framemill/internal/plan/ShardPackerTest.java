@@ -20,7 +20,7 @@ class ShardPackerTest {
     return new Piece(
         VideoRequest.single(file, "v" + number),
         Fingerprint.NONE,
-        new Estimate("", clips, clips, bytes, true, cost, toOpen, null, null),
+        new Estimate("", clips, null, clips, bytes, true, cost, toOpen, null, null),
         ClipSet.first(clips));
   }
 

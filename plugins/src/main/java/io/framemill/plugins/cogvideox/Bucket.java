@@ -1,5 +1,6 @@
 package io.framemill.plugins.cogvideox;
 
+import io.framemill.plugins.resize.Geometry;
 import io.framemill.plugins.sample.Indices;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Parameter;
@@ -24,12 +25,12 @@ record Bucket(int frames, Size size) {
   }
 
   private static Bucket parse(String text) {
-    int[] sides =
-        Arrays.stream(text.strip().split("[xX]", -1)).mapToInt(Integer::parseInt).toArray();
-    if (sides.length != 3 || sides[0] < 1) {
+    String[] framesAndSize = text.strip().split("[xX]", 2);
+    int frames = Integer.parseInt(framesAndSize[0]);
+    if (framesAndSize.length != 2 || frames < 1) {
       throw new IllegalArgumentException();
     }
-    return new Bucket(sides[0], new Size(sides[1], sides[2]));
+    return new Bucket(frames, Geometry.parseSize(framesAndSize[1]));
   }
 
   /** Returns the buckets that a video has enough frames for: at least one. */

@@ -1,5 +1,7 @@
 package io.framemill.plugins.kernel;
 
+import java.util.Arrays;
+
 /**
  * One library's weights and rounding, for a {@link FixedPointScaler}.
  *
@@ -28,6 +30,21 @@ interface FixedPointRule {
    * @param levels takes the result, from 0 to 255
    */
   void scaleDown(int[][] rows, int[] weights, int firstValue, int[] levels);
+
+  /** Makes levels of the weighted sum of some rows, rounded to the nearest. */
+  static void weigh(int[][] rows, int[] weights, int[] levels) {
+    Arrays.fill(levels, HALF);
+    for (int tap = 0; tap < rows.length; tap++) {
+      addWeighted(rows[tap], weights[tap], levels);
+    }
+    toLevels(levels);
+  }
+
+  private static void addWeighted(int[] row, int weight, int[] sums) {
+    for (int i = 0; i < sums.length; i++) {
+      sums[i] += row[i] * weight;
+    }
+  }
 
   /** Cuts the fraction off each sum, and holds it to 0 to 255. */
   static void toLevels(int[] sums) {

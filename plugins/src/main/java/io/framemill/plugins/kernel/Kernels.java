@@ -2,13 +2,23 @@ package io.framemill.plugins.kernel;
 
 import io.framemill.spi.Kernel;
 import io.framemill.spi.Parameter;
+import io.framemill.spi.Resize;
+import io.framemill.spi.Size;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** The kernels that a {@code kernel=} parameter can name. */
+/** The kernels that a {@code kernel=} parameter can name, and one for previews. */
 public final class Kernels {
+  /** Shrinks to within a level of {@code opencv-area}, and several times as fast. */
+  public static final Kernel QUICK_AREA =
+      new Kernel() {
+        @Override
+        public Scaler open(Size target) {
+          return new FixedPointScaler(new AreaRule(), Resize.to(this, target));
+        }
+      };
 
   private Kernels() {}
 

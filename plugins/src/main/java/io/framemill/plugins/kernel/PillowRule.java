@@ -53,16 +53,6 @@ record PillowRule(BiFunction<Integer, Integer, Filter.Taps[]> filter, int maxWei
 
   @Override
   public void scaleDown(int[][] rows, int[] weights, int firstValue, int[] levels) {
-    Arrays.fill(levels, HALF);
-    for (int tap = 0; tap < rows.length; tap++) {
-      addWeighted(rows[tap], weights[tap], levels);
-    }
-    FixedPointRule.toLevels(levels);
-  }
-
-  private static void addWeighted(int[] row, int weight, int[] sums) {
-    for (int i = 0; i < sums.length; i++) {
-      sums[i] += row[i] * weight;
-    }
+    FixedPointRule.weigh(rows, weights, levels);
   }
 }

@@ -24,7 +24,8 @@ public abstract class BoxResizer extends BuiltIn implements ResizerFactory {
     Kernel kernel = arguments.get(Geometry.KERNEL);
     int height = arguments.get(Geometry.HEIGHT);
     int width = arguments.get(Geometry.WIDTH);
-    return (video, clip) -> fit(kernel, video.size(), Limits.checkSize(height, width));
+    return new SizedResizer(
+        height, width, (video, clip) -> fit(kernel, video.size(), Limits.checkSize(height, width)));
   }
 
   /** The {@code fixed} resize. */

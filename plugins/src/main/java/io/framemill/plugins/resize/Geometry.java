@@ -35,6 +35,15 @@ public final class Geometry {
 
   private Geometry() {}
 
+  /** Reads {@code HEIGHTxWIDTH}, for a parameter. */
+  public static Size parseSize(String text) {
+    String[] sides = text.strip().split("[xX]", -1);
+    if (sides.length != 2) {
+      throw new IllegalArgumentException();
+    }
+    return new Size(Integer.parseInt(sides[0]), Integer.parseInt(sides[1]));
+  }
+
   /** Returns the size that {@code resized_height} and {@code resized_width} give, if they do. */
   public static Optional<Size> resized(Arguments arguments) {
     if (arguments.find(RESIZED_HEIGHT).isPresent() != arguments.find(RESIZED_WIDTH).isPresent()) {

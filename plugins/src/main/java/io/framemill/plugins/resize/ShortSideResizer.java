@@ -35,10 +35,12 @@ public final class ShortSideResizer extends BuiltIn implements ResizerFactory {
     if (crop.orElse(0) > size) {
       throw new IllegalArgumentException("crop must not be larger than size (" + size + ")");
     }
-    return (video, clip) -> {
-      Size scaled = Geometry.withShortSide(video.size(), size);
-      return Geometry.centred(
-          kernel, scaled, crop.map(side -> new Size(side, side)).orElse(scaled));
-    };
+    Optional<Size> square = crop.map(side -> new Size(side, side));
+    return new SizedResizer(
+        square.stream().toList(),
+        (video, clip) -> {
+          Size scaled = Geometry.withShortSide(video.size(), size);
+          return Geometry.centred(kernel, scaled, square.orElse(scaled));
+        });
   }
 }

@@ -4,6 +4,7 @@ import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltIn;
 import io.framemill.plugins.kernel.PillowKernel;
 import io.framemill.plugins.resize.Geometry;
+import io.framemill.plugins.resize.SizedResizer;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Parameter;
@@ -22,10 +23,12 @@ public final class SakugaResizer extends BuiltIn implements ResizerFactory {
 
   @Override
   public Resizer create(Arguments arguments) {
-    return (video, clip) ->
-        Geometry.cover(
-            PillowKernel.BILINEAR,
-            video.size(),
-            Limits.checkSize(arguments.get(HEIGHT), arguments.get(WIDTH)));
+    int height = arguments.get(HEIGHT);
+    int width = arguments.get(WIDTH);
+    return new SizedResizer(
+        height,
+        width,
+        (video, clip) ->
+            Geometry.cover(PillowKernel.BILINEAR, video.size(), Limits.checkSize(height, width)));
   }
 }

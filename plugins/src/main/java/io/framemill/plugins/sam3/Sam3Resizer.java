@@ -5,6 +5,7 @@ import io.framemill.plugins.BuiltIn;
 import io.framemill.plugins.kernel.Kernels;
 import io.framemill.plugins.kernel.PillowKernel;
 import io.framemill.plugins.kernel.TorchKernel;
+import io.framemill.plugins.resize.SizedResizer;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Kernel;
 import io.framemill.spi.Limits;
@@ -29,9 +30,13 @@ public final class Sam3Resizer extends BuiltIn implements ResizerFactory {
   @Override
   public Resizer create(Arguments arguments) {
     int size = arguments.get(SIZE);
-    return (video, clip) ->
-        Resize.to(
-            arguments.find(KERNEL).orElse(kernelFor(video.kind())), Limits.checkSize(size, size));
+    return new SizedResizer(
+        size,
+        size,
+        (video, clip) ->
+            Resize.to(
+                arguments.find(KERNEL).orElse(kernelFor(video.kind())),
+                Limits.checkSize(size, size)));
   }
 
   private static Kernel kernelFor(VideoInfo.Kind kind) {

@@ -1,9 +1,10 @@
 package io.framemill.plugins.sample;
 
+import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_RGB2GRAY;
+import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_RGB2HSV;
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_RGB2Lab;
 import static org.bytedeco.opencv.global.opencv_imgproc.cvtColor;
 
-import io.framemill.plugins.kernel.OpenCvKernel;
 import io.framemill.plugins.picture.Canvas;
 import io.framemill.plugins.picture.Mats;
 import io.framemill.spi.Frame;
@@ -11,27 +12,54 @@ import io.framemill.spi.Kernel;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
+import java.util.function.IntUnaryOperator;
 import org.bytedeco.opencv.opencv_core.Mat;
 
-/** Small copies of frames, for samplers that look at content. */
+/** Small copies of frames, for samplers and measures that look at content. */
 public final class Previews {
+  private static final double LONG_SIDE = 256;
+
   private Previews() {}
 
+  /** Returns the size to which PySceneDetect shrinks a frame: 256 along its longer side at most. */
+  public static Size shrunk(Size frame) {
+    double factor = Math.max(1, Math.max(frame.height(), frame.width()) / LONG_SIDE);
+    IntUnaryOperator shrink = side -> (int) Math.max(1, Math.rint(side / factor));
+    return new Size(shrink.applyAsInt(frame.height()), shrink.applyAsInt(frame.width()));
+  }
+
   /** Returns a frame's RGB bytes at a small size. */
-  public static byte[] rgb(Frame frame, OpenCvKernel kernel, Size size) throws VideoException {
+  public static byte[] rgb(Frame frame, Kernel kernel, Size size) throws VideoException {
     try (Kernel.Scaler scaler = kernel.open(size)) {
       return ((RgbImage) scaler.scale(frame)).toBytes();
     }
   }
 
   /** Returns a frame at a small size in OpenCV's 8-bit Lab. */
-  public static byte[] lab(Frame frame, OpenCvKernel kernel, Size size) throws VideoException {
+  public static byte[] lab(Frame frame, Kernel kernel, Size size) throws VideoException {
+    return converted(frame, kernel, size, COLOR_RGB2Lab);
+  }
+
+  /** Returns a frame at a small size in OpenCV's 8-bit HSV. */
+  public static byte[] hsv(Frame frame, Kernel kernel, Size size) throws VideoException {
+    return converted(frame, kernel, size, COLOR_RGB2HSV);
+  }
+
+  /** Returns a frame at a small size in OpenCV's grey, a byte for each pixel. */
+  public static byte[] grey(Frame frame, Kernel kernel, Size size) throws VideoException {
+    return converted(frame, kernel, size, COLOR_RGB2GRAY);
+  }
+
+  private static byte[] converted(Frame frame, Kernel kernel, Size size, int conversion)
+      throws VideoException {
     try (Kernel.Scaler scaler = kernel.open(size);
         Canvas canvas = new Canvas();
         Mat rgb = Mats.over(canvas.inNativeMemory((RgbImage) scaler.scale(frame)));
-        Mat lab = new Mat()) {
-      cvtColor(rgb, lab, COLOR_RGB2Lab);
-      return Mats.image(lab).toBytes();
+        Mat converted = new Mat()) {
+      cvtColor(rgb, converted, conversion);
+      byte[] bytes = new byte[(int) (size.area() * converted.channels())];
+      converted.data().get(bytes);
+      return bytes;
     }
   }
 

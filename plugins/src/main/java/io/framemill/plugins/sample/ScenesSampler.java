@@ -36,7 +36,12 @@ public final class ScenesSampler extends BuiltIn implements SamplerFactory {
   private static final Size PREVIEW = new Size(16, 16);
 
   public ScenesSampler() {
-    super("scenes", "One clip for each shot.", FRAMES, THRESHOLD, MIN_SECONDS);
+    super(
+        "scenes",
+        "One clip spread over each shot; for an exact rate and length, use shots.",
+        FRAMES,
+        THRESHOLD,
+        MIN_SECONDS);
   }
 
   @Override

@@ -4,6 +4,7 @@ import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltIn;
 import io.framemill.plugins.kernel.OpenCvKernel;
 import io.framemill.plugins.resize.Geometry;
+import io.framemill.plugins.resize.SizedResizer;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Kernel;
 import io.framemill.spi.Parameter;
@@ -42,18 +43,25 @@ public final class VjepaResizer extends BuiltIn implements ResizerFactory {
     }
     Size square = new Size(crop, crop);
     if (views == 1) {
-      return (video, clip) ->
-          Geometry.centred(kernel, Geometry.withShortSide(video.size(), crop * 256L / 224), square);
+      return new SizedResizer(
+          crop,
+          crop,
+          (video, clip) ->
+              Geometry.centred(
+                  kernel, Geometry.withShortSide(video.size(), crop * 256L / 224), square));
     }
-    return (video, clip) -> {
-      Size scaled = Geometry.withShortSide(video.size(), crop);
-      int down = (scaled.height() - crop) / (views - 1);
-      int across = (scaled.width() - crop) / (views - 1);
-      List<Resize.Corner> corners =
-          IntStream.range(0, views)
-              .mapToObj(view -> new Resize.Corner(view * down, view * across))
-              .toList();
-      return new Resize(kernel, scaled, square, corners);
-    };
+    return new SizedResizer(
+        crop,
+        crop,
+        (video, clip) -> {
+          Size scaled = Geometry.withShortSide(video.size(), crop);
+          int down = (scaled.height() - crop) / (views - 1);
+          int across = (scaled.width() - crop) / (views - 1);
+          List<Resize.Corner> corners =
+              IntStream.range(0, views)
+                  .mapToObj(view -> new Resize.Corner(view * down, view * across))
+                  .toList();
+          return new Resize(kernel, scaled, square, corners);
+        });
   }
 }

@@ -91,20 +91,29 @@ public abstract class SamplerContract {
       if (!(plan instanceof Plan.ByContent content)) {
         return Optional.of(((Plan.Fixed) plan).clips());
       }
-      for (int frame : Arrays.stream(content.candidates().frames()).sorted().distinct().toArray()) {
-        assertThat(frame).as("a candidate of %s", video).isBetween(0, video.frameCount() - 1);
-        byte[] noise = new byte[(int) (3 * SIZE.area())];
-        new SplittableRandom(frame / 20).nextBytes(noise);
-        content.picker().inspect(frame, Frame.of(RgbImage.packed(SIZE, noise)));
-      }
-      List<Clip> picked = content.picker().pick();
-      assertThat(picked).as("the clips picked of %s", video).isNotEmpty();
-      return Optional.of(picked);
+      return Optional.of(pick(content, video));
     } catch (VideoException verdict) {
       assertThat(verdict.reason())
           .isIn(Reason.TOO_SHORT, Reason.BAD_PARAMS, Reason.BAD_GEOMETRY, Reason.TOO_LARGE);
       assertThat(verdict.getMessage()).isNotBlank();
       return Optional.empty();
     }
+  }
+
+  private static List<Clip> pick(Plan.ByContent plan, VideoInfo video) throws VideoException {
+    List<Clip> settled = List.of();
+    for (int frame : Arrays.stream(plan.candidates().frames()).sorted().distinct().toArray()) {
+      assertThat(frame).as("a candidate of %s", video).isBetween(0, video.frameCount() - 1);
+      byte[] noise = new byte[(int) (3 * SIZE.area())];
+      new SplittableRandom(frame / 20).nextBytes(noise);
+      plan.picker().inspect(frame, Frame.of(RgbImage.packed(SIZE, noise)));
+      settled = plan.picker().progress().map(now -> List.copyOf(now.settled())).orElse(settled);
+    }
+    List<Clip> picked = plan.picker().pick();
+    assertThat(picked).as("the clips picked of %s", video).isNotEmpty();
+    assertThat(picked.stream().limit(settled.size()))
+        .as("the clips of %s that it had called settled", video)
+        .containsExactlyElementsOf(settled);
+    return picked;
   }
 }

@@ -1,0 +1,178 @@
+package io.framemill.internal.report;
+
+import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNull;
+
+import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.dataset.LedgerLine;
+import io.framemill.internal.format.Row;
+import io.framemill.internal.format.RowHeader;
+import io.framemill.internal.format.RowPosition;
+import io.framemill.internal.format.VideoMetadata;
+import io.framemill.internal.storage.FileInfo;
+import io.framemill.spi.VideoException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IntSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The clips that a page shows: all of some videos, and those at the two ends of each measure. */
+final class Gallery {
+  private static final int VIDEOS = 12;
+  private static final int CLIPS_AT_AN_END = 4;
+  private static final int MAX_CLIPS_A_VIDEO = 1000;
+
+  /** A video with more clips shows two small frames of each, in place of a whole filmstrip. */
+  private static final int MAX_FILMSTRIPS = 4;
+
+  /** How many frames of a clip are shown, and the longest side of each. */
+  private record Style(int frames, int side) {}
+
+  private static final Style FILMSTRIP = new Style(8, 320);
+  private static final Style PAIR = new Style(2, 160);
+
+  /** One frame, as a JPEG in Base64. */
+  record Picture(String jpeg, int frame, double seconds) {}
+
+  /**
+   * A clip in its first view.
+   *
+   * @param frames the span of all its parts' frames
+   */
+  record Strip(RowHeader header, IntSummaryStatistics frames, List<Picture> pictures) {
+    Strip(RowHeader header) {
+      this(header, new IntSummaryStatistics(), new ArrayList<>());
+    }
+  }
+
+  private final Dataset dataset;
+  private final DatasetSample sample;
+  private final Map<String, SortedMap<Integer, Strip>> videos = new LinkedHashMap<>();
+  private final Map<String, LedgerLine> lines = new HashMap<>();
+
+  /** By the id of their first row. */
+  private final Map<String, Strip> ends = new HashMap<>();
+
+  Gallery(Dataset dataset, DatasetSample sample) throws IOException {
+    this.dataset = dataset;
+    this.sample = sample;
+    sample.videos().stream()
+        .limit(VIDEOS)
+        .forEach(video -> videos.put(video.videoId(), new TreeMap<>()));
+    for (String measure : sample.measures()) {
+      Stream.concat(end(measure, false), end(measure, true))
+          .forEach(clip -> ends.put(clip.id(), new Strip(clip)));
+    }
+    Set<String> shards = new HashSet<>();
+    dataset.readLedger(
+        line -> {
+          if (videos.containsKey(line.videoId())) {
+            lines.put(line.videoId(), line);
+            shards.addAll(line.shards());
+          }
+        });
+    for (FileInfo shard : dataset.list(Dataset.Folder.DATA)) {
+      List<RowHeader> known = sample.byShard().getOrDefault(shard.name(), List.of());
+      if (shards.contains(shard.name()) || known.stream().anyMatch(this::isShown)) {
+        dataset.read(shard, this::isShown, this::add);
+      }
+    }
+  }
+
+  private Stream<RowHeader> end(String measure, boolean highest) {
+    Comparator<RowHeader> rising =
+        comparingDouble(clip -> requireNonNull(clip.measures().get(measure)));
+    return sample.clips().sorted(highest ? rising.reversed() : rising).limit(CLIPS_AT_AN_END);
+  }
+
+  private boolean isShown(RowHeader row) {
+    return ends.containsKey(row.id()) || isOfAVideo(row);
+  }
+
+  private boolean isOfAVideo(RowHeader row) {
+    SortedMap<Integer, Strip> clips = videos.get(row.video().videoId());
+    return clips != null
+        && row.position().view() == 0
+        && (clips.size() < MAX_CLIPS_A_VIDEO || clips.containsKey(row.position().clip()));
+  }
+
+  private void add(Row row) throws IOException {
+    RowHeader header = row.header();
+    RowPosition at = header.position();
+    if (ends.containsKey(header.id())) {
+      extend(ends.get(header.id()), row, PAIR, 1);
+    }
+    if (isOfAVideo(header)) {
+      Strip strip =
+          requireNonNull(videos.get(header.video().videoId()))
+              .computeIfAbsent(at.clip(), clip -> new Strip(header));
+      extend(strip, row, hasFilmstrips(header) ? FILMSTRIP : PAIR, at.parts());
+    }
+  }
+
+  boolean hasFilmstrips(RowHeader row) {
+    return line(row.video()).map(LedgerLine::clips).orElse(row.position().clips())
+        <= MAX_FILMSTRIPS;
+  }
+
+  /** Adds a part's share of pictures that are spread from the first frame to the last. */
+  private void extend(Strip strip, Row row, Style style, int parts) throws IOException {
+    RowHeader header = row.header();
+    int[] frames = header.frameIndices();
+    Arrays.stream(frames).forEach(strip.frames);
+    long start = (long) header.position().part() * frames.length;
+    long last = (long) parts * frames.length - 1;
+    int[] slots =
+        IntStream.range(0, style.frames)
+            .mapToLong(i -> i * last / (style.frames - 1) - start)
+            .filter(slot -> slot >= 0 && slot < frames.length)
+            .mapToInt(Math::toIntExact)
+            .distinct()
+            .toArray();
+    try {
+      row.encoding()
+          .pictures(
+              row,
+              slots,
+              sample.descriptor().tensor(),
+              (slot, frame) ->
+                  strip.pictures.add(
+                      new Picture(
+                          Thumbnails.of(frame.rgb(), style.side),
+                          frames[slot],
+                          header.timestamps()[slot])));
+    } catch (VideoException e) {
+      throw dataset.unreadable(header, e);
+    }
+  }
+
+  /** Returns each video's clips, in order. */
+  List<List<Strip>> videos() {
+    return videos.values().stream()
+        .map(clips -> List.copyOf(clips.values()))
+        .filter(clips -> !clips.isEmpty())
+        .toList();
+  }
+
+  /** Returns a video's line, which a run that is under way may not have written. */
+  Optional<LedgerLine> line(VideoMetadata video) {
+    return Optional.ofNullable(lines.get(video.videoId()));
+  }
+
+  /** Returns the clips at one end of a measure, the outermost first. */
+  List<Strip> atEnd(String measure, boolean highest) {
+    return end(measure, highest).map(clip -> requireNonNull(ends.get(clip.id()))).toList();
+  }
+}

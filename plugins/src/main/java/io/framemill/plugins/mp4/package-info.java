@@ -1,0 +1,5 @@
+/** Writes clips as MP4 files, with the bundled FFmpeg's OpenH264. */
+@NullMarked
+package io.framemill.plugins.mp4;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,108 @@
+package io.framemill.plugins.shots;
+
+import io.framemill.plugins.sample.Times;
+import io.framemill.spi.Clip;
+import io.framemill.spi.Limits;
+import io.framemill.spi.VideoException;
+import io.framemill.spi.VideoInfo;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.LongStream;
+
+/** Gathers a video's clips frame by frame, as it is told which frames start a shot. */
+final class ShotClips {
+  /**
+   * What clips are wanted.
+   *
+   * @param fps empty for neighbouring frames
+   * @param perShot the most to take of one shot
+   */
+  record Shape(int frames, Optional<Double> fps, int perShot) {
+    @Override
+    public String toString() {
+      return frames + " frames" + fps.map(rate -> " at fps=" + rate).orElse("");
+    }
+  }
+
+  private final VideoInfo video;
+  private final Shape shape;
+  private final double slack;
+  private final List<Clip> whole = new ArrayList<>();
+
+  /** The frames, never falling, of the clip that a cut may yet take away. */
+  private final List<Integer> unfinished = new ArrayList<>();
+
+  private int next;
+  private double shotStart;
+  private long takenOfShot;
+
+  ShotClips(VideoInfo video, Shape shape) {
+    this.video = video;
+    this.shape = shape;
+    slack = Times.slack(video);
+  }
+
+  /** Returns all clips of a video whose cuts are known. */
+  static List<Clip> between(IntPredicate isCut, VideoInfo video, Shape shape)
+      throws VideoException {
+    ShotClips clips = new ShotClips(video, shape);
+    clips.advanceTo(video.frameCount(), isCut);
+    return clips.whole();
+  }
+
+  /** Goes on through the frames before {@code end}. */
+  void advanceTo(int end, IntPredicate isCut) throws VideoException {
+    for (; next < end; next++) {
+      if (isCut.test(next)) {
+        unfinished.clear();
+        shotStart = video.timestamp(next);
+        takenOfShot = 0;
+      }
+      if (shape.fps.isEmpty() && wantsMore()) {
+        take(next);
+      }
+      double leavesScreen =
+          next + 1 < video.frameCount() ? video.timestamp(next + 1) : video.duration();
+      while (shape.fps.isPresent() && wantsMore() && tick(takenOfShot) + slack < leavesScreen) {
+        take(next);
+      }
+    }
+  }
+
+  private boolean wantsMore() {
+    return takenOfShot / shape.frames < shape.perShot;
+  }
+
+  private double tick(long number) {
+    return shotStart + number / shape.fps.orElseThrow();
+  }
+
+  private void take(int frame) throws VideoException {
+    unfinished.add(frame);
+    takenOfShot++;
+    Limits.checkFrames((long) whole.size() * shape.frames + unfinished.size());
+    if (unfinished.size() == shape.frames) {
+      Clip clip = Clip.of(unfinished.stream().mapToInt(Integer::intValue).toArray());
+      LongStream ticks = LongStream.range(takenOfShot - shape.frames, takenOfShot);
+      whole.add(
+          shape
+              .fps
+              .map(fps -> clip.withModelTiming(ticks.mapToDouble(this::tick).toArray(), fps))
+              .orElse(clip));
+      unfinished.clear();
+    }
+  }
+
+  /** Returns the clips so far, as a view. */
+  List<Clip> whole() {
+    return Collections.unmodifiableList(whole);
+  }
+
+  /** Returns whether a frame may be in a clip that is not whole yet. */
+  boolean mayTake(int frame) {
+    return frame >= next || Collections.binarySearch(unfinished, frame) >= 0;
+  }
+}

@@ -1,0 +1,78 @@
+package io.framemill.plugins.shots;
+
+import io.framemill.plugins.kernel.OpenCvKernel;
+import io.framemill.plugins.sample.Previews;
+import io.framemill.spi.Clip;
+import io.framemill.spi.Frame;
+import io.framemill.spi.Picker;
+import io.framemill.spi.Reason;
+import io.framemill.spi.VideoException;
+import io.framemill.spi.VideoInfo;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds cuts as the frames go by. It keeps one preview, and a number for each frame. */
+final class ShotPicker implements Picker {
+  /** For an estimate, shots are taken to last this long, or as long as their clips need. */
+  private static final double GUESSED_SHOT_SECONDS = 10;
+
+  private final VideoInfo video;
+  private final ShotClips.Shape shape;
+  private final ShotClips clips;
+  private final double[] scores;
+  private final IntPredicate isCut;
+  private byte @Nullable [] previous;
+
+  ShotPicker(
+      VideoInfo video, ShotClips.Shape shape, Detector detector, Optional<Double> threshold) {
+    this.video = video;
+    this.shape = shape;
+    clips = new ShotClips(video, shape);
+    scores = new double[video.frameCount()];
+    isCut = frame -> detector.isCut(scores, frame, threshold);
+  }
+
+  @Override
+  public List<Clip> guess() throws VideoException {
+    double clipSeconds = (shape.frames() + 1) / shape.fps().orElse(video.measuredRate());
+    double shotSeconds = Math.max(GUESSED_SHOT_SECONDS, clipSeconds * shape.perShot());
+    IntToLongFunction shot = frame -> (long) (video.timestamp(frame) / shotSeconds);
+    return ShotClips.between(
+        frame -> frame > 0 && shot.applyAsLong(frame) > shot.applyAsLong(frame - 1), video, shape);
+  }
+
+  @Override
+  public void inspect(int index, Frame frame) throws VideoException {
+    byte[] preview = Previews.hsv(frame, OpenCvKernel.BILINEAR, Previews.shrunk(video.size()));
+    if (previous != null) {
+      scores[index] = (double) Previews.difference(previous, preview) / preview.length;
+    }
+    previous = preview;
+    boolean isLast = index == scores.length - 1;
+    clips.advanceTo(isLast ? scores.length : index + 1 - Detector.REACH, isCut);
+  }
+
+  @Override
+  public Optional<Progress> progress() {
+    return Optional.of(new Progress(clips.whole(), clips::mayTake));
+  }
+
+  @Override
+  public List<Clip> pick() throws VideoException {
+    if (clips.whole().isEmpty()) {
+      throw new VideoException(
+          Reason.TOO_SHORT,
+          "none of its " + (cuts().size() + 1) + " shots is long enough for a clip of " + shape);
+    }
+    return clips.whole();
+  }
+
+  @Override
+  public List<Integer> cuts() {
+    return IntStream.range(0, scores.length).filter(isCut).boxed().toList();
+  }
+}

@@ -1,0 +1,96 @@
+package io.framemill.plugins.shots;
+
+import com.google.auto.service.AutoService;
+import io.framemill.plugins.BuiltIn;
+import io.framemill.plugins.sample.Indices;
+import io.framemill.spi.Arguments;
+import io.framemill.spi.Clip;
+import io.framemill.spi.Parameter;
+import io.framemill.spi.Plan;
+import io.framemill.spi.Sampler;
+import io.framemill.spi.SamplerFactory;
+import io.framemill.spi.VideoException;
+import io.framemill.spi.VideoInfo;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** The {@code shots} sampler. */
+@AutoService(SamplerFactory.class)
+public final class ShotsSampler extends BuiltIn implements SamplerFactory {
+  private static final Parameter<Integer> FRAMES =
+      Parameter.integer("frames", 1, "Frames in each clip.").withDefault("81");
+  private static final Parameter<Double> FPS =
+      Parameter.positive("fps", "Frames to take each second; else neighbours.").optional();
+  private static final Parameter<Detector> DETECTOR =
+      Parameter.choice(
+              "detector",
+              List.of(Detector.values()),
+              "Which of PySceneDetect's detectors finds the cuts; with none, a video is one shot.")
+          .withDefault("adaptive");
+  private static final Parameter<Double> THRESHOLD =
+      Parameter.positive(
+              "threshold", "A lower one finds more cuts; else 3 for adaptive, and 27 for content.")
+          .optional();
+  private static final Parameter<PerShot> PER_SHOT =
+      Parameter.of(
+              "per_shot",
+              "an integer from 1, or all",
+              PerShot::parse,
+              "The most clips to take of a shot, from its start.")
+          .withDefault("1");
+
+  public ShotsSampler() {
+    super(
+        "shots",
+        "Clips of an exact length and rate, none of them across a cut.",
+        FRAMES,
+        FPS,
+        DETECTOR,
+        THRESHOLD,
+        PER_SHOT);
+  }
+
+  @Override
+  public Sampler create(Arguments arguments) {
+    Detector detector = arguments.get(DETECTOR);
+    ShotClips.Shape shape =
+        new ShotClips.Shape(
+            arguments.get(FRAMES), arguments.find(FPS), arguments.get(PER_SHOT).clips());
+    return new Sampler() {
+      @Override
+      public Plan plan(VideoInfo video, RandomGenerator random) throws VideoException {
+        // Cuts only take clips away, so a video that has none without them is not decoded.
+        List<Clip> uncut = ShotClips.between(frame -> false, video, shape);
+        if (uncut.isEmpty()) {
+          throw Indices.tooShort(video, "a clip of " + shape);
+        }
+        return detector == Detector.NONE
+            ? Plan.of(uncut)
+            : Plan.byContent(
+                Indices.strided(video.frameCount(), 1),
+                new ShotPicker(video, shape, detector, arguments.find(THRESHOLD)));
+      }
+
+      /** Moved frames would no longer come at an exact rate. */
+      @Override
+      public Clip applyTolerance(Clip planned, int[] cheaper, VideoInfo video) {
+        return planned;
+      }
+    };
+  }
+
+  private record PerShot(int clips) {
+    private static final PerShot ALL = new PerShot(Integer.MAX_VALUE);
+
+    static PerShot parse(String text) {
+      return text.equalsIgnoreCase("all")
+          ? ALL
+          : new PerShot(Parameter.integer("per_shot", 1, "").parse(text));
+    }
+
+    @Override
+    public String toString() {
+      return equals(ALL) ? "all" : String.valueOf(clips);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package io.framemill.spi.internal;
+
+import io.framemill.spi.RgbImage;
+import io.framemill.spi.Size;
+import io.framemill.spi.VideoException;
+import java.util.Optional;
+
+/** Makes MP4 files of H.264. The built-in plugins provide it, since they have FFmpeg. */
+public interface Mp4Encoder {
+  /** A writer holds frames up to here before it encodes any, in case the file is not wanted. */
+  long HELD_BYTES = 128 << 20;
+
+  /** Returns what a frame's size would have to be like, if it cannot be encoded. */
+  Optional<String> unmetNeed(Size size);
+
+  /**
+   * Starts a file.
+   *
+   * @param quantizer H.264's, for every frame
+   */
+  Writer open(Size size, int frames, double fps, int quantizer);
+
+  /** One file in the making, for one thread. */
+  interface Writer extends AutoCloseable {
+    /** Copies a frame. Each slot gets one, in any order. */
+    void put(int slot, RgbImage frame) throws VideoException;
+
+    /** Returns the whole file. */
+    byte[] finish() throws VideoException;
+
+    @Override
+    void close();
+  }
+}
