@@ -52,6 +52,18 @@ def looped(video: Path, file: Path, times: int) -> Path:
     return file
 
 
+def reel(videos: Sequence[Path], file: Path, size: str) -> Path:
+    """Joins up to 12 seconds of each video, at one size and 30 frames a second, as edited footage is."""
+    sides = size.replace("x", ":")
+    fit = f"trim=0:12,fps=30,scale={sides}:force_original_aspect_ratio=increase,crop={sides},setsar=1"
+    shots = [f"[shot{number}]" for number in range(len(videos))]
+    graph = "".join(f"[{number}:v]{fit}{shot};" for number, shot in enumerate(shots))
+    inputs = [word for video in videos for word in ("-i", str(video))]
+    graph += f"{''.join(shots)}concat={len(shots)}"
+    ffmpeg(*inputs, "-filter_complex", graph, "-an", "-c:v", "libx264", "-preset", "veryfast", "-crf", "23", file)
+    return file
+
+
 def copies(videos: Sequence[Path], folder: Path, times: int) -> Path:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()

@@ -1,6 +1,7 @@
 """Times whole processes, start-up included. Run it with a Python that has the imports of peer.py."""
 
 import argparse
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -9,10 +10,18 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from common import ROOT, Words, copies, ffmpeg, framemill, generate, looped, measure, tiny_videos
+from common import ROOT, Words, copies, ffmpeg, framemill, generate, looped, measure, reel, tiny_videos
 
 PEER = [sys.executable, str(Path(__file__).with_name("peer.py"))]
 UNIFORM = ("--sampler=uniform frames=16", "--resize=fixed height=256 width=448 kernel=opencv-bicubic")
+CURATE = (
+    "--sidecars",
+    "--sampler=shots frames=81 fps=16 per_shot=all",
+    "--resize=buckets sizes=480x832,832x480,624x624 kernel=pillow-bilinear",
+    "--measure=brightness,motion,sharpness,borders",
+    "--keep=brightness>=16 motion>=0.5 sharpness>=50 borders<0.1",
+    "--encoding=mp4",
+)
 ENCODERS = {
     "av1": ("libsvtav1", "-preset", "8"),
     "hevc": ("libx265", "-preset", "veryfast", "-x265-params", "log-level=0"),
@@ -68,6 +77,27 @@ class Bench:
         file = self.work / f"{video.stem}-{codec}.mp4"
         ffmpeg("-i", video, "-an", "-g", "150", "-c:v", *ENCODERS[codec], file)
         return file
+
+    def curate(self) -> None:
+        for size in ("1280x720", "1920x1080"):
+            self.curate_reels(copies([reel(self.videos, self.work / "reel.mp4", size)], self.work / "reels", 4), size)
+
+    def curate_reels(self, footage: Path, size: str) -> None:
+        for video in footage.glob("*.mp4"):
+            video.with_suffix(".txt").write_text("A reel of shots.")
+        ours, theirs = self.work / "our-clips", self.work / "their-clips"
+
+        def run_and_export() -> Words:
+            shutil.rmtree(ours, ignore_errors=True)
+            commands = [framemill(footage, self.output, *CURATE), [ROOT / "framemill", "export", self.output, ours]]
+            return ["sh", "-c", " && ".join(shlex.join(map(str, words)) + " >&2" for words in commands)]
+
+        def peer() -> Words:
+            shutil.rmtree(theirs, ignore_errors=True)
+            return [sys.executable, Path(__file__).with_name("peer_curate.py"), footage, theirs]
+
+        self.compare(f"curate {size}", run_and_export, peer)
+        print(" and ".join(str(len(list(folder.glob("*.mp4")))) for folder in (ours, theirs)), "clips")
 
     def start(self) -> None:
         self.compare(
@@ -125,7 +155,7 @@ class Bench:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    others = ["start", "cores", "scale", "threads", "rerun", "parquet", "kernels"]
+    others = ["curate", "start", "cores", "scale", "threads", "rerun", "parquet", "kernels"]
     parser.add_argument("workloads", nargs="+", choices=[*RACES, *others])
     parser.add_argument("--videos", type=Path, help="a folder of videos of 64 frames or more; else some are generated")
     parser.add_argument("--rounds", type=int, default=3)

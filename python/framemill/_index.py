@@ -16,7 +16,7 @@ from ._shard import Per, ShardFile
 
 _FORMAT_VERSION = 1
 _SHARD_NAME = re.compile(r"[0-9a-f]{21}-\d+-\d+\.parquet")
-_OTHER_READERS = {"tfrecord": "TensorFlow's tf.data.TFRecordDataset"}
+_OTHER_READERS = {"tfrecord": "TensorFlow's tf.data.TFRecordDataset", "webdataset": "the webdataset library"}
 _SCAN_THREADS = 16
 
 _T = TypeVar("_T")

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 from helpers import RELEASED, ROOT, ids, raw_pixels, rewrite, shards, stored_views, uncount
 
-from framemill import Dataset
+from framemill import Dataset, UsageError
 
 
 def check_against_rows(path, per):
@@ -137,3 +137,17 @@ stream = framemill.Stream(sys.argv[1], shuffle=True)
 stream.set_epoch(3)
 print(len({clip["id"] for clip in stream}), stream.state_dict()["taken"])"""
     assert run_python(code, tiny).stdout == b"53 [53]\n"
+
+
+def test_mp4_clips_are_decoded_and_have_their_measures(masked, monkeypatch):
+    flags = {"sampler": "all", "tensor": "layout=TCHW"}
+    (raw,) = Dataset(masked(**flags))
+    dataset = Dataset(masked(**flags, encoding="mp4", measure="brightness,motion"))
+    clip = dataset[0]
+    assert clip["pixels"].shape == raw["pixels"].shape
+    assert np.abs(clip["pixels"].astype(int) - raw["pixels"]).mean() < 2
+    assert clip["measures"]["motion"] == pytest.approx(10, abs=0.1)
+    assert clip.keys() - raw.keys() == {"measures"}
+    monkeypatch.setitem(sys.modules, "av", None)
+    with pytest.raises(UsageError, match="pip install av"):
+        dataset[0]

@@ -61,7 +61,7 @@ class CommandsTest {
         .expect(0, "1 ok, 1 failed", "THWC 4x28x28x3", "median 5.0 s");
     String page = Files.readString(folder.resolve("page.html"));
     assertThat(page)
-        .contains("&lt;script&gt;100%s", "&lt;b&gt;.mp4", "<rect class='shown' x='0' width='16'")
+        .contains("&lt;script&gt;100%s", "&lt;b&gt;.mp4", "<rect x='0' y='.25' width='16'")
         .doesNotContain("<script", "://");
     assertThat(page.split("data:image/jpeg")).hasSize(5);
   }
@@ -199,6 +199,7 @@ class CommandsTest {
     "probe, --id=ID",
     "inspect, --html=FILE",
     "verify, DATASET",
+    "export, --mp4Quantizer=N",
     "scores, --reduce=NAME",
     "doctor, --decoder=NAME"
   })

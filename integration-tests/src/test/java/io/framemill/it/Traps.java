@@ -9,6 +9,8 @@ import io.framemill.spi.Decoder;
 import io.framemill.spi.DecoderFactory;
 import io.framemill.spi.Frame;
 import io.framemill.spi.Kernel;
+import io.framemill.spi.Measure;
+import io.framemill.spi.MeasureFactory;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Reason;
 import io.framemill.spi.Resize;
@@ -258,6 +260,44 @@ public final class Traps {
     @Override
     public Scaler open(Size size) {
       throw whereAmI();
+    }
+  }
+
+  /** Gives no number for a clip of one frame, and throws on the third of any other. */
+  @AutoService(MeasureFactory.class)
+  public static final class Fickle implements MeasureFactory, Measure<Size> {
+    private int frames;
+
+    @Override
+    public String name() {
+      return "fickle";
+    }
+
+    @Override
+    public String summary() {
+      return "Misbehaves.";
+    }
+
+    @Override
+    public Measure<?> create(Arguments arguments) {
+      return new Fickle();
+    }
+
+    @Override
+    public Preview<Size> preview() {
+      return Frame::size;
+    }
+
+    @Override
+    public void add(Size size) {
+      if (++frames == 3) {
+        throw new IllegalStateException("a bug");
+      }
+    }
+
+    @Override
+    public double value() {
+      return Double.NaN;
     }
   }
 }

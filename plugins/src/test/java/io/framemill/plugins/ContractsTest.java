@@ -4,9 +4,11 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.framemill.spi.Blob;
 import io.framemill.spi.DecoderFactory;
+import io.framemill.spi.MeasureFactory;
 import io.framemill.spi.SamplerFactory;
 import io.framemill.spi.Source;
 import io.framemill.spi.testing.DecoderContract;
+import io.framemill.spi.testing.MeasureContract;
 import io.framemill.spi.testing.SamplerContract;
 import java.util.Arrays;
 import java.util.List;
@@ -76,22 +78,49 @@ class ContractsTest {
   Stream<DynamicTest> everySampler() {
     Map<String, List<String>> settings =
         Map.of(
-            "indices", List.of("at=0,2,2"),
-            "ming-v1", List.of("", "sample=random", "sample=uniform nframes=5 frame_factor=3"),
-            "ming-v2", List.of("", "slice=::-1", "max_fps=30 max_interval=0.1"),
-            "vjepa2", List.of("", "clips=3 overlap=true", "clips=4 random=true fps=10"));
+            "indices",
+            List.of("at=0,2,2"),
+            "shots",
+            List.of(
+                "",
+                "frames=5 fps=10 per_shot=all",
+                "frames=3 fps=90 detector=content",
+                "frames=1 detector=none"),
+            "ming-v1",
+            List.of("", "sample=random", "sample=uniform nframes=5 frame_factor=3"),
+            "ming-v2",
+            List.of("", "slice=::-1", "max_fps=30 max_interval=0.1"),
+            "vjepa2",
+            List.of("", "clips=3 overlap=true", "clips=4 random=true fps=10"));
     return ServiceLoader.load(SamplerFactory.class).stream()
         .map(provider -> provider.get().name())
         .flatMap(
             name ->
                 testsOf(
                     name,
+                    SamplerContract.class,
                     new OfSampler(
                         name, settings.getOrDefault(name, List.of("")).toArray(String[]::new)) {}));
   }
 
-  private static Stream<DynamicTest> testsOf(String name, SamplerContract contract) {
-    return Arrays.stream(SamplerContract.class.getDeclaredMethods())
+  @TestFactory
+  Stream<DynamicTest> everyMeasure() {
+    return ServiceLoader.load(MeasureFactory.class).stream()
+        .flatMap(
+            provider ->
+                testsOf(
+                    provider.get().name(),
+                    MeasureContract.class,
+                    new MeasureContract() {
+                      @Override
+                      protected MeasureFactory factory() {
+                        return provider.get();
+                      }
+                    }));
+  }
+
+  private static <C> Stream<DynamicTest> testsOf(String name, Class<C> kind, C contract) {
+    return Arrays.stream(kind.getDeclaredMethods())
         .filter(method -> method.isAnnotationPresent(Test.class))
         .map(
             method ->

@@ -136,4 +136,20 @@ class PartsTest {
                 () -> Fixtures.resize("fixed height=99999 width=99999", VIDEO, Clip.of(0))))
         .isEqualTo(Reason.TOO_LARGE);
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1080, 1920, 480x832, 480x853",
+    "1920, 1080, 832x480, 853x480",
+    "600, 700, 624x624, 624x728",
+    "200, 200, 256x256, 256x256"
+  })
+  void bucketsCoversTheSizeOfNearestAspectAndThenArea(
+      int height, int width, String output, String scaled) throws VideoException {
+    VideoInfo video = VideoInfo.atRate(new Size(height, width), 1, 30).build();
+    Resize resize =
+        Fixtures.resize("buckets sizes=256x256,480x832,832x480,624x624", video, Clip.of(0));
+    assertThat(resize.output()).hasToString(output);
+    assertThat(resize.scaled()).hasToString(scaled);
+  }
 }

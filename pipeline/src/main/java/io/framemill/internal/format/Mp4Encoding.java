@@ -25,7 +25,7 @@ import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 /** All frames of a row as one MP4 file of H.264. */
 @AutoService(FrameEncoding.class)
 public record Mp4Encoding() implements FrameEncoding {
-  public static final int DEFAULT_QUANTIZER = 18;
+  public static final int DEFAULT_QUANTIZER = 16;
 
   /** Ordinary footage becomes about this many times smaller. */
   private static final int SHRINKS = 64;

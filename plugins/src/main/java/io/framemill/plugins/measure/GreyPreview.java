@@ -14,7 +14,8 @@ import io.framemill.spi.VideoException;
 record GreyPreview(Size size, byte[] levels) {
   static GreyPreview of(Frame frame) throws VideoException {
     Size size = Previews.shrunk(frame.size());
-    return new GreyPreview(size, Previews.grey(frame, Kernels.QUICK_AREA, size));
+    // A frame keeps its whole conversion to RGB, which the resize can then use too.
+    return new GreyPreview(size, Previews.grey(Frame.of(frame.rgb()), Kernels.QUICK_AREA, size));
   }
 
   int get(int y, int x) {

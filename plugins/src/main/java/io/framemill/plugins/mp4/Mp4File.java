@@ -59,6 +59,9 @@ final class Mp4File implements AutoCloseable {
   private static final double MAX_FPS = 1e4;
   private static final int MAX_TERM_OF_A_RATE = 240_000;
 
+  /** Up to this quantizer, smoothing the edges of blocks takes a sixth of the time for 0.1 dB. */
+  private static final int FINE = 20;
+
   // Room for the index before the frames, where a reader of a pipe or a URL needs it.
   private static final int INDEX_BYTES = 1024;
   private static final int INDEX_BYTES_A_FRAME = 32;
@@ -90,6 +93,7 @@ final class Mp4File implements AutoCloseable {
     // BT.601's matrix is swscale's default, so even a reader that ignores the tags is right.
     encoder.colorspace(AVCOL_SPC_SMPTE170M).color_range(AVCOL_RANGE_MPEG);
     encoder.color_primaries(AVCOL_PRI_BT709).color_trc(AVCOL_TRC_BT709);
+    check(av_opt_set_int(encoder.priv_data(), "loopfilter", quantizer > FINE ? 1 : 0, 0));
     check(avcodec_open2(encoder, null, (AVDictionary) null));
   }
 

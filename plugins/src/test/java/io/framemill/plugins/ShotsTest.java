@@ -1,0 +1,113 @@
+package io.framemill.plugins;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.framemill.spi.Clip;
+import io.framemill.spi.Frame;
+import io.framemill.spi.Picker;
+import io.framemill.spi.Plan;
+import io.framemill.spi.Reason;
+import io.framemill.spi.RgbImage;
+import io.framemill.spi.Size;
+import io.framemill.spi.VideoException;
+import io.framemill.spi.VideoInfo;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ShotsTest {
+  private static final Size SIZE = new Size(4, 6);
+
+  private static VideoInfo video(int frames, double rate) {
+    return VideoInfo.atRate(SIZE, frames, rate).build();
+  }
+
+  /** A grey frame has no hue or saturation, so its score is a third of its change of level. */
+  private static void show(Picker picker, int index, int level) throws VideoException {
+    byte[] pixels = new byte[(int) (3 * SIZE.area())];
+    Arrays.fill(pixels, (byte) level);
+    picker.inspect(index, Frame.of(RgbImage.packed(SIZE, pixels)));
+  }
+
+  private static Picker picker(String words, VideoInfo video) throws VideoException {
+    return ((Plan.ByContent) Fixtures.plan("shots " + words, video, 0)).picker();
+  }
+
+  private static Picker after(String words, int... levels) throws VideoException {
+    Picker picker = picker(words, video(levels.length, 10));
+    for (int frame = 0; frame < levels.length; frame++) {
+      show(picker, frame, levels[frame]);
+    }
+    return picker;
+  }
+
+  @Test
+  void contentCutsAtAnyScoreThatReachesItsThreshold() throws VideoException {
+    int[] levels = {0, 81, 81, 161, 161, 0};
+    assertThat(after("frames=1 detector=content", levels).cuts()).containsExactly(1, 5);
+    assertThat(after("frames=1 detector=content threshold=20", levels).cuts())
+        .containsExactly(1, 3, 5);
+  }
+
+  @Test
+  void adaptiveCutsWhereAScoreStandsOutButNotAtEitherEnd() throws VideoException {
+    assertThat(after("frames=1", 0, 0, 0, 45, 45, 45, 45, 89, 89, 89).cuts()).containsExactly(3);
+    assertThat(after("frames=1", 0, 30, 60, 150, 180, 210).cuts()).containsExactly(3);
+    assertThat(after("frames=1", 0, 30, 60, 147, 177, 207).cuts()).isEmpty();
+    assertThat(after("frames=1", 0, 255, 255, 255, 255, 0, 0).cuts()).isEmpty();
+  }
+
+  @Test
+  void aShortShotGivesNoClipAndIsNotJoinedToItsNeighbour() throws VideoException {
+    int[] levels = {0, 0, 0, 0, 0, 0, 0, 99, 99, 200, 200, 200};
+    assertThat(after("frames=3 detector=content", levels).pick())
+        .hasToString("[[0, 1, 2], [9, 10, 11]]");
+    assertThat(after("frames=3 detector=content per_shot=all", levels).pick())
+        .hasToString("[[0, 1, 2], [3, 4, 5], [9, 10, 11]]");
+    assertThat(Fixtures.reasonOf(after("frames=8 detector=content", levels)::pick))
+        .isEqualTo(Reason.TOO_SHORT);
+  }
+
+  @Test
+  void ticksStartWithTheirShotAndTakeTheFrameOnScreen() throws VideoException {
+    List<Clip> clips =
+        after("frames=3 fps=4 detector=content per_shot=2", 0, 200, 200, 200, 200, 200, 200).pick();
+    assertThat(clips).hasToString("[[1, 3, 6]]");
+    assertThat(clips.get(0).sampleFps()).hasValue(4);
+    assertThat(clips.get(0).modelTimestamps().orElseThrow()).containsExactly(0.1, 0.35, 0.6);
+    VideoInfo uneven = VideoInfo.builder(SIZE, new double[] {0, 0.01, 0.02, 3, 3.5}, 4).build();
+    assertThat(Fixtures.clips("shots detector=none frames=2 fps=1 per_shot=all", uneven))
+        .hasToString("[[0, 2], [2, 3]]");
+  }
+
+  @Test
+  void aVideoThatIsTooShortWithoutCutsIsNotDecoded() {
+    assertThat(Fixtures.reasonOf(() -> Fixtures.plan("shots fps=16", video(150, 30), 0)))
+        .isEqualTo(Reason.TOO_SHORT);
+    assertThat(
+            Fixtures.reasonOf(() -> Fixtures.plan("shots fps=1e9 per_shot=all", video(9, 30), 0)))
+        .isEqualTo(Reason.TOO_LARGE);
+  }
+
+  @Test
+  void theGuessFollowsTheDuration() throws VideoException {
+    VideoInfo film = video(7200 * 24, 24);
+    assertThat(picker("fps=16 per_shot=all", film).guess()).hasSize(7200 * 16 / 81);
+    assertThat(picker("fps=16", film).guess()).hasSize(720);
+  }
+
+  @Test
+  void itAsksForNoMoreFramesToBeHeldThanAClipAndTheDetectorNeed() throws VideoException {
+    Picker picker = picker("frames=5 fps=4 per_shot=all", video(300, 10));
+    for (int frame = 0; frame < 300; frame++) {
+      show(picker, frame, frame / 37 % 2 * 200);
+      Picker.Progress progress = picker.progress().orElseThrow();
+      assertThat(IntStream.rangeClosed(0, frame).filter(progress.mayPick())).hasSizeLessThan(7);
+    }
+    assertThat(picker.cuts()).hasSize(8);
+    assertThat(picker.pick())
+        .hasSize(24)
+        .allMatch(clip -> clip.frames()[0] / 37 == clip.frames()[4] / 37);
+  }
+}

@@ -1,0 +1,111 @@
+package io.framemill.plugins.mp4;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.framemill.plugins.Fixtures;
+import io.framemill.spi.Arguments;
+import io.framemill.spi.DecodeOptions;
+import io.framemill.spi.DecoderFactory;
+import io.framemill.spi.RgbImage;
+import io.framemill.spi.Size;
+import io.framemill.spi.Source;
+import io.framemill.spi.Video;
+import io.framemill.spi.VideoException;
+import io.framemill.spi.VideoInfo;
+import io.framemill.spi.internal.Mp4Encoder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class OpenH264Test {
+  private static final Size SIZE = new Size(50, 66);
+
+  @TempDir Path folder;
+
+  private static RgbImage colour(Size size, int slot) {
+    byte[] pixels = new byte[(int) (3 * size.area())];
+    for (int at = 0; at < pixels.length; at++) {
+      pixels[at] = (byte) (at % 3 == slot % 3 ? 230 : 20 + slot % 50);
+    }
+    return RgbImage.packed(size, pixels);
+  }
+
+  private static byte[] encode(Size size, double fps, int... slots) throws VideoException {
+    try (Mp4Encoder.Writer file = new OpenH264().open(size, slots.length, fps, 16)) {
+      for (int slot : slots) {
+        file.put(slot, colour(size, slot));
+      }
+      return file.finish();
+    }
+  }
+
+  /** Returns what the file says of itself, after checking the colour of each frame. */
+  private VideoInfo check(byte[] mp4) throws VideoException, IOException {
+    DecoderFactory ffmpeg = Fixtures.plugin(DecoderFactory.class, "ffmpeg");
+    Source source = Fixtures.source(Files.write(Files.createTempFile(folder, "", ".mp4"), mp4));
+    try (Video video =
+        ffmpeg.create(Arguments.parse(ffmpeg, "")).open(source, DecodeOptions.DEFAULTS)) {
+      video.read(
+          Fixtures.all(video),
+          (slot, frame) -> {
+            for (int channel = 0; channel < 3; channel++) {
+              assertThat(frame.rgb().get(9, 9, channel))
+                  .isCloseTo(colour(new Size(1, 1), slot).get(0, 0, channel), within(5));
+            }
+          });
+      return video.info();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0.001, 0.4, 16, 30000 / 1001.0, 240, 9000})
+  void aFileHasItsFramesAtItsRate(double fps) throws Exception {
+    VideoInfo info = check(encode(SIZE, fps, 0, 1, 2, 3, 4));
+    assertThat(info.frameCount()).isEqualTo(5);
+    assertThat(info.size()).isEqualTo(SIZE);
+    assertThat(info.declaredRate()).isCloseTo(fps, withinPercentage(1e-6));
+  }
+
+  @Test
+  void theBytesDependOnTheFramesAloneAndStartWithTheIndex() throws Exception {
+    byte[] mp4 = encode(SIZE, 10, 3, 0, 2, 1);
+    assertThat(mp4).isEqualTo(encode(SIZE, 10, 0, 1, 2, 3));
+    assertThat(new String(mp4, ISO_8859_1)).containsSubsequence("moov", "avcC", "colrnclx", "mdat");
+  }
+
+  @Test
+  void aClipOfMoreThanItHoldsIsEncodedOnTheWay() throws Exception {
+    Size largest = new Size(2304, 4096);
+    assertThat(check(encode(largest, 10, 0, 1, 2, 3, 4, 5, 6, 7, 9, 10, 8)).frameCount())
+        .isEqualTo(11);
+    assertThat(check(encode(new Size(16, 16), 10, IntStream.range(0, 3000).toArray())).frameCount())
+        .isEqualTo(3000);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "16, 16, true",
+    "16, 8688, true",
+    "8688, 16, true",
+    "14, 16, false",
+    "16, 17, false",
+    "16, 8690, false",
+    "2304, 4098, false"
+  })
+  void itTakesTheSizesThatItSaysItDoes(int height, int width, boolean taken) throws Exception {
+    Size size = new Size(height, width);
+    assertThat(new OpenH264().unmetNeed(size).isEmpty()).isEqualTo(taken);
+    if (taken) {
+      assertThat(check(encode(size, 10, 0)).size()).isEqualTo(size);
+    }
+  }
+}
