@@ -16,7 +16,11 @@ ROOT = Path(__file__).resolve().parents[4]
 SNIPPETS = re.findall(r"```python\n(.*?)```", (ROOT / "docs/reading.md").read_text(), re.DOTALL)
 # 40 frames of 120 KiB, which a limit of 1 MiB cuts into five parts.
 JOB = ["--sampler=uniform frames=40", "--resize=fixed height=160 width=256", "--maxRecordMiB=1"]
-FLAGS = {"tensorflow": ["--format=tfrecord", "--encoding=jpeg"], "datasets": ["--encoding=jpeg"], "webdataset": ["--format=webdataset"]}
+FLAGS = {
+    "tensorflow": ["--format=tfrecord", "--encoding=jpeg"],
+    "datasets": ["--encoding=jpeg"],
+    "webdataset": ["--format=webdataset"],
+}
 
 
 def check(library: str) -> None:
