@@ -12,6 +12,14 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
 Words = Sequence[str | Path]
+CURATE = (
+    "--sidecars",
+    "--sampler=shots frames=81 fps=16 per_shot=all",
+    "--resize=buckets sizes=480x832,832x480,624x624 kernel=pillow-bilinear",
+    "--measure=brightness,motion,sharpness,borders",
+    "--keep=brightness>=16 motion>=0.5 sharpness>=50 borders<0.1",
+    "--encoding=mp4",
+)
 
 
 class Cost(NamedTuple):

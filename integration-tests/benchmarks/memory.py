@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from common import ROOT, copies, framemill, generate, looped, measure, tiny_videos
+from common import CURATE, ROOT, copies, framemill, generate, looped, measure, tiny_videos
 
 
 def small_videos(work: Path, count: int) -> Path:
@@ -29,10 +29,18 @@ def four_k(work: Path) -> Path:
     return copies([minute], work / "4k", 2)
 
 
+def film(size: str, minutes: int) -> Callable[[Path], Path]:
+    return lambda work: looped(generate(work / "shot.mp4", size, 12, "veryfast"), work / "film.mp4", 5 * minutes)
+
+
+SMALL_CLIPS = [*CURATE, "--resize=cover height=96 width=160"]
 JOBS: dict[str, tuple[Callable[[Path], Path], list[str], str]] = {
     "ming-4k": (four_k, ["--recipe=ming-v2"], ""),
     "sam3-short": (lambda work: copies([ten_seconds(work)], work / "short", 2), ["--recipe=sam3"], ""),
     "sam3-long": (lambda work: looped(ten_seconds(work), work / "long.mp4", 60), ["--recipe=sam3 size=256"], ""),
+    "curate-1080p": (film("1920x1080", 2), [*CURATE], ""),
+    "curate-short": (film("320x180", 10), SMALL_CLIPS, ""),
+    "curate-film": (film("320x180", 120), SMALL_CLIPS, ""),
     "500": (lambda work: small_videos(work, 500), ["--recipe=vjepa2"], ""),
     "5000": (lambda work: small_videos(work, 5000), ["--recipe=vjepa2"], ""),
     "flink-100k": (lambda work: tiny_videos(work, 100_000), ["--sampler=all", "--runner=FlinkRunner"], "-Xmx1g"),

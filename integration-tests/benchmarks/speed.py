@@ -10,18 +10,10 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from common import ROOT, Words, copies, ffmpeg, framemill, generate, looped, measure, reel, tiny_videos
+from common import CURATE, ROOT, Words, copies, ffmpeg, framemill, generate, looped, measure, reel, tiny_videos
 
 PEER = [sys.executable, str(Path(__file__).with_name("peer.py"))]
 UNIFORM = ("--sampler=uniform frames=16", "--resize=fixed height=256 width=448 kernel=opencv-bicubic")
-CURATE = (
-    "--sidecars",
-    "--sampler=shots frames=81 fps=16 per_shot=all",
-    "--resize=buckets sizes=480x832,832x480,624x624 kernel=pillow-bilinear",
-    "--measure=brightness,motion,sharpness,borders",
-    "--keep=brightness>=16 motion>=0.5 sharpness>=50 borders<0.1",
-    "--encoding=mp4",
-)
 ENCODERS = {
     "av1": ("libsvtav1", "-preset", "8"),
     "hevc": ("libx265", "-preset", "veryfast", "-x265-params", "log-level=0"),

@@ -17,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -137,6 +138,25 @@ class CurationTest {
     run(SHOTS, "--keep=motion>1").expect(2, "--keep is 'brightness>=16 motion>=0.5' there");
   }
 
+  @Test
+  void aRefreshThatIsKilledBeforeItRemovesAnEmptiedShardLosesNothing() throws Exception {
+    reel("a.mp4", "moving:10");
+    run(SHOTS, KEEP).expect(0, "1 ok");
+    Map<Path, byte[]> old = new HashMap<>();
+    for (Dataset.Folder kind : List.of(Dataset.Folder.DATA, Dataset.Folder.RECEIPTS)) {
+      Path file = Path.of(written.dataset().list(kind).get(0).location());
+      old.put(file, Files.readAllBytes(file));
+    }
+    reel("a.mp4", "black:10");
+    run(SHOTS, KEEP, "--refresh").expect(0, "1 skipped");
+    for (Map.Entry<Path, byte[]> file : old.entrySet()) {
+      Files.write(file.getKey(), file.getValue());
+    }
+
+    run(SHOTS, KEEP, "--refresh").expect(0, "1 skipped");
+    assertIsAsIfNew(SHOTS, KEEP);
+  }
+
   /** Returns the pixels of each clip, and how many frames were decoded for them. */
   private static Map.Entry<List<ByteBuffer>, Long> read(VideoRequest video, Object... flags)
       throws Exception {
@@ -234,6 +254,11 @@ class CurationTest {
   void aWrongFlagIsRefused(String flag, String phrase) {
     Run.job(Run.SAMPLES, out, SHOTS, flag).expect(2, phrase);
     assertThat(out).doesNotExist();
+  }
+
+  @Test
+  void aSecondKeepDoesNotReplaceTheFirstInSilence() {
+    Run.job(Run.SAMPLES, out, SHOTS, KEEP, "--keep=borders<0.1").expect(2, "--keep is given twice");
   }
 
   @Test

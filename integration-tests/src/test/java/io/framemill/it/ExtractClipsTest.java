@@ -287,6 +287,33 @@ class ExtractClipsTest {
   }
 
   @Test
+  void clipsHaveTheirMeasuresAndAVideoThatKeepsNoneIsTold() {
+    ExtractClips extract =
+        ExtractClips.create()
+            .withSampler("first-frame")
+            .withFlags("--measure=borders", "--keep=brightness>1");
+    Pipeline pipeline = Pipeline.create();
+    ExtractClips.Result result =
+        pipeline
+            .apply(
+                Create.of(request("synthetic:noise?height=8&width=8", null, 1))
+                    .withRowSchema(REQUEST))
+            .apply(extract);
+    assertThat(result.clips().getSchema().getFieldNames()).endsWith("pixels", "measures");
+    result
+        .clips()
+        .apply(
+            MapElements.into(TypeDescriptor.of(Boolean.class))
+                .via(
+                    (ProcessFunction<ClipTensor, Boolean>)
+                        clip -> SEEN.add(clip.measures().toString())));
+    SEEN.clear();
+    pipeline.run().waitUntilFinish();
+    assertThat(SEEN).containsExactly("{borders=0.0}");
+    assertThat(seen(extract, "synthetic:black")).singleElement().asString().contains("dropped");
+  }
+
+  @Test
   void aVideoThatFailsLateHasGivenItsEarlierClips() {
     ExtractClips extract = ExtractClips.create().withRecipe("vjepa2 frames=4 crop=28 clips=2");
     assertThat(seen(extract, "trap://damage/64"))

@@ -74,7 +74,8 @@ class RefreshTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--format=parquet", "--format=tfrecord", "--fuse=false"})
+  @ValueSource(
+      strings = {"--format=parquet", "--format=tfrecord", "--format=webdataset", "--fuse=false"})
   void newTextIsWrittenWithoutOpeningAVideoAndOnlyIntoItsShards(String flag) throws IOException {
     Path armed = folder.resolve("armed");
     Function<String, List<String>> rows =

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.framemill.Clips;
 import io.framemill.internal.Json;
 import io.framemill.internal.format.Row;
+import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
@@ -196,6 +197,9 @@ class TrainerFormatsTest {
                     .findFirst()
                     .orElseThrow());
     Files.setLastModifiedTime(first, FileTime.fromMillis(1000));
+    // As if an export had been killed here.
+    Draft killed =
+        Storage.DEFAULT.draft(first.toString(), first.getParent().toString(), Draft.Mode.REPLACE);
     Path own = Files.writeString(folder.resolve("clips/notes.txt"), "mine");
     Written.manifest(folder, "{'id':'a.b/c.mp4','video':'a.mp4'}");
     run("one", CLIPS.replace("all", "1"), MP4);
@@ -205,6 +209,7 @@ class TrainerFormatsTest {
     assertThat(folder.resolve("clips").toFile().list())
         .hasSize(4)
         .contains(own.getFileName().toString());
+    killed.close();
     assertThat(Files.getLastModifiedTime(first).toMillis()).isEqualTo(1000);
     assertThat(exported()).singleElement().matches(line -> line.get("caption").asText().isEmpty());
   }

@@ -93,6 +93,11 @@ public final class Flags {
           && !kept.stream().filter(same).allMatch(word::equals)) {
         throw new UsageException(flag + " is given twice; keep one");
       }
+      if (List.of("--keep", "--measure").contains(flag)
+          && !word.equals(flag + "=")
+          && !kept.stream().filter(same).allMatch(word::equals)) {
+        throw new UsageException(flag + " is given twice; put all into one, with commas between");
+      }
       if (option != null && word.equals(flag + "=")) {
         kept.removeIf(same);
       } else {

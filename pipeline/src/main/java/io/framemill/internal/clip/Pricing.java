@@ -62,7 +62,7 @@ final class Pricing {
           views
               * whole.frames()
               * (whole.frameBytes() + (sampled.hasMasks() ? whole.size().area() : 0));
-      if (bytes + rows * textBytes > MAX_VIDEO_BYTES) {
+      if (settings.encoding().estimate(bytes) + rows * textBytes > MAX_VIDEO_BYTES) {
         throw new VideoException(
             Reason.TOO_LARGE,
             "its rows would be above the limit of "

@@ -80,7 +80,12 @@ final class RowMaker implements AutoCloseable {
     List<RowHeader> parts = sampled.parts(clip.whole());
     for (int view = 0; view < clip.resize().views().size(); view++) {
       for (RowHeader part : parts) {
-        decoder.fill(clip, new RowBuffer(clip, part.inView(view), extras, rows));
+        RowHeader row = part.inView(view);
+        decoder.fill(
+            clip,
+            isMp4()
+                ? new Mp4Buffer(clip, row, extras, rows)
+                : new TensorBuffer(clip, row, extras, rows));
       }
     }
   }
@@ -91,14 +96,12 @@ final class RowMaker implements AutoCloseable {
     resizer.close();
   }
 
-  /** A row that is being filled. For an MP4, its pixels are those of one frame at a time. */
-  private final class RowBuffer implements FrameAssembler.Buffer {
-    private final PieceDecoder.Planned clip;
-    private final RowHeader header;
+  /** A row that is being filled. It allocates when it gets its first frame. */
+  private abstract class RowBuffer implements FrameAssembler.Buffer {
+    final PieceDecoder.Planned clip;
+    final RowHeader header;
     private final List<Tensor> extras;
     private final Task.Output<Row> rows;
-    private byte @Nullable [] pixels;
-    private Mp4Encoder.@Nullable Writer file;
 
     RowBuffer(
         PieceDecoder.Planned clip, RowHeader header, List<Tensor> extras, Task.Output<Row> rows) {
@@ -107,6 +110,11 @@ final class RowMaker implements AutoCloseable {
       this.extras = extras;
       this.rows = rows;
     }
+
+    /** Returns the full row, as it is stored. */
+    abstract Row row(RowHeader measured, List<Tensor> tensors) throws VideoException;
+
+    abstract void free();
 
     @Override
     public int[] frames() {
@@ -119,38 +127,76 @@ final class RowMaker implements AutoCloseable {
     }
 
     @Override
-    public void put(int slot, int index, Frame frame) throws VideoException {
-      if (pixels == null) {
-        pixels = new byte[isMp4() ? header.frameBytes() : header.rawBytes()];
+    public void finish() throws VideoException {
+      if (!clip.measurement().isDropped()) {
+        // Masks are read only now, since a long clip's would not fit in memory.
+        rows.accept(
+            row(clip.measurement().addTo(header), sampled.tensors(header, clip.resize(), extras)));
       }
-      resizer.write(
-          index, frame, clip.resize(), header.position().view(), pixels, isMp4() ? 0 : slot);
-      if (isMp4()) {
-        if (file == null) {
-          file = Mp4Encoding.open(header, header.frames(), settings.quality());
-          openFiles.add(file);
-        }
-        file.put(slot, TensorFormat.bytes(header.layout()).picture(pixels, 0, header.size()));
-      }
+      free();
+    }
+  }
+
+  /** Holds all frames as a tensor. */
+  private final class TensorBuffer extends RowBuffer {
+    private byte @Nullable [] pixels;
+
+    TensorBuffer(
+        PieceDecoder.Planned clip, RowHeader header, List<Tensor> extras, Task.Output<Row> rows) {
+      super(clip, header, extras, rows);
     }
 
     @Override
-    public void finish() throws VideoException {
-      byte[] full = requireNonNull(pixels);
-      pixels = null;
-      openFiles.remove(file);
-      try (Mp4Encoder.Writer mp4 = file) {
-        file = null;
-        if (!clip.measurement().isDropped()) {
-          RowHeader measured = clip.measurement().addTo(header);
-          // Masks are read only now, since a long clip's would not fit in memory.
-          List<Tensor> tensors = sampled.tensors(header, clip.resize(), extras);
-          rows.accept(
-              mp4 == null
-                  ? settings.encode(Row.raw(measured, full, tensors))
-                  : Mp4Encoding.row(measured, mp4.finish(), tensors));
-        }
+    public void put(int slot, int index, Frame frame) throws VideoException {
+      if (pixels == null) {
+        pixels = new byte[header.rawBytes()];
       }
+      resizer.write(index, frame, clip.resize(), header.position().view(), pixels, slot);
+    }
+
+    @Override
+    Row row(RowHeader measured, List<Tensor> tensors) throws VideoException {
+      return settings.encode(Row.raw(measured, requireNonNull(pixels), tensors));
+    }
+
+    @Override
+    void free() {
+      pixels = null;
+    }
+  }
+
+  /** Hands each frame to an encoder, so that a clip of any length can be one file. */
+  private final class Mp4Buffer extends RowBuffer {
+    private byte[] picture = {};
+    private Mp4Encoder.@Nullable Writer file;
+
+    Mp4Buffer(
+        PieceDecoder.Planned clip, RowHeader header, List<Tensor> extras, Task.Output<Row> rows) {
+      super(clip, header, extras, rows);
+    }
+
+    @Override
+    public void put(int slot, int index, Frame frame) throws VideoException {
+      if (file == null) {
+        picture = new byte[header.frameBytes()];
+        file = Mp4Encoding.open(header, header.frames(), settings.quality());
+        openFiles.add(file);
+      }
+      resizer.write(index, frame, clip.resize(), header.position().view(), picture, 0);
+      file.put(slot, TensorFormat.bytes(header.layout()).picture(picture, 0, header.size()));
+    }
+
+    @Override
+    Row row(RowHeader measured, List<Tensor> tensors) throws VideoException {
+      return Mp4Encoding.row(measured, requireNonNull(file).finish(), tensors);
+    }
+
+    @Override
+    void free() {
+      openFiles.remove(file);
+      requireNonNull(file).close();
+      file = null;
+      picture = new byte[0];
     }
   }
 }

@@ -106,6 +106,11 @@ public final class History {
         .isPresent();
   }
 
+  /** Returns whether {@code --keep} left it no clip. */
+  public boolean isAllDropped() {
+    return written.isEmpty() && isComplete();
+  }
+
   public boolean isStale() {
     return staleMark().isPresent();
   }
@@ -210,7 +215,7 @@ public final class History {
                 subject.source()
                     + ": the run ended before it was written, or its shard was removed; run again"
                     + " with it in the input");
-    if (written.isEmpty() && isComplete()) {
+    if (isAllDropped()) {
       String cause = subject.source() + ": " + DecodeReport.allDropped(droppedCounts());
       return line(subject, LedgerLine.Status.SKIPPED, Reason.DROPPED, cause);
     }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,9 +114,18 @@ final class OldShard {
     }
     // The rows of a damaged shard must not get a sound checksum.
     FileInfo found = oldReceipt.orElseThrow(() -> CommittedFiles.withoutReceipt(file));
-    List<Outcome> outcomes = new ArrayList<>(decoded);
+    Set<Outcome> outcomes = new LinkedHashSet<>(decoded);
     outcomes.addAll(carriedOver(dataset.storage().read(found, Receipt.class), replacedBy(decoded)));
-    dataset.put(dataset.receiptPath(line), Json.bytes(new Receipt(outcomes)), Draft.Mode.REPLACE);
+    // A receipt without rows counts at once, so this run has relied on that of a killed one.
+    Optional<FileInfo> counted =
+        line.rows() == 0 ? dataset.storage().stat(dataset.receiptPath(line)) : Optional.empty();
+    if (counted.isPresent()) {
+      outcomes.addAll(dataset.storage().read(counted.get(), Receipt.class).outcomes());
+    }
+    dataset.put(
+        dataset.receiptPath(line),
+        Json.bytes(new Receipt(List.copyOf(outcomes))),
+        Draft.Mode.REPLACE);
     boolean changed = line.bytes() != old.bytes() || !line.crc32c().equals(old.crc32c());
     if (line.rows() == 0) {
       dataset.storage().delete(file.location());

@@ -6,6 +6,7 @@ import io.framemill.UsageException;
 import io.framemill.internal.Json;
 import io.framemill.internal.Sink;
 import io.framemill.internal.format.ClipNames;
+import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
@@ -34,7 +35,10 @@ final class ExportFolder {
     this.storage = storage;
     this.root = root;
     for (FileInfo file : storage.list(root)) {
-      if (OWN_FILE.matcher(file.name()).matches()) {
+      if (Draft.TEMPORARY_NAME.matcher(file.name()).matches()) {
+        // An export that was killed left it.
+        storage.delete(file.location());
+      } else if (OWN_FILE.matcher(file.name()).matches()) {
         earlier.put(file.name(), file);
       } else if (file.name().equals(METADATA) && !isOwn(file)) {
         throw new UsageException(

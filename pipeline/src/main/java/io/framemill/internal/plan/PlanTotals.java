@@ -96,10 +96,7 @@ public record PlanTotals(
     Map<String, Long> rejected =
         rejection
             .map(outcome -> Map.of(Objects.toString(outcome.reason(), STALE), 1L))
-            .orElse(
-                before.isComplete() && before.written().isEmpty()
-                    ? Map.of(Reason.DROPPED.toString(), 1L)
-                    : Map.of());
+            .orElse(before.isAllDropped() ? Map.of(Reason.DROPPED.toString(), 1L) : Map.of());
     return new PlanTotals(
         summary,
         1,

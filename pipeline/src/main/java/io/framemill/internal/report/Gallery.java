@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 /** The clips that a page shows: all of some videos, and those at the two ends of each measure. */
 final class Gallery {
   private static final int VIDEOS = 12;
-  private static final int CLIPS_AT_AN_END = 4;
+  private static final int CLIPS_AT_AN_END = 3;
   private static final int MAX_CLIPS_A_VIDEO = 1000;
 
   /** A video with more clips shows two small frames of each, in place of a whole filmstrip. */
@@ -41,6 +41,7 @@ final class Gallery {
   private record Style(int frames, int side) {}
 
   private static final Style FILMSTRIP = new Style(8, 320);
+  private static final Style LARGE_PAIR = new Style(2, 320);
   private static final Style PAIR = new Style(2, 160);
 
   /** One frame, as a JPEG in Base64. */
@@ -112,7 +113,7 @@ final class Gallery {
     RowHeader header = row.header();
     RowPosition at = header.position();
     if (ends.containsKey(header.id())) {
-      extend(ends.get(header.id()), row, PAIR, 1);
+      extend(ends.get(header.id()), row, LARGE_PAIR, 1);
     }
     if (isOfAVideo(header)) {
       Strip strip =

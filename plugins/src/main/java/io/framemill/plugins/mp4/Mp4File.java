@@ -72,6 +72,9 @@ final class Mp4File implements AutoCloseable {
   private final AVIOContext memory = new AVIOContext(null);
   private final AVPacket packet = av_packet_alloc();
 
+  /** Frames that went into the encoder, and have not come out. */
+  private int pending;
+
   Mp4File(Size size, int frames, double fps, int quantizer) throws VideoException {
     try {
       openEncoder(size, frames, Math.max(MIN_FPS, Math.min(MAX_FPS, fps)), quantizer);
@@ -111,11 +114,13 @@ final class Mp4File implements AutoCloseable {
   /** Encodes the frame whose {@code pts} is the next number; null says that none is to come. */
   void add(@Nullable AVFrame frame) throws VideoException {
     check(avcodec_send_frame(encoder, frame));
+    pending += frame == null ? 0 : 1;
     int result = avcodec_receive_packet(encoder, packet);
     for (; result >= 0; result = avcodec_receive_packet(encoder, packet)) {
       av_packet_rescale_ts(packet.duration(1), encoder.time_base(), muxer.streams(0).time_base());
       check(av_write_frame(muxer, packet));
       av_packet_unref(packet);
+      pending--;
     }
     if (result != AVERROR_EAGAIN() && result != AVERROR_EOF) {
       check(result);
@@ -124,6 +129,9 @@ final class Mp4File implements AutoCloseable {
 
   byte[] finish() throws VideoException {
     add(null);
+    if (pending != 0) {
+      throw failure("the encoder left out " + pending + " frames");
+    }
     check(av_write_trailer(muxer));
     BytePointer written = new BytePointer((Pointer) null);
     byte[] bytes = new byte[avio_get_dyn_buf(memory, written)];
@@ -133,12 +141,16 @@ final class Mp4File implements AutoCloseable {
 
   static void check(int result) throws VideoException {
     if (result < 0) {
-      throw new VideoException(
-          Reason.BAD_PARAMS,
-          "a clip cannot be encoded as MP4 ("
-              + Natives.errorText(result)
-              + "); choose another size or quantizer, or another --encoding");
+      throw failure(Natives.errorText(result));
     }
+  }
+
+  private static VideoException failure(String cause) {
+    return new VideoException(
+        Reason.BAD_PARAMS,
+        "a clip cannot be encoded as MP4 ("
+            + cause
+            + "); choose another size or quantizer, or another --encoding");
   }
 
   @Override

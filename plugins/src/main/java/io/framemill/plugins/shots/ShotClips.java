@@ -3,11 +3,13 @@ package io.framemill.plugins.shots;
 import io.framemill.plugins.sample.Times;
 import io.framemill.spi.Clip;
 import io.framemill.spi.Limits;
+import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.LongStream;
@@ -21,9 +23,16 @@ final class ShotClips {
    * @param perShot the most to take of one shot
    */
   record Shape(int frames, Optional<Double> fps, int perShot) {
-    @Override
-    public String toString() {
-      return frames + " frames" + fps.map(rate -> " at fps=" + rate).orElse("");
+    /** Returns the verdict for a video without a clip, given the start of a sentence about it. */
+    VideoException tooShort(String finding) {
+      String need =
+          fps.map(
+                  rate ->
+                      String.format(Locale.ROOT, ", which take %.2f s at this fps", frames / rate))
+              .orElse("");
+      return new VideoException(
+          Reason.TOO_SHORT,
+          finding + " too short for " + frames + " frames" + need + "; ask for fewer");
     }
   }
 

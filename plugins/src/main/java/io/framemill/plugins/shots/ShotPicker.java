@@ -5,7 +5,6 @@ import io.framemill.plugins.sample.Previews;
 import io.framemill.spi.Clip;
 import io.framemill.spi.Frame;
 import io.framemill.spi.Picker;
-import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.util.List;
@@ -64,9 +63,7 @@ final class ShotPicker implements Picker {
   @Override
   public List<Clip> pick() throws VideoException {
     if (clips.whole().isEmpty()) {
-      throw new VideoException(
-          Reason.TOO_SHORT,
-          "none of its " + (cuts().size() + 1) + " shots is long enough for a clip of " + shape);
+      throw shape.tooShort("each of its " + (cuts().size() + 1) + " shots is");
     }
     return clips.whole();
   }

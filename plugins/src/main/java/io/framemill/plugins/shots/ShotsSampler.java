@@ -12,6 +12,7 @@ import io.framemill.spi.SamplerFactory;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.util.List;
+import java.util.Locale;
 import java.util.random.RandomGenerator;
 
 /** The {@code shots} sampler. */
@@ -62,7 +63,7 @@ public final class ShotsSampler extends BuiltIn implements SamplerFactory {
         // Cuts only take clips away, so a video that has none without them is not decoded.
         List<Clip> uncut = ShotClips.between(frame -> false, video, shape);
         if (uncut.isEmpty()) {
-          throw Indices.tooShort(video, "a clip of " + shape);
+          throw shape.tooShort(String.format(Locale.ROOT, "at %.2f s, it is", video.duration()));
         }
         return detector == Detector.NONE
             ? Plan.of(uncut)
