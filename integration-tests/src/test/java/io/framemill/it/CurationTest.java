@@ -130,6 +130,10 @@ class CurationTest {
         .expect(0, "1 skipped", "a.mp4: --keep dropped all of its clips (2 failed brightness>=16)");
     Files.writeString(video.resolveSibling("a.txt"), "night");
     run(SHOTS, KEEP).expect(0, "Plan: 0 videos", "1 skipped");
+    for (int frames : new int[] {15, 20, 10}) {
+      reel("a.mp4", "black:" + frames);
+      run(SHOTS, KEEP).expect(0, "(" + frames / 5 + " failed brightness>=16)");
+    }
     Files.writeString(video, "no video");
     run(SHOTS, KEEP).expect(0, "1 failed");
     reel("a.mp4", "moving:5 frozen:5");

@@ -31,6 +31,10 @@ public final class History {
   private final ClipSet done;
 
   public History(List<Outcome> unordered) {
+    this(unordered, piece -> false);
+  }
+
+  private History(List<Outcome> unordered, Predicate<Outcome> outdated) {
     outcomes =
         unordered.stream()
             .sorted(
@@ -42,16 +46,16 @@ public final class History {
     dropped =
         of(Outcome.Kind.DROPPED)
             .filter(drop -> outcomes.stream().noneMatch(later -> later.outdates(drop)))
+            .filter(outdated.negate())
             .toList();
     done = union(settled());
   }
 
   /** Returns this history without some of the pieces that were dropped whole. */
   public History withoutDropped(Predicate<Outcome> outdated) {
-    List<Outcome> gone = dropped.stream().filter(outdated).toList();
-    return gone.isEmpty()
+    return dropped.stream().noneMatch(outdated)
         ? this
-        : new History(outcomes.stream().filter(outcome -> !gone.contains(outcome)).toList());
+        : new History(outcomes, piece -> !dropped.contains(piece) || outdated.test(piece));
   }
 
   /** Returns the outcomes whose clips need no more work, those that have rows first. */
