@@ -33,6 +33,7 @@ import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_YUV420P;
 import static org.bytedeco.ffmpeg.global.avutil.av_d2q;
 import static org.bytedeco.ffmpeg.global.avutil.av_free;
 import static org.bytedeco.ffmpeg.global.avutil.av_inv_q;
+import static org.bytedeco.ffmpeg.global.avutil.av_opt_set;
 import static org.bytedeco.ffmpeg.global.avutil.av_opt_set_int;
 
 import io.framemill.plugins.picture.Natives;
@@ -61,6 +62,12 @@ final class Mp4File implements AutoCloseable {
 
   /** Up to this quantizer, smoothing the edges of blocks takes a sixth of the time for 0.1 dB. */
   private static final int FINE = 20;
+
+  // OpenH264 has no room for a slice above two thirds of a raw frame, as noise is. So frames are
+  // cut
+  // into slices; those too small for that get the slower entropy coder, which packs noise tighter.
+  private static final int SLICES = 4;
+  private static final int MIN_SLICED_SIDE = 160;
 
   // Room for the index before the frames, where a reader of a pipe or a URL needs it.
   private static final int INDEX_BYTES = 1024;
@@ -97,6 +104,9 @@ final class Mp4File implements AutoCloseable {
     encoder.colorspace(AVCOL_SPC_SMPTE170M).color_range(AVCOL_RANGE_MPEG);
     encoder.color_primaries(AVCOL_PRI_BT709).color_trc(AVCOL_TRC_BT709);
     check(av_opt_set_int(encoder.priv_data(), "loopfilter", quantizer > FINE ? 1 : 0, 0));
+    encoder.slices(Math.min(SLICES, size.height() / OpenH264.BLOCK));
+    boolean small = Math.min(size.height(), size.width()) < MIN_SLICED_SIDE;
+    check(av_opt_set(encoder.priv_data(), "coder", small ? "cabac" : "cavlc", 0));
     check(avcodec_open2(encoder, null, (AVDictionary) null));
   }
 
@@ -150,7 +160,7 @@ final class Mp4File implements AutoCloseable {
         Reason.BAD_PARAMS,
         "a clip cannot be encoded as MP4 ("
             + cause
-            + "); choose another size or quantizer, or another --encoding");
+            + "); if it is all noise, raise --mp4Quantizer, or choose another --encoding");
   }
 
   @Override

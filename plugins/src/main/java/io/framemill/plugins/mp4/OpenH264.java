@@ -9,7 +9,7 @@ import java.util.Optional;
 /** The H.264 encoder that an LGPL build of FFmpeg has. */
 @AutoService(Mp4Encoder.class)
 public final class OpenH264 implements Mp4Encoder {
-  private static final int BLOCK = 16;
+  static final int BLOCK = 16;
 
   // The bounds of H.264's level 5.2, the highest that it writes, in blocks.
   private static final int MAX_BLOCKS = 36_864;

@@ -2,6 +2,7 @@ package io.framemill.plugins.mp4;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -19,6 +20,7 @@ import io.framemill.spi.internal.Mp4Encoder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,6 +108,25 @@ class OpenH264Test {
     assertThat(new OpenH264().unmetNeed(size).isEmpty()).isEqualTo(taken);
     if (taken) {
       assertThat(check(encode(size, 10, 0)).size()).isEqualTo(size);
+    }
+  }
+
+  @Test
+  void pureNoiseFitsAtTheDefaultQuantizer() throws VideoException {
+    SplittableRandom random = new SplittableRandom(1);
+    int[] sides = {16, 18, 64, 96, 158, 160, 270, 480};
+    for (int height : sides) {
+      for (int width : sides) {
+        Size size = new Size(height, width);
+        byte[] pixels = new byte[(int) (3 * size.area())];
+        try (Mp4Encoder.Writer file = new OpenH264().open(size, 2, 10, 16)) {
+          for (int slot = 0; slot < 2; slot++) {
+            random.nextBytes(pixels);
+            file.put(slot, RgbImage.packed(size, pixels));
+          }
+          assertThatCode(file::finish).as("noise of %s", size).doesNotThrowAnyException();
+        }
+      }
     }
   }
 }
