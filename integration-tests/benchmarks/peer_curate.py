@@ -83,7 +83,7 @@ def curate(output: Path, video: Path) -> list[dict[str, object]]:
         if bright and moving and sharp and values["borders"] < 0.1:
             file = output / f"{video.stem}-{number}.mp4"
             resized = {index: covered(frame) for index, frame in decoded.items()}
-            options = {"qmin": QUANTIZER, "qmax": QUANTIZER, "g": FRAMES, "loopfilter": 0, "threads": 1}
+            options = {"qmin": QUANTIZER, "qmax": QUANTIZER, "g": FRAMES, "loopfilter": 0, "slices": 4, "threads": 1}
             encoder = VideoEncoder(torch.stack([resized[index] for index in clip]), frame_rate=FPS)
             encoder.to_file(file, codec="libopenh264", pixel_format="yuv420p", extra_options=options)
             file.with_suffix(".txt").write_text(caption)
