@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,9 +86,7 @@ public final class ClipReader implements AutoCloseable {
       throws VideoException, IOException {
     DecodeReport report = read(Piece.whole(request), rows);
     if (report.rows() == 0) {
-      Map<String, Integer> counts = new TreeMap<>();
-      report.dropped().forEach((rule, clips) -> counts.put(rule, clips.size()));
-      throw new VideoException(Reason.DROPPED, DecodeReport.allDropped(counts));
+      throw new VideoException(Reason.DROPPED, DecodeReport.allDropped(List.of(report)));
     }
     return report;
   }

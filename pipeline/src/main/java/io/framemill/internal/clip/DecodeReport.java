@@ -6,8 +6,10 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.framemill.internal.Reporter;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,9 +45,23 @@ public record DecodeReport(
     return dropped.values().stream().reduce(clips, ClipSet::minus);
   }
 
-  /** Returns the cause of skipping a video, given how many of its clips each rule dropped. */
-  public static String allDropped(Map<String, Integer> byRule) {
-    return byRule.entrySet().stream()
+  /**
+   * Returns how many clips of a video's pieces each rule dropped. A clip counts once, even if a
+   * runner that repeated its shard dropped it twice.
+   */
+  public static Map<String, Integer> droppedCounts(List<DecodeReport> pieces) {
+    Map<String, ClipSet> byRule = new HashMap<>();
+    for (DecodeReport piece : pieces) {
+      piece.dropped.forEach((rule, clips) -> byRule.merge(rule, clips, ClipSet::plus));
+    }
+    Map<String, Integer> counts = new TreeMap<>();
+    byRule.forEach((rule, clips) -> counts.put(rule, clips.size()));
+    return counts;
+  }
+
+  /** Returns the cause of skipping a video whose pieces kept no clip. */
+  public static String allDropped(List<DecodeReport> pieces) {
+    return droppedCounts(pieces).entrySet().stream()
         .map(rule -> rule.getValue() + " failed " + rule.getKey())
         .collect(joining(", ", "--keep dropped all of its clips (", ")"));
   }

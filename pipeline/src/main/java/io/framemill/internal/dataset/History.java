@@ -10,12 +10,9 @@ import io.framemill.internal.clip.ClipSet;
 import io.framemill.internal.clip.DecodeReport;
 import io.framemill.internal.clip.Fingerprint;
 import io.framemill.spi.Reason;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -220,7 +217,7 @@ public final class History {
                     + ": the run ended before it was written, or its shard was removed; run again"
                     + " with it in the input");
     if (isAllDropped()) {
-      String cause = subject.source() + ": " + DecodeReport.allDropped(droppedCounts());
+      String cause = subject.source() + ": " + DecodeReport.allDropped(reports());
       return line(subject, LedgerLine.Status.SKIPPED, Reason.DROPPED, cause);
     }
     if (written.isEmpty()) {
@@ -239,20 +236,8 @@ public final class History {
         : line(subject, LedgerLine.Status.PARTIAL, reason, message);
   }
 
-  /** Sets, and not sums, since a runner that repeats a shard may drop its clips twice. */
-  private Map<String, Integer> droppedCounts() {
-    Map<String, ClipSet> byRule = new HashMap<>();
-    reports(settled())
-        .forEach(
-            piece ->
-                piece.dropped().forEach((rule, clips) -> byRule.merge(rule, clips, ClipSet::plus)));
-    Map<String, Integer> counts = new TreeMap<>();
-    byRule.forEach((rule, clips) -> counts.put(rule, clips.size()));
-    return counts;
-  }
-
-  private static List<DecodeReport> reports(Stream<Outcome> decoded) {
-    return decoded.map(outcome -> requireNonNull(outcome.report())).toList();
+  private List<DecodeReport> reports() {
+    return settled().map(outcome -> requireNonNull(outcome.report())).toList();
   }
 
   private LedgerLine line(
@@ -260,7 +245,7 @@ public final class History {
       LedgerLine.Status status,
       @Nullable Reason reason,
       @Nullable String message) {
-    List<DecodeReport> pieces = reports(settled());
+    List<DecodeReport> pieces = reports();
     Optional<DecodeReport> first = pieces.stream().findFirst();
     Optional<ClipCoverage> coverage = first.map(DecodeReport::coverage);
     return new LedgerLine(
@@ -278,7 +263,7 @@ public final class History {
             .findFirst()
             .orElse(null),
         pieces.stream().map(DecodeReport::kept).reduce(ClipSet.NONE, ClipSet::plus).size(),
-        droppedCounts(),
+        DecodeReport.droppedCounts(pieces),
         written.stream().map(outcome -> requireNonNull(outcome.shard())).distinct().toList(),
         pieces.stream().flatMap(piece -> piece.warnings().stream()).distinct().toList(),
         coverage.map(ClipCoverage::coveredFraction).orElse(null),

@@ -10,6 +10,7 @@ import io.framemill.internal.format.RowHeader;
 import io.framemill.internal.format.RowPosition;
 import io.framemill.internal.format.VideoMetadata;
 import io.framemill.internal.storage.FileInfo;
+import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -60,6 +61,7 @@ final class Gallery {
 
   private final Dataset dataset;
   private final DatasetSample sample;
+  private final TensorFormat tensor;
   private final Map<String, SortedMap<Integer, Strip>> videos = new LinkedHashMap<>();
   private final Map<String, LedgerLine> lines = new HashMap<>();
 
@@ -69,6 +71,7 @@ final class Gallery {
   Gallery(Dataset dataset, DatasetSample sample) throws IOException {
     this.dataset = dataset;
     this.sample = sample;
+    tensor = sample.descriptor().tensor();
     sample.videos().stream()
         .limit(VIDEOS)
         .forEach(video -> videos.put(video.videoId(), new TreeMap<>()));
@@ -147,7 +150,7 @@ final class Gallery {
           .pictures(
               row,
               slots,
-              sample.descriptor().tensor(),
+              tensor,
               (slot, frame) ->
                   strip.pictures.add(
                       new Picture(
