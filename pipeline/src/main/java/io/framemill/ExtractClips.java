@@ -3,6 +3,7 @@ package io.framemill;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Json;
 import io.framemill.internal.Reporter;
+import io.framemill.internal.Secrets;
 import io.framemill.internal.beam.BeamReporter;
 import io.framemill.internal.beam.RowSchema;
 import io.framemill.internal.cli.Flags;
@@ -13,7 +14,6 @@ import io.framemill.internal.input.InputSpec;
 import io.framemill.internal.input.LabelMap;
 import io.framemill.internal.input.RowMapper;
 import io.framemill.internal.input.VideoRequest;
-import io.framemill.internal.storage.Locations;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
@@ -155,7 +155,7 @@ public final class ExtractClips extends PTransform<PCollection<?>, ExtractClips.
 
   @Override
   public void populateDisplayData(DisplayData.Builder builder) {
-    builder.add(DisplayData.item("flags", Locations.scrub(String.join(" ", flags))));
+    builder.add(DisplayData.item("flags", Secrets.removeFromMessage(String.join(" ", flags))));
   }
 
   /** The two outputs of {@link ExtractClips}. Both have a Beam schema. */

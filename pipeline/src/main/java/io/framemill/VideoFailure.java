@@ -1,7 +1,7 @@
 package io.framemill;
 
 import io.framemill.internal.Json;
-import io.framemill.internal.storage.Locations;
+import io.framemill.internal.Secrets;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.Serializable;
@@ -22,7 +22,7 @@ import org.apache.beam.sdk.values.TypeDescriptor;
 public record VideoFailure(String videoId, Reason reason, String message) implements Serializable {
   static VideoFailure of(String videoId, VideoException cause) {
     return new VideoFailure(
-        videoId, cause.reason(), Locations.scrub(String.valueOf(cause.getMessage())));
+        videoId, cause.reason(), Secrets.removeFromMessage(String.valueOf(cause.getMessage())));
   }
 
   static Coder<VideoFailure> coder() {

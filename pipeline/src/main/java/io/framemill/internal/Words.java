@@ -55,9 +55,9 @@ public final class Words {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
-  /** Quotes a value from a user's file, cut to a length that fits a message. */
+  /** Quotes a value from a user's file, without secrets and cut to a length that fits a message. */
   public static String quoted(String value) {
-    String line = value.replaceAll("\\p{Cntrl}", " ");
+    String line = Secrets.removeFrom(value).replaceAll("\\p{Cntrl}", " ");
     return "'" + (line.length() > 120 ? line.substring(0, 117) + "..." : line) + "'";
   }
 

@@ -1,6 +1,7 @@
 package io.framemill.internal.beam;
 
 import io.framemill.internal.Reporter;
+import io.framemill.internal.Secrets;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.spi.Reason;
 import java.io.Closeable;
@@ -47,6 +48,7 @@ public record BeamReporter(Optional<Reporter> listener) implements Reporter {
 
   @Override
   public void note(String text) {
-    listener.ifPresentOrElse(local -> local.note(text), () -> LOG.info(text));
+    String shown = Secrets.removeFromMessage(text);
+    listener.ifPresentOrElse(local -> local.note(shown), () -> LOG.info(shown));
   }
 }

@@ -1,10 +1,10 @@
 package io.framemill.internal.cli;
 
 import io.framemill.UsageException;
+import io.framemill.internal.Secrets;
 import io.framemill.internal.Version;
 import io.framemill.internal.Words;
 import io.framemill.internal.plan.JobSpec;
-import io.framemill.internal.storage.Locations;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -57,11 +57,11 @@ public record Cli(PrintStream out, PrintStream err, Graph graph) {
       return dispatch(words);
     } catch (IOException | RuntimeException | VideoException | OutOfMemoryError | LinkageError e) {
       ErrorMessage error = ErrorMessage.of(e);
-      err.println("framemill: " + Locations.scrub(error.message()));
+      err.println("framemill: " + Secrets.removeFromMessage(error.message()));
       if (verbose) {
         StringWriter trace = new StringWriter();
         e.printStackTrace(new PrintWriter(trace));
-        err.print(Locations.scrub(trace.toString()));
+        err.print(Secrets.removeFromMessage(trace.toString()));
       }
       return error.status();
     }
@@ -121,7 +121,7 @@ public record Cli(PrintStream out, PrintStream err, Graph graph) {
   private UsageException unknownCommand(String word) {
     if (word.startsWith("-")) {
       return new UsageException(
-          "a command comes first, as in 'framemill run " + Locations.scrub(word) + "'");
+          "a command comes first, as in 'framemill run " + Secrets.removeFromMessage(word) + "'");
     }
     // picocli offers any name that shares two letters with the word.
     List<String> offered =

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Dataset;
-import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.util.List;
@@ -45,7 +44,7 @@ final class CommonFlags {
     if (s3Endpoint != null && !s3Endpoint.matches("https?://[\\w.:\\[\\]-]+[\\w./-]*")) {
       throw new UsageException(
           "--s3Endpoint must be a URL such as http://localhost:9000, not "
-              + Words.quoted(Locations.scrub(s3Endpoint)));
+              + Words.quoted(s3Endpoint));
     }
     return new Storage(gcsEndpoint, anonymous, s3Endpoint);
   }
@@ -90,7 +89,7 @@ final class CommonFlags {
     for (String word : otherWords) {
       if (!word.startsWith("--")) {
         throw new UsageException(
-            Words.quoted(Locations.scrub(word))
+            Words.quoted(word)
                 + " belongs to no flag; put specs and globs in quotes, as in --recipe='vjepa2"
                 + " clips=3'");
       }

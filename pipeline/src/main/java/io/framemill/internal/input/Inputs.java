@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
 import io.framemill.internal.Hashes;
 import io.framemill.internal.Json;
+import io.framemill.internal.Secrets;
 import io.framemill.internal.Sink;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
@@ -53,7 +54,9 @@ public final class Inputs {
           () -> admitted.size() == input.limit() && captions == null && images == null,
           listed -> {
             VideoRequest request =
-                captions == null ? listed : withCaption(listed, captions.next(listed));
+                captions == null
+                    ? listed
+                    : withCaption(listed, Secrets.removeFrom(captions.next(listed)));
             request = images == null ? request : withImage(request, root, images.next(listed));
             rows.incrementAndGet();
             if (input.limit() == Long.MAX_VALUE || isAmongFirst(input.limit(), request, admitted)) {

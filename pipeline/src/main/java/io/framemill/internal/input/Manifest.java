@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
 import io.framemill.internal.Hashes;
+import io.framemill.internal.Secrets;
 import io.framemill.internal.Sink;
 import io.framemill.internal.format.ParquetWithFiles;
 import io.framemill.internal.storage.FileInfo;
@@ -151,7 +152,7 @@ final class Manifest implements Tables.Headers {
     return TextFile.error(
         name,
         line,
-        Locations.scrub(origin(row) + cause)
+        Secrets.removeFromMessage(origin(row) + cause)
             + nested
                 .map(jq -> ". If its videos are nested, bring them out, as with --jq='" + jq + "'")
                 .orElse(""));
@@ -159,7 +160,7 @@ final class Manifest implements Tables.Headers {
 
   /** Starts a message about a row, which the user cannot see at its line if a filter made it. */
   private String origin(ObjectNode row) {
-    return filter == null ? "" : "--jq made " + Secrets.quoted(row) + ", but ";
+    return filter == null ? "" : "--jq made " + Tables.quoted(row) + ", but ";
   }
 
   private void note(String text) {

@@ -1,7 +1,7 @@
 package io.framemill.internal.input;
 
+import io.framemill.internal.Secrets;
 import io.framemill.internal.Words;
-import io.framemill.internal.storage.Locations;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -24,7 +24,7 @@ final class PassedOver {
 
   void add(long line, Supplier<String> text) {
     if (++count <= MAX_QUOTED) {
-      quoted.add("line " + line + " " + Words.quoted(Locations.scrub(text.get())));
+      quoted.add("line " + line + " " + Words.quoted(Secrets.removeFromMessage(text.get())));
     }
   }
 

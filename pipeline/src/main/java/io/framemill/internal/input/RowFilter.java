@@ -72,7 +72,7 @@ final class RowFilter {
    */
   List<ObjectNode> apply(JsonNode value) {
     if (values++ == 0) {
-      firstValue = Secrets.quoted(value);
+      firstValue = Tables.quoted(value);
     }
     List<JsonNode> results = new ArrayList<>();
     try {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
 import io.framemill.internal.Json;
+import io.framemill.internal.Secrets;
 import io.framemill.internal.Words;
 import io.framemill.internal.storage.Locations;
 import io.framemill.spi.Spec;
@@ -231,11 +232,12 @@ public final class RowMapper {
     String image = mapping.text(ColumnRole.IMAGE, row).map(resolve).orElse(null);
     String mask = mapping.text(ColumnRole.MASK, row).map(resolve).orElse(null);
     Optional<String> label = mapping.text(ColumnRole.LABEL, row).map(String::strip);
-    Secrets secrets = Secrets.of(Stream.concat(video.fetched.stream(), Stream.of(image, mask)));
+    RowSecrets secrets =
+        RowSecrets.of(Stream.concat(video.fetched.stream(), Stream.of(image, mask)));
     return new VideoRequest(
         mapping
             .text(ColumnRole.ID, row)
-            .map(id -> Locations.scrub(id) + video.idSuffix)
+            .map(id -> secrets.removeFromId(id) + video.idSuffix)
             .orElseGet(() -> video.name + suffix(start, end, params)),
         line,
         ++requests,
@@ -245,9 +247,13 @@ public final class RowMapper {
         params,
         image,
         mask,
-        label.orElse(null),
+        label.map(Secrets::removeFrom).orElse(null),
         label.flatMap(labels::numberOf).orElse(null),
-        mapping.value(ColumnRole.CAPTION, row).flatMap(TextLists::first).orElse(null),
+        mapping
+            .value(ColumnRole.CAPTION, row)
+            .flatMap(TextLists::first)
+            .map(Secrets::removeFrom)
+            .orElse(null),
         row.isEmpty() ? List.of() : List.of(Json.text(secrets.removeFrom(row))));
   }
 
@@ -258,10 +264,10 @@ public final class RowMapper {
       return mapping
           .text(ColumnRole.ID, row)
           .or(() -> mapping.text(ColumnRole.VIDEO, row))
-          .map(Secrets::removeSigned)
+          .map(Secrets::removeFromMessage)
           .orElseThrow(IllegalArgumentException::new);
     } catch (IllegalArgumentException e) {
-      return Secrets.removeSigned(Json.text(row));
+      return Secrets.removeFromMessage(Json.text(row));
     }
   }
 
@@ -276,7 +282,8 @@ public final class RowMapper {
 
   private static String resolve(String root, String path) {
     String location = Locations.resolve(root, VideoLocation.withoutAlias(path.strip()));
-    if (Secrets.looksSigned(path) && !Locations.isHttp(path.strip())) {
+    boolean signed = path.contains("?") && Secrets.hasCredential(path.substring(path.indexOf('?')));
+    if (signed && !Locations.isHttp(path.strip()) && !Locations.isNamed(location)) {
       throw new IllegalArgumentException(
           "a path with a signed query must be a whole http(s) URL; try"
               + " --columns='video=https://host/{video}'");

@@ -42,7 +42,7 @@ final class RowsWithoutVideo {
     if (ofFirstStrangeRow == null && !isConversation(row)) {
       ofFirstStrangeRow = error.get();
     }
-    passedOver.add(line, () -> Secrets.removeSigned(row.toString()));
+    passedOver.add(line, row::toString);
   }
 
   /** Returns whether a video's file is named under a key that is misspelled, or nested. */

@@ -54,12 +54,13 @@ final class SidecarRows implements Sink<VideoRequest> {
             found.location(),
             requireNonNullElse(input.videoRoot(), Locations.parent(file)),
             found.location().locations());
+    String shown = Locations.scrub(file);
     for (ObjectNode row :
         filter == null
             ? List.of(beside)
             : TextFile.atLine(
-                file, 1, () -> "--jq failed: ", () -> requireNonNull(filter).apply(beside))) {
-      requests.accept(TextFile.atLine(file, 1, () -> mapper.request(found.line(), row, video)));
+                shown, 1, () -> "--jq failed: ", () -> requireNonNull(filter).apply(beside))) {
+      requests.accept(TextFile.atLine(shown, 1, () -> mapper.request(found.line(), row, video)));
     }
   }
 

@@ -67,7 +67,7 @@ final class Sidecars {
 
   /** Returns where a video's file of some extension would be. */
   static String beside(VideoLocation video, String extension) {
-    return VideoLocation.stem(Locations.scrub(video.locations().get(0))) + "." + extension;
+    return VideoLocation.stem(Locations.withoutQuery(video.locations().get(0))) + "." + extension;
   }
 
   private Optional<TextFile> open(VideoLocation video, String extension) throws IOException {

@@ -3,6 +3,8 @@ package io.framemill.internal.input;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Json;
+import io.framemill.internal.Secrets;
+import io.framemill.internal.Words;
 import io.framemill.internal.format.ParquetInput;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
@@ -93,7 +95,7 @@ public final class Tables {
       return Json.object().set(ColumnRole.VIDEO.key(), value);
     }
     throw new IllegalArgumentException(
-        "a row must be an object, such as {\"video\": \"a.mp4\"}, not " + Secrets.quoted(value));
+        "a row must be an object, such as {\"video\": \"a.mp4\"}, not " + quoted(value));
   }
 
   static void readValues(
@@ -114,5 +116,10 @@ public final class Tables {
     } else {
       DelimitedTable.read(new TextFile(storage, file, charset, notes), headers, rows::accept);
     }
+  }
+
+  /** Quotes a row or a cell for a message. */
+  static String quoted(JsonNode value) {
+    return Words.quoted(Secrets.removeFromMessage(value.toString()));
   }
 }

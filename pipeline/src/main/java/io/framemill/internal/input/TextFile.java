@@ -4,6 +4,7 @@ import static java.nio.charset.CodingErrorAction.REPLACE;
 import static java.util.stream.Collectors.joining;
 
 import io.framemill.UsageException;
+import io.framemill.internal.Secrets;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
@@ -111,7 +112,7 @@ public final class TextFile {
     } catch (UsageException e) {
       throw e;
     } catch (IllegalArgumentException e) {
-      throw error(file, line, Locations.scrub(context.get() + e.getMessage()));
+      throw error(file, line, Secrets.removeFromMessage(context.get() + e.getMessage()));
     }
   }
 

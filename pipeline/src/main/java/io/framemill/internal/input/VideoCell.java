@@ -2,6 +2,7 @@ package io.framemill.internal.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.framemill.internal.Json;
+import io.framemill.internal.Secrets;
 import io.framemill.internal.Words;
 import java.util.List;
 import java.util.Optional;
@@ -82,7 +83,7 @@ final class VideoCell {
     }
     if (!value.isValueNode()) {
       throw new IllegalArgumentException(
-          "video must be a path or a list of paths, not " + Secrets.quoted(value));
+          "video must be a path or a list of paths, not " + Tables.quoted(value));
     }
     String text = value.asText().strip();
     boolean prefixed = text.startsWith(VideoLocation.LIST_PREFIX);
@@ -96,6 +97,6 @@ final class VideoCell {
                 () ->
                     new IllegalArgumentException(
                         "a list of images must be a JSON array, not "
-                            + Words.quoted(Secrets.removeSigned(text)))));
+                            + Words.quoted(Secrets.removeFromMessage(text)))));
   }
 }

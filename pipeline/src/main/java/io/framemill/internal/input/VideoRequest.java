@@ -5,6 +5,7 @@ import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNullElse;
 
 import io.framemill.UsageException;
+import io.framemill.internal.Secrets;
 import io.framemill.internal.Words;
 import io.framemill.internal.format.VideoMetadata;
 import io.framemill.internal.storage.Locations;
@@ -69,7 +70,8 @@ public record VideoRequest(
   public static VideoRequest single(String typed, @Nullable String id) {
     String location = Locations.absolute(VideoLocation.withoutAlias(typed));
     return whole(
-        requireNonNullElse(id, Locations.isNamed(location) ? location : Locations.name(location)),
+        requireNonNullElse(
+            id, Locations.isNamed(location) ? Locations.scrub(location) : Locations.name(location)),
         1,
         location);
   }
@@ -187,7 +189,7 @@ public record VideoRequest(
 
   /** Returns a failure of its video, with a message that names the file and holds no secret. */
   public VideoException named(VideoException failure) {
-    String cause = Locations.scrub(String.valueOf(failure.getMessage()));
+    String cause = Secrets.removeFromMessage(String.valueOf(failure.getMessage()));
     return new VideoException(failure.reason(), location.brief() + ": " + cause, failure);
   }
 

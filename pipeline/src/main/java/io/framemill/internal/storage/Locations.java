@@ -1,5 +1,6 @@
 package io.framemill.internal.storage;
 
+import io.framemill.internal.Secrets;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -10,8 +11,6 @@ public final class Locations {
       Pattern.compile(
           "(?i)(?!file)(https|" + String.join("|", Store.Provider.BY_SCHEME.keySet()) + ")://");
   private static final Pattern SCHEME = Pattern.compile("(?i)synthetic:|[a-z][a-z0-9+.-]+://");
-  private static final Pattern URL_SECRETS =
-      Pattern.compile("(?i)(https?://)(?:[^/@\\s\"]*+@)?([^?\\s\"]*+)(?:\\?[^\\s\"]*+)?");
 
   private static final Pattern HIDDEN = Pattern.compile("(^|/)\\.(?!\\./)");
 
@@ -95,12 +94,12 @@ public final class Locations {
   }
 
   public static String parent(String location) {
-    String path = scrub(location).replaceFirst("/+$", "");
+    String path = withoutQuery(location).replaceFirst("/+$", "");
     return path.substring(0, Math.max(Math.min(1, path.length()), path.lastIndexOf('/')));
   }
 
   public static String name(String location) {
-    String path = scrub(location).replaceFirst("/+$", "");
+    String path = scrub(withoutQuery(location)).replaceFirst("/+$", "");
     return path.substring(path.lastIndexOf('/') + 1);
   }
 
@@ -130,15 +129,11 @@ public final class Locations {
         : "";
   }
 
-  /** Returns a text without the queries and passwords of its URLs, which may grant access. */
-  public static String scrub(String text) {
-    if (!text.contains("://")) {
-      return text;
+  /** Returns a location without what may grant access to it, so that it can be shown or stored. */
+  public static String scrub(String location) {
+    if (isHttp(location)) {
+      return Secrets.removeFromFetched(withoutQuery(location), query(location));
     }
-    // A text that is one URL may have spaces in its path.
-    boolean oneUrl = isHttp(text) && text.contains("?");
-    return URL_SECRETS
-        .matcher(oneUrl ? text.substring(0, text.indexOf('?')) : text)
-        .replaceAll("$1$2");
+    return isLocal(location) || !location.contains("://") ? location : Secrets.removeFrom(location);
   }
 }

@@ -3,6 +3,7 @@ package io.framemill.internal.storage;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
+import io.framemill.internal.Secrets;
 import io.framemill.internal.Words;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -82,7 +83,7 @@ final class Retries {
       // Without the cause, whose text may hold a signed URL.
       throw isFault(failure)
           ? new IOException(
-              Locations.scrub(Words.cause(failure)) + " (tried " + ATTEMPTS + " times)")
+              Secrets.removeFromMessage(Words.cause(failure)) + " (tried " + ATTEMPTS + " times)")
           : failure;
     }
   }
