@@ -89,7 +89,7 @@ public final class SampleFrames
             });
     return Steps.spreadAndMap(
         "TakeShards",
-        spec.refresh() ? joinedByShard(shards) : shards,
+        spec.editsShards() ? joinedByShard(shards) : shards,
         spec.onCluster(),
         SerializableCoder.of(ShardPlan.class),
         (shard, out) -> out.accept(new ShardPlan(shard.getValue().open().get(0))));

@@ -23,6 +23,6 @@ public final class VideoBatch implements Serializable {
 
   /** Returns the ids of its videos. */
   public List<String> videoIds() {
-    return videos.stream().map(video -> video.request().id()).toList();
+    return videos.stream().filter(TrackedVideo::listed).map(video -> video.request().id()).toList();
   }
 }

@@ -101,7 +101,8 @@ class ArchivesTest extends GreyVideoJobs {
             ""));
     joined.write(tar("twice.y4m", grey(4)));
 
-    run(write("a.tar", joined.toByteArray())).expect(0, "5 ok, 1 failed", "only a link");
+    run(write("a.tar", joined.toByteArray()), Run.MAY_FAIL)
+        .expect(0, "5 ok, 1 failed", "only a link");
 
     assertThat(rows())
         .containsExactly(
@@ -126,15 +127,20 @@ class ArchivesTest extends GreyVideoJobs {
     Path list = Written.manifest(folder, "v/a b", "frames", "v/gone");
 
     for (String archive : List.of("stored.zip", "deflated.ZIP", "plain.tar")) {
-      run(list, "--videoRoot=" + folder.resolve(archive), "--videoExtensions=y4m", "--sidecars")
+      run(
+              list,
+              "--videoRoot=" + folder.resolve(archive),
+              "--videoExtensions=y4m",
+              "--sidecars",
+              Run.MAY_FAIL)
           .expect(0);
       assertThat(rows()).containsExactly("frames 0", "v/a b 1 beside");
       assertThat(written.statuses()).containsEntry("v/gone", "failed missing");
     }
-    run(folder.resolve("stored.zip/v")).expect(0);
+    run(folder.resolve("stored.zip/v"), Run.MAY_FAIL).expect(0);
     assertThat(rows()).containsExactly("a b.y4m 1");
     write("folder.zip/b.y4m", grey(2));
-    run(folder.resolve("folder.zip")).expect(0);
+    run(folder.resolve("folder.zip"), Run.MAY_FAIL).expect(0);
     assertThat(rows()).containsExactly("b.y4m 2");
   }
 
@@ -147,7 +153,7 @@ class ArchivesTest extends GreyVideoJobs {
     try (FakeS3 s3 = new FakeS3();
         FakeStorage web = new FakeStorage()) {
       s3.put("in/0.tar", tar(members));
-      run("s3://bkt/in/*.tar", s3.flag()).expect(0);
+      run("s3://bkt/in/*.tar", s3.flag(), Run.MAY_FAIL).expect(0);
       assertThat(rows()).containsExactly("0.tar/a b.y4m 1 one", "0.tar/b.y4m 2");
       // One least range at the start, and one behind the first ballast.
       assertThat(s3.bytesServed.get()).isBetween(256L << 10, 270L << 10);
@@ -155,13 +161,13 @@ class ArchivesTest extends GreyVideoJobs {
       web.put("v.zip", zip(STORED, Zip64Mode.Never, members));
       Path list = Written.manifest(folder, "a b.y4m");
       for (String root : List.of("gs://bkt/v.zip", web.url() + "/ranges/v.zip?sig=s3cret")) {
-        assertThat(run(list, "--videoRoot=" + root, web.flag()).expect(0).err())
+        assertThat(run(list, "--videoRoot=" + root, web.flag(), Run.MAY_FAIL).expect(0).err())
             .doesNotContain("s3cret");
         assertThat(rows()).containsExactly("a b.y4m 1");
         assertThat(written.ledger().toString()).doesNotContain("s3cret");
       }
       assertThat(web.bytesServed.get()).isLessThan(ballast.length / 4);
-      run(web.url() + "/whole/v.zip").expect(0, "cannot be read in ranges");
+      run(web.url() + "/whole/v.zip", Run.MAY_FAIL).expect(0, "cannot be read in ranges");
     }
   }
 
@@ -180,7 +186,7 @@ class ArchivesTest extends GreyVideoJobs {
     write("in/gzip.tar", FakeStorage.gzip(tar));
     write("in/json.tar", tar("a.y4m", grey(1), "b.y4m", grey(2), "b.json", "{oops"));
 
-    run(folder.resolve("in/*.tar")).expect(0);
+    run(folder.resolve("in/*.tar"), Run.MAY_FAIL).expect(0);
 
     assertThat(
             written.statuses().entrySet().stream()
@@ -200,7 +206,7 @@ class ArchivesTest extends GreyVideoJobs {
     for (String name : List.of("video", "header", "between", "text", "page", "gzip", "json")) {
       write("in/" + name + ".tar", tar);
     }
-    again(folder.resolve("in/*.tar")).expect(0, "14 videos: 14 ok");
+    again(folder.resolve("in/*.tar"), Run.MAY_FAIL).expect(0, "14 videos: 14 ok");
   }
 
   @Test
@@ -208,15 +214,15 @@ class ArchivesTest extends GreyVideoJobs {
     byte[] whole =
         tar("a.y4m", grey(1), "b.y4m", grey(2), "c.y4m", grey(3), "a.txt", "1", "b.txt", "2");
     Path tar = write("a.tar", Arrays.copyOf(whole, 4096));
-    run(tar).expect(0, "1 ok, 2 failed");
+    run(tar, Run.MAY_FAIL).expect(0, "1 ok, 2 failed");
     write("a.tar", whole);
-    again(tar).expect(0, "3 ok");
+    again(tar, Run.MAY_FAIL).expect(0, "3 ok");
 
     write("a.tar", Arrays.copyOf(whole, 2600));
-    again(tar, "--refresh").expect(1, "3 stale");
+    again(tar, "--refresh", Run.MAY_FAIL).expect(1, "3 stale");
     assertThat(rows()).containsExactly("a.tar/a.y4m 1 1", "a.tar/b.y4m 2 2", "a.tar/c.y4m 3");
 
-    run(write("b.tar", Arrays.copyOf(Arrays.copyOf(whole, 1024), 3 << 20)))
+    run(write("b.tar", Arrays.copyOf(Arrays.copyOf(whole, 1024), 3 << 20)), Run.MAY_FAIL)
         .expect(0, "1 ok, 1 failed", "at byte 1024, where only zeros follow");
   }
 
@@ -277,9 +283,9 @@ class ArchivesTest extends GreyVideoJobs {
             grey(3));
     Path cut = write("cut.zip", Arrays.copyOf(whole, 5000));
 
-    run(cut).expect(0, "3 videos: 2 ok, 1 failed", "cut off within 'c.y4m'");
+    run(cut, Run.MAY_FAIL).expect(0, "3 videos: 2 ok, 1 failed", "cut off within 'c.y4m'");
     assertThat(rows()).containsExactly("cut.zip/a.y4m 1", "cut.zip/b.y4m 2");
-    run(Written.manifest(folder, "cut.zip/b.y4m", "cut.zip/d.y4m")).expect(0);
+    run(Written.manifest(folder, "cut.zip/b.y4m", "cut.zip/d.y4m"), Run.MAY_FAIL).expect(0);
     assertThat(written.statuses())
         .isEqualTo(Map.of("cut.zip/b.y4m", "ok", "cut.zip/d.y4m", "failed truncated"));
   }
@@ -301,7 +307,7 @@ class ArchivesTest extends GreyVideoJobs {
         .order(LITTLE_ENDIAN)
         .putInt(new String(bytes, ISO_8859_1).lastIndexOf("PK\1\2") + field, value);
 
-    run(write("a.zip", bytes)).expect(0, cause);
+    run(write("a.zip", bytes), Run.MAY_FAIL).expect(0, cause);
     assertThat(written.statuses())
         .isEqualTo(Map.of("a.zip/good.y4m", "ok", "a.zip/bad.y4m", "failed " + reason));
   }
@@ -315,7 +321,7 @@ class ArchivesTest extends GreyVideoJobs {
     run(folder.resolve("in")).expect(2, "--input='" + folder + "/in/*.tar'");
     run(folder.resolve("in/*.tar")).expect(2, "there is no video in");
     run(folder.resolve("in/*.zip")).expect(2, "there is no video in");
-    run(Written.manifest(folder, "v.tgz/a.y4m"))
+    run(Written.manifest(folder, "v.tgz/a.y4m"), Run.MAY_FAIL)
         .expect(0, "unreadable", "v.tgz is a compressed tar");
   }
 

@@ -56,7 +56,7 @@ class CommandsTest {
             "{'video':'%s','caption':'<script>100%%s</script>'}"
                 .formatted(Run.SAMPLES.resolve("zoom.mp4")),
             "<b>.mp4");
-    Run.job(videos, folder.resolve("out"), Run.SMALL, flag).expect(0);
+    Run.job(videos, folder.resolve("out"), Run.SMALL, flag, Run.MAY_FAIL).expect(0);
     Run.of("inspect", folder.resolve("out"), "--html=" + folder.resolve("page.html"))
         .expect(0, "1 ok, 1 failed", "THWC 4x28x28x3", "median 5.0 s");
     String page = Files.readString(folder.resolve("page.html"));

@@ -12,6 +12,7 @@ import io.framemill.internal.clip.ClipReader;
 import io.framemill.internal.clip.DecodeReport;
 import io.framemill.internal.clip.Piece;
 import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.Outcome;
 import io.framemill.internal.dataset.Receipt;
 import io.framemill.internal.dataset.ShardWork;
@@ -100,7 +101,11 @@ class CommitTest {
     for (FileInfo file : job.ledger().writeShardList()) {
       outcomes.addAll(Storage.DEFAULT.read(file, Receipt.class).outcomes());
     }
-    job.ledger().finish(job.ledger().writeFile(0, 1, outcomes), pieces.size());
+    job.ledger()
+        .finish(
+            job.ledger().writeFile(0, 1, outcomes),
+            new Descriptor.LastRun(job.run(), pieces.size(), 0, 0, 0, 0),
+            QUIET);
     return written.verified();
   }
 

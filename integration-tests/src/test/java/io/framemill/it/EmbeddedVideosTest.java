@@ -26,7 +26,8 @@ class EmbeddedVideosTest extends GreyVideoJobs {
     }
     write("hub-2.parquet", "half a download".getBytes(UTF_8));
 
-    run(folder.resolve("hub-*.parquet"), flag).expect(0, "8 ok, 1 failed", "no whole Parquet file");
+    run(folder.resolve("hub-*.parquet"), flag, Run.MAY_FAIL)
+        .expect(0, "8 ok, 1 failed", "no whole Parquet file");
 
     assertThat(rows())
         .containsExactly(
@@ -41,7 +42,7 @@ class EmbeddedVideosTest extends GreyVideoJobs {
     assertThat(written.rows().get(0).header().video().annotations())
         .containsExactly("{\"video\":{\"bytes\":null,\"path\":\"clip.y4m\"},\"caption\":\"1\"}");
     Files.setLastModifiedTime(folder.resolve("hub-0.parquet"), FileTime.fromMillis(0));
-    again(folder.resolve("hub-*.parquet")).expect(0, "8 videos already written");
+    again(folder.resolve("hub-*.parquet"), Run.MAY_FAIL).expect(0, "8 videos already written");
   }
 
   @Test

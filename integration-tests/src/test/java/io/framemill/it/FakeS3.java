@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -28,7 +30,10 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -72,11 +77,16 @@ final class FakeS3 implements AutoCloseable {
   /** Runs after each change to the objects, and before any other. */
   volatile Runnable afterChange = () -> {};
 
+  /** Runs with an object's key just before it is written whole, while other requests are served. */
+  volatile Consumer<String> beforeWrite = key -> {};
+
+  private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server =
       HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
   FakeS3() throws IOException {
     server.createContext("/", this::handle);
+    server.setExecutor(threads);
     server.start();
   }
 
@@ -100,6 +110,16 @@ final class FakeS3 implements AutoCloseable {
     objects.put(key, new Stored(bytes, '"' + md5(bytes) + '"', ""));
   }
 
+  /** Writes some objects into a new folder under another, and returns the new one. */
+  static Path restore(Map<String, Stored> state, Path parent) throws IOException {
+    Path root = Files.createTempDirectory(parent, "killed");
+    for (Map.Entry<String, Stored> file : state.entrySet()) {
+      Files.createDirectories(root.resolve(file.getKey()).getParent());
+      Files.write(root.resolve(file.getKey()), file.getValue().bytes());
+    }
+    return root;
+  }
+
   void fail(String request, int status, String code) {
     faults.add(new Fault(request, status, code, false));
   }
@@ -119,6 +139,9 @@ final class FakeS3 implements AutoCloseable {
       String query = requireNonNullElse(exchange.getRequestURI().getRawQuery(), "");
       byte[] body = exchange.getRequestBody().readAllBytes();
       String request = exchange.getRequestMethod() + " " + key + "?" + query;
+      if (exchange.getRequestMethod().equals("PUT") && query.isEmpty()) {
+        beforeWrite.accept(key);
+      }
       Fault fault =
           faults.stream().filter(one -> request.matches(one.request)).findFirst().orElse(null);
       Answer answer = Answer.error(404, "NoSuchBucket");
@@ -137,7 +160,8 @@ final class FakeS3 implements AutoCloseable {
     }
   }
 
-  private Answer answer(HttpExchange exchange, String key, Map<String, String> query, byte[] body) {
+  private synchronized Answer answer(
+      HttpExchange exchange, String key, Map<String, String> query, byte[] body) {
     String method = exchange.getRequestMethod();
     String mark = requireNonNullElse(exchange.getRequestHeaders().getFirst(MARK), "");
     if (method.equals("PUT")
@@ -267,5 +291,6 @@ final class FakeS3 implements AutoCloseable {
   @Override
   public void close() {
     server.stop(0);
+    threads.shutdownNow();
   }
 }

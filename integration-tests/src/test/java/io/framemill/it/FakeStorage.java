@@ -30,6 +30,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
@@ -58,6 +59,11 @@ final class FakeStorage implements AutoCloseable {
 
   /** What the next downloads of an object get instead: a status, or {@link #CUT}. */
   final Map<String, Queue<Integer>> faults = new ConcurrentHashMap<>();
+
+  volatile boolean ignoresConditions;
+
+  /** Runs with an object's name just before an upload of it is completed. */
+  volatile Consumer<String> beforeWrite = name -> {};
 
   /** The objects whose {@code Content-Encoding} is gzip. */
   private final Set<String> zipped = ConcurrentHashMap.newKeySet();
@@ -255,12 +261,18 @@ final class FakeStorage implements AutoCloseable {
     if (exchange.getRequestHeaders().getFirst("Content-Range").endsWith("/*")) {
       exchange.getResponseHeaders().set("Range", "bytes=0-" + (upload.bytes.size() - 1));
       exchange.sendResponseHeaders(308, -1);
-    } else if (upload.onlyIfAbsent && objects.containsKey(upload.name)) {
-      error(exchange, 412);
-    } else {
-      put(upload.name, uploads.remove(query.get("upload_id")).bytes.toByteArray());
-      json(exchange, 200, describe(upload.name));
+      return;
     }
+    beforeWrite.accept(upload.name);
+    Stored stored = new Stored(upload.bytes.toByteArray(), generations.incrementAndGet());
+    if (!upload.onlyIfAbsent || ignoresConditions) {
+      objects.put(upload.name, stored);
+    } else if (objects.putIfAbsent(upload.name, stored) != null) {
+      error(exchange, 412);
+      return;
+    }
+    uploads.remove(query.get("upload_id"));
+    json(exchange, 200, describe(upload.name));
   }
 
   /** Beam asks in a batch whether files are staged already. None is. */

@@ -115,7 +115,7 @@ class HttpTest {
         });
     Path out = folder.resolve("out");
     Path videos = Written.manifest(folder, url + "/a?sig=1", url + "/b");
-    Run.job(videos, out, Run.SMALL, "--videoExtensions=mp4,mkv").expect(0);
+    Run.job(videos, out, Run.SMALL, "--videoExtensions=mp4,mkv", Run.MAY_FAIL).expect(0);
     assertThat(Written.at(out).statuses())
         .isEqualTo(Map.of(url + "/a", "ok", url + "/b", "failed io"));
   }

@@ -66,12 +66,13 @@ class JobTest {
             Run.VIDEOS.resolve("special/turned-90.mp4"),
             Run.VIDEOS.resolve("damaged/noise-h264.mp4"));
     Object[] flags = {"--recipe=" + recipe, "--maxRecordMiB=1"};
-    Written fused = run("fused", videos, flags);
-    Written staged = run("staged", videos, flags, "--fuse=false", "--runner=DirectRunner");
+    Written fused = run("fused", videos, flags, Run.MAY_FAIL);
+    Written staged =
+        run("staged", videos, flags, "--fuse=false", "--runner=DirectRunner", Run.MAY_FAIL);
     assertThat(fused.digest())
         .isNotEmpty()
         .isEqualTo(staged.digest())
-        .isEqualTo(run("isolated", videos, flags, "--isolate").digest());
+        .isEqualTo(run("isolated", videos, flags, "--isolate", Run.MAY_FAIL).digest());
     assertThat(staged.statuses()).isEqualTo(fused.statuses());
   }
 
@@ -180,7 +181,8 @@ class JobTest {
         run(
             "out",
             Written.manifest(folder, TINY + 7, TINY + 8, TINY + 9, "trap://neighbour/0"),
-            "--sampler=wild");
+            "--sampler=wild",
+            Run.MAY_FAIL);
     assertThat(written.ledger().values().stream().map(line -> line.reason() + " " + line.message()))
         .satisfiesExactly(
             line ->
@@ -237,10 +239,13 @@ class JobTest {
     Path armed = Files.createFile(folder.resolve("armed"));
     Path videos =
         Written.manifest(folder, "trap://hang/-1" + armed, "trap://hang/0" + armed, TINY + 9);
-    assertThat(run("out", videos, Run.SMALL, "--videoTimeoutSeconds=2").statuses().values())
+    assertThat(
+            run("out", videos, Run.SMALL, "--videoTimeoutSeconds=2", Run.MAY_FAIL)
+                .statuses()
+                .values())
         .containsExactlyInAnyOrder("failed timeout", "failed timeout", "ok");
     Files.delete(armed);
-    assertThat(run("out", videos, Run.SMALL).statuses().values()).containsOnly("ok");
+    assertThat(run("out", videos, Run.SMALL, Run.MAY_FAIL).statuses().values()).containsOnly("ok");
   }
 
   @Test

@@ -49,12 +49,12 @@ class ManifestRowsTest {
     Path videos = Written.manifest(folder, "a", "b.avi", "synthetic:black?frames=4");
     Path out = folder.resolve("out");
     Object[] flags = {Run.SMALL, "--videoExtensions=.mp4, mkv"};
-    Run.job(videos, out, flags).expect(0, "nor one that ends in .mp4, .mkv");
+    Run.job(videos, out, flags, Run.MAY_FAIL).expect(0, "nor one that ends in .mp4, .mkv");
     Files.copy(Run.SAMPLES.resolve("zoom.mp4"), folder.resolve("a.mkv"));
     Files.copy(Run.SAMPLES.resolve("zoom.mp4"), folder.resolve("b.mp4"));
-    Run.job(videos, out, flags).expect(0, "3 videos: 3 ok");
+    Run.job(videos, out, flags, Run.MAY_FAIL).expect(0, "3 videos: 3 ok");
     assertThat(Written.at(out).ledger().get("a").source()).isEqualTo(folder + "/a.mkv");
-    Run.job(videos, out, flags, "--isolate").expect(0, "3 videos already written");
+    Run.job(videos, out, flags, "--isolate", Run.MAY_FAIL).expect(0, "3 videos already written");
   }
 
   @Test

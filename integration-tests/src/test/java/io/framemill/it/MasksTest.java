@@ -120,7 +120,7 @@ class MasksTest {
     String row = "{'id':'%1$s','mask':'%1$s','video':'synthetic:noise?height=1&width=2&frames=2'}";
     Path videos =
         Written.manifest(folder, expected.keySet().stream().map(row::formatted).toArray());
-    assertThat(run("out", videos, "--recipe=sam3 size=4").ledger())
+    assertThat(run("out", videos, "--recipe=sam3 size=4", Run.MAY_FAIL).ledger())
         .hasSameSizeAs(expected)
         .allSatisfy(
             (id, line) ->

@@ -2,6 +2,7 @@ package io.framemill.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.storage.FileInfo;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -93,6 +94,36 @@ class OverwriteTest {
     assertThat(written.shards()).doesNotContainAnyElementsOf(finished);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"--overwrite", "--prune"})
+  void aDatasetThatIsTheInputIsNotRemoved(String flag) throws IOException {
+    Object[] tars = {"--sampler=first-frame", "--encoding=mp4", "--format=webdataset"};
+    Run.job(Run.SAMPLES, out, tars, "--overwrite").expect(0);
+    List<FileInfo> shards = written.shards();
+    Path link = Files.createSymbolicLink(folder.resolve("link"), out.resolve("data"));
+    Path list = Written.manifest(folder, "link/" + shards.get(0).name() + "/a.mp4");
+    String ledger = written.dataset().list(Dataset.Folder.VIDEOS).get(0).location();
+
+    for (Object input : List.of(out + "/data/*.tar", link + "/*.tar", list, ledger)) {
+      Run.job(input, out, tars, flag).expect(2, "could remove its own input");
+    }
+    assertThat(written.verified().shards()).isEqualTo(shards);
+
+    Path copy = Files.copy(Path.of(shards.get(0).location()), folder.resolve(shards.get(0).name()));
+    Run.job(copy, out, tars, flag).expect(0, "1 video: 1 ok");
+  }
+
+  @Test
+  void namesWithoutTheirExtensionsAreNotTakenForADoomedJob() throws IOException {
+    for (int n = 0; n < 120; n++) {
+      Files.write(folder.resolve("v" + n + ".y4m"), Packed.grey(1));
+    }
+    Path list = Written.manifest(folder, IntStream.range(0, 120).mapToObj(n -> "v" + n).toArray());
+
+    Run.job(list, out, "--sampler=first-frame", "--videoExtensions=mkv,y4m", "--overwrite")
+        .expect(0, "120 videos: 120 ok");
+  }
+
   @Test
   void theCardFollowsTheFormatAndNeverReplacesAUsersReadme() throws IOException {
     Path readme = out.resolve("README.md");
@@ -114,11 +145,11 @@ class OverwriteTest {
     Path knot = Files.createSymbolicLink(videos.resolve("knot"), Path.of("knot"));
     Run.job(videos, out, Run.SMALL, "--overwrite", "--maxFailedFraction=0.9")
         .expect(1, "nothing was removed", "knot cannot be listed");
-    Run.job(videos, out, Run.SMALL).expect(0, "4 ok, 1 failed");
+    Run.job(videos, out, Run.SMALL, Run.MAY_FAIL).expect(0, "4 ok, 1 failed");
 
     Files.delete(knot);
     Files.copy(Run.SAMPLES.resolve("zoom.mp4"), Files.createDirectory(knot).resolve("b.mp4"));
-    Run.job(videos, out, Run.SMALL).expect(0, "5 videos: 5 ok");
+    Run.job(videos, out, Run.SMALL, Run.MAY_FAIL).expect(0, "5 videos: 5 ok");
     written.verified();
   }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.framemill.internal.dataset.Dataset;
-import io.framemill.internal.format.Column;
 import io.framemill.internal.storage.FileInfo;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +11,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -51,21 +49,10 @@ class RefreshTest {
     return Run.job(Written.manifest(folder, rows.toArray()), out, DENSE, flags);
   }
 
-  /** Returns every column of every row, in the order of their ids. */
-  private static List<String> contents(Written dataset) throws IOException {
-    return dataset.rows().stream()
-        .map(
-            row ->
-                Arrays.stream(Column.values()).map(column -> column.values(row)).toList()
-                    + " "
-                    + Arrays.hashCode(row.pixels()))
-        .toList();
-  }
-
   private void assertIsAsIfNew(Object... flags) throws IOException {
     Path fresh = Files.createTempDirectory(folder, "fresh");
     Run.job(folder.resolve("videos.jsonl"), fresh, DENSE, flags).expect(0);
-    assertThat(contents(written.verified())).isEqualTo(contents(Written.at(fresh)));
+    assertThat(written.verified().contents()).isEqualTo(Written.at(fresh).contents());
     assertThat(written.statuses()).isEqualTo(Written.at(fresh).statuses());
   }
 
@@ -80,7 +67,7 @@ class RefreshTest {
     Path armed = folder.resolve("armed");
     Function<String, List<String>> rows =
         text -> List.of("a.mp4", trap("long", "throw/-1" + armed, text));
-    run(rows.apply(",'caption':'old'"), flag).expect(0);
+    run(rows.apply(",'caption':'old','label':null"), flag).expect(0);
     List<FileInfo> before = written.shards();
     List<String> concerned = written.ledger().get("long").shards();
     Map<String, String> checksums = checksums();
@@ -101,7 +88,8 @@ class RefreshTest {
     Files.delete(armed);
     assertIsAsIfNew(flag);
 
-    run(rows.apply(",'caption':'old'"), flag, "--refresh").expect(0, "2 ok");
+    run(rows.apply(",'caption':'old'"), flag, "--refresh").expect(1, "that gave its label");
+    run(rows.apply(",'caption':'old','label':null"), flag, "--refresh").expect(0, "2 ok");
     assertThat(checksums()).as("copying changes nothing but the text").isEqualTo(checksums);
   }
 
@@ -173,17 +161,38 @@ class RefreshTest {
   @Test
   void aLongVideoWithAFailedPieceKeepsNoOldRowsAmongItsNewOnes() throws IOException {
     Path armed = folder.resolve("armed");
-    run(List.of(trap("long", "damage/35" + armed, ""))).expect(0);
+    run(List.of(trap("long", "damage/35" + armed, "")), Run.MAY_FAIL).expect(0);
     Files.createFile(armed);
 
-    run(List.of(trap("long", "damage/35" + armed, ",'start':1")), "--refresh")
+    run(List.of(trap("long", "damage/35" + armed, ",'start':1")), "--refresh", Run.MAY_FAIL)
         .expect(0, "1 partial");
     assertThat(written.verified().rows())
         .isNotEmpty()
         .allMatch(row -> row.header().frameIndices()[0] > 35);
 
     Files.delete(armed);
-    run(List.of(trap("long", "damage/35" + armed, ",'start':1")), "--retryFailed").expect(0);
+    run(List.of(trap("long", "damage/35" + armed, ",'start':1")), "--retryFailed", Run.MAY_FAIL)
+        .expect(0);
+    assertIsAsIfNew();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--fuse=true", "--fuse=false"})
+  void aLongVideoKeepsTheRowsOfAPieceWhoseFailureMayPass(String flag) throws IOException {
+    Path armed = folder.resolve("armed");
+    run(List.of(trap("long", "io/35" + armed, ""))).expect(0);
+    Files.createFile(armed);
+    List<String> later = List.of(trap("long", "io/35" + armed, ",'start':1"));
+
+    run(later, flag, "--refresh").expect(1, "1 stale", "the cable came loose");
+    assertThat(written.verified().rows())
+        .extracting(row -> row.header().position().clip())
+        .contains(0)
+        .doesNotHaveDuplicates();
+
+    Files.delete(armed);
+    run(later).expect(1, "1 stale");
+    run(later, flag, "--refresh").expect(0);
     assertIsAsIfNew();
   }
 
@@ -217,7 +226,7 @@ class RefreshTest {
     List<String> fresh;
     try (FakeS3 s3 = new FakeS3()) {
       Run.job(Written.manifest(folder, rows.apply("")), "s3://bkt/out", DENSE, s3.flag()).expect(0);
-      old = contents(s3.dataset("out"));
+      old = s3.dataset("out").contents();
 
       s3.afterChange = () -> states.add(new TreeMap<>(s3.objects));
       Run.job(
@@ -227,7 +236,7 @@ class RefreshTest {
               s3.flag(),
               "--refresh")
           .expect(0);
-      fresh = contents(s3.dataset("out").verified());
+      fresh = s3.dataset("out").verified().contents();
     }
     UnaryOperator<String> id = row -> row.substring(0, row.indexOf(']'));
     List<String> lasting =
@@ -241,26 +250,17 @@ class RefreshTest {
           state.entrySet().stream()
               .filter(file -> file.getKey().matches(".*/(data|plans|receipts)/.*"))
               .toList())) {
-        Written killed = restore(state);
-        List<String> found = contents(killed);
+        Written killed = Written.at(FakeS3.restore(state, folder).resolve("out"));
+        List<String> found = killed.contents();
         assertThat(found).allMatch(row -> old.contains(row) || fresh.contains(row));
         assertThat(found.stream().map(id)).doesNotHaveDuplicates().containsAll(lasting);
 
         Run.job(folder.resolve("videos.jsonl"), killed.dataset().root(), DENSE, "--refresh")
             .expect(0, "3 videos: 3 ok");
-        assertThat(contents(killed.verified())).isEqualTo(fresh);
+        assertThat(killed.verified().contents()).isEqualTo(fresh);
       }
     }
     assertThat(seen).hasSizeGreaterThan(10);
-  }
-
-  private Written restore(Map<String, FakeS3.Stored> state) throws IOException {
-    Path root = Files.createTempDirectory(folder, "killed");
-    for (Map.Entry<String, FakeS3.Stored> file : state.entrySet()) {
-      Files.createDirectories(root.resolve(file.getKey()).getParent());
-      Files.write(root.resolve(file.getKey()), file.getValue().bytes());
-    }
-    return Written.at(root.resolve("out"));
   }
 
   @Test
@@ -310,6 +310,7 @@ class RefreshTest {
     Files.setLastModifiedTime(
         folder.resolve("b.mp4"), Files.getLastModifiedTime(folder.resolve("a.mp4")));
     run(List.of("{'id':'v','video':'a.mp4'}")).expect(0);
+    Files.delete(folder.resolve("a.mp4"));
     run(List.of("{'id':'v','video':'b.mp4'}"), "--refresh").expect(0, "new frames for 1 video");
   }
 

@@ -10,7 +10,6 @@ import io.framemill.internal.clip.Estimate;
 import io.framemill.internal.clip.Fingerprint;
 import io.framemill.internal.clip.Piece;
 import io.framemill.internal.dataset.Dataset;
-import io.framemill.internal.dataset.DatasetLock;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.History;
 import io.framemill.internal.dataset.LedgerLine;
@@ -79,11 +78,12 @@ class ResumeTest {
 
   @Test
   void addsOnlyWhatIsMissingAndKeepsWhatIsNoLongerListed() throws IOException {
-    run(List.of("a.mp4", "c.mp4")).expect(0);
+    run(List.of("a.mp4", "c.mp4"), Run.MAY_FAIL).expect(0);
     List<FileInfo> first = written.shards();
     Files.copy(folder.resolve("b.mp4"), folder.resolve("c.mp4"));
-    run(List.of("b.mp4", "c.mp4"), "--shardMiB=1").expect(0);
-    run(List.of("a.mp4", "b.mp4")).expect(0, "Plan: 0 videos", "2 videos already written");
+    run(List.of("b.mp4", "c.mp4"), "--shardMiB=1", Run.MAY_FAIL).expect(0);
+    run(List.of("a.mp4", "b.mp4"), Run.MAY_FAIL)
+        .expect(0, "Plan: 0 videos", "2 videos already written");
     assertThat(written.verified().statuses())
         .isEqualTo(Map.of("a.mp4", "ok", "b.mp4", "ok", "c.mp4", "ok"));
     assertThat(written.shards()).containsAll(first);
@@ -96,13 +96,13 @@ class ResumeTest {
         List.of(
             "{'id':'io','video':'trap://io/-1" + armed + "'}",
             "{'id':'damaged','video':'trap://damage/-1" + armed + "'}");
-    run(videos).expect(0);
+    run(videos, Run.MAY_FAIL).expect(0);
     Files.delete(armed);
     run(videos, "--maxFailedFraction=0.1").expect(1, "1 of 2 videos failed");
     assertThat(written.verified().statuses())
         .isEqualTo(Map.of("io", "ok", "damaged", "failed damaged"));
     run(videos.subList(0, 1), "--maxFailedFraction=0.1").expect(0);
-    run(videos, "--retryFailed").expect(0);
+    run(videos, "--retryFailed", Run.MAY_FAIL).expect(0);
     assertThat(written.verified().statuses().values()).containsOnly("ok");
   }
 
@@ -110,15 +110,15 @@ class ResumeTest {
   @ValueSource(strings = {"io", "damage"})
   void aLongVideoWithAFailedPieceIsPartialUntilThatPieceIsWritten(String trap) throws IOException {
     List<String> videos = List.of("{'id':'long','video':'trap://" + trap + "/69" + armed + "'}");
-    run(videos).expect(0);
+    run(videos, Run.MAY_FAIL).expect(0);
     assertThat(written.verified().ledger().get("long").status())
         .isEqualTo(LedgerLine.Status.PARTIAL);
     assertThat(written.rows()).hasSizeBetween(1, 7);
     Files.delete(armed);
-    run(videos).expect(0);
+    run(videos, Run.MAY_FAIL).expect(0);
     assertThat(written.verified().statuses().get("long"))
         .isEqualTo(trap.equals("io") ? "ok" : "partial damaged");
-    run(videos, "--retryFailed").expect(0);
+    run(videos, "--retryFailed", Run.MAY_FAIL).expect(0);
     assertThat(written.verified().rows())
         .extracting(row -> row.header().position().clip())
         .containsExactly(0, 1, 2, 3, 4, 5, 6, 7);
@@ -151,11 +151,11 @@ class ResumeTest {
   @Test
   void theRemovedRowsOfAPartialVideoAreMadeAgain() throws IOException {
     List<String> videos = List.of("trap://damage/69");
-    run(videos).expect(0);
-    run(videos).expect(0);
+    run(videos, Run.MAY_FAIL).expect(0);
+    run(videos, Run.MAY_FAIL).expect(0);
     List<String> rows = written.digest();
     written.dataset().remove(Dataset.Folder.DATA, name -> true);
-    run(videos).expect(0, "1 partial");
+    run(videos, Run.MAY_FAIL).expect(0, "1 partial");
     assertThat(written.verified().digest()).isEqualTo(rows);
   }
 
@@ -176,7 +176,7 @@ class ResumeTest {
 
   @Test
   void aBusyFolderIsRefused() throws IOException {
-    try (Closeable lock = DatasetLock.acquire(written.dataset())) {
+    try (Closeable lock = written.dataset().lock()) {
       run(List.of("a.mp4")).expect(2, "another run is writing");
     }
   }
@@ -217,17 +217,17 @@ class ResumeTest {
   void aRunThatLearnsNothingLeavesThePlansAndTheLedgerAndStillJudges() throws IOException {
     List<String> videos =
         List.of("a.mp4", "b.mp4", "gone.mp4", "trap://damage/69", "synthetic:black?frames=0");
-    run(videos).expect(0);
+    run(videos, Run.MAY_FAIL).expect(0);
     lengthen(folder.resolve("b.mp4"));
-    run(videos).expect(1, "1 video changed");
+    run(videos, Run.MAY_FAIL).expect(1, "1 video changed");
     Descriptor before = written.dataset().descriptor().orElseThrow();
     List<FileInfo> plans = written.dataset().list(Dataset.Folder.PLANS);
     List<FileInfo> ledger = written.dataset().list(Dataset.Folder.VIDEOS);
 
     List<String> reversed = new ArrayList<>(videos);
     Collections.reverse(reversed);
-    String plan = run(reversed).expect(1, "1 video changed", "1 ok").err();
-    assertThat(run(reversed).expect(1).err()).isEqualTo(plan);
+    String plan = run(reversed, Run.MAY_FAIL).expect(1, "1 video changed", "1 ok").err();
+    assertThat(run(reversed, Run.MAY_FAIL).expect(1).err()).isEqualTo(plan);
     assertThat(written.verified().dataset().list(Dataset.Folder.PLANS)).isEqualTo(plans);
     assertThat(written.dataset().list(Dataset.Folder.VIDEOS)).isEqualTo(ledger);
     assertThat(written.dataset().descriptor().orElseThrow())
@@ -258,13 +258,14 @@ class ResumeTest {
     Path still = Files.write(folder.resolve("still.png"), png);
     Path videos =
         Written.manifest(folder, "images", "{'video':'a.mp4','image':'still.png'}", "late.mp4");
-    Supplier<Run> again = () -> Run.job(videos, out, "--sampler=first-frame");
+    Supplier<Run> again = () -> Run.job(videos, out, "--sampler=first-frame", Run.MAY_FAIL);
     again.get().expect(0, "2 ok, 1 failed");
     Path plan = Path.of(written.dataset().list(Dataset.Folder.PLANS).get(0).location());
     byte[] sound = Files.readAllBytes(plan);
     Files.writeString(plan, "{\"outcomes\":[{");
     again.get().expect(0, "2 videos already written; left out: 1 missing");
-    Run.job(videos, out, "--sampler=first-frame", "--retryFailed").expect(1, plan + " is damaged");
+    Run.job(videos, out, "--sampler=first-frame", "--retryFailed", Run.MAY_FAIL)
+        .expect(1, plan + " is damaged");
     Files.write(plan, sound);
     for (Path file : List.of(first, still)) {
       lengthen(file);
@@ -292,7 +293,11 @@ class ResumeTest {
         quiet);
     ShardPacker.pack(job, 0, 1, planned);
     job.ledger().writeShardList();
-    job.ledger().finish(job.ledger().writeFile(0, 1, planned.get(0).outcomes()), 1);
+    job.ledger()
+        .finish(
+            job.ledger().writeFile(0, 1, planned.get(0).outcomes()),
+            new Descriptor.LastRun(job.run(), 1, 1, 0, 0, 0),
+            quiet);
     assertThat(written.verified().statuses()).containsEntry("a.mp4", "failed missing");
     Files.move(away, folder.resolve("a.mp4"));
     run(List.of("a.mp4")).expect(0, "1 ok");
@@ -304,7 +309,7 @@ class ResumeTest {
         new Piece(
             VideoRequest.single("/a.mp4", null),
             Fingerprint.NONE,
-            new Estimate("", 2, null, 2, 2, true, 2, 0, null, null),
+            new Estimate("", "", 2, null, 2, 2, true, 2, 0, null, null),
             ClipSet.first(2));
     List<Piece> pieces = video.split(2);
     List<Outcome> outcomes =

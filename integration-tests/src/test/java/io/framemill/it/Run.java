@@ -28,6 +28,10 @@ record Run(int status, String out, String err) {
   static final Path SAMPLES = ROOT.resolve("samples");
   static final Path VIDEOS = ROOT.resolve("plugins/src/test/resources/videos");
   static final String SMALL = "--recipe=vjepa2 frames=4 crop=28";
+
+  /** For a job in which many videos are meant to fail. It turns other guards off too. */
+  static final String MAY_FAIL = "--maxFailedFraction=1";
+
   static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
   static List<String> words(Object... words) {
@@ -51,15 +55,14 @@ record Run(int status, String out, String err) {
     return new Run(status, out.toString(UTF_8), err.toString(UTF_8));
   }
 
-  /** Runs a job that tolerates failed videos, with the DirectRunner's own checks on. */
+  /** Runs a job with the default guards, and with the DirectRunner's own checks on. */
   static Run job(Object input, Object output, Object... flags) {
     boolean direct = words(flags).stream().noneMatch(flag -> flag.startsWith("--runner"));
     Object[] checks =
         direct
             ? new Object[] {"--enforceImmutability=true", "--enforceEncodability=true"}
             : new Object[0];
-    return of(
-        "run", "--input=" + input, "--output=" + output, "--maxFailedFraction=1", checks, flags);
+    return of("run", "--input=" + input, "--output=" + output, checks, flags);
   }
 
   static Run process(ProcessBuilder command) throws IOException, InterruptedException {

@@ -78,23 +78,17 @@ class S3Test {
 
   @ParameterizedTest
   @ValueSource(strings = {"PUT", "POST"})
-  void aServerThatIgnoresTheConditionIsFoundOut(String method) throws IOException {
+  void aServerThatIgnoresTheConditionIsRefusedOnEveryRunner(String method) throws IOException {
     s3.unconditional = Set.of(method);
+    Object[] cluster = {
+      "--runner=FlinkRunner", "--flinkMaster=127.0.0.1:" + Run.freePort(), "--parallelism=1"
+    };
 
-    Run.job(
-            "s3://bkt/in",
-            "s3://bkt/out",
-            Run.SMALL,
-            s3.flag(),
-            "--runner=FlinkRunner",
-            "--flinkMaster=127.0.0.1:" + Run.freePort(),
-            "--parallelism=1")
-        .expect(2, "ignores If-None-Match", "could double rows");
-    assertThat(s3.objects).containsOnlyKeys("in/a.mp4");
-
-    Run.job("s3://bkt/in", "s3://bkt/out", Run.SMALL, s3.flag())
-        .expect(0, "Warning: the server of s3://bkt/out ignores If-None-Match");
-    assertThat(s3.dataset("out").verified().rows()).hasSize(1);
+    for (Object[] runner : List.of(cluster, new Object[0])) {
+      Run.job("s3://bkt/in", "s3://bkt/out", Run.SMALL, s3.flag(), runner)
+          .expect(2, "ignores conditional writes", "could double rows");
+      assertThat(s3.objects).containsOnlyKeys("in/a.mp4");
+    }
   }
 
   @Test
@@ -113,7 +107,7 @@ class S3Test {
 
   @Test
   void refusalsNameTheirCauseAndTheWayOut() throws IOException {
-    Run.job("s3://bkt/in", "s3://other/out", Run.SMALL, s3.flag())
+    Run.job("s3://bkt/in", "s3://other/out", Run.SMALL, s3.flag(), Run.MAY_FAIL)
         .expect(1, "s3://other/out", "NoSuchBucket; create the bucket");
     Run.job("s3://bkt/in", folder, Run.SMALL, "--s3Endpoint=localhost:9000")
         .expect(2, "--s3Endpoint must be a URL");
@@ -123,7 +117,8 @@ class S3Test {
     s3.put("in/cold.mp4", new byte[1]);
     s3.fail("GET in/cold.mp4.*", 403, "InvalidObjectState");
     Path list = Written.manifest(folder, "s3://bkt/in/cold.mp4", "s3://bkt/in/gone.mp4");
-    Run.job(list, folder.resolve("out"), Run.SMALL, s3.flag()).expect(0, "restore it first");
+    Run.job(list, folder.resolve("out"), Run.SMALL, s3.flag(), Run.MAY_FAIL)
+        .expect(0, "restore it first");
     assertThat(Written.at(folder.resolve("out")).statuses().values())
         .containsExactlyInAnyOrder("failed io", "failed missing");
   }

@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -63,7 +64,8 @@ class SharedFileTest {
                   null,
                   null,
                   null,
-                  List.of());
+                  List.of(),
+                  Set.of());
           try (ClipReader fresh = new ClipReader(job.settings(), false)) {
             String expected = result(fresh, request);
             assertThat(result(kept, request)).as("%s from %s s", file, start).isEqualTo(expected);
@@ -106,7 +108,7 @@ class SharedFileTest {
                       reader,
                       new VideoRequest(
                           "v", 1, 1, video, start, null, "", null, null, null, null, null,
-                          List.of()))
+                          List.of(), Set.of()))
                   .replaceAll("].*", "]"));
         }
         assertThat(results).containsExactly("[0]", trap.getValue(), "[60]");

@@ -6,15 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.framemill.Clips;
-import io.framemill.internal.Json;
 import io.framemill.internal.format.Row;
-import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -93,7 +90,7 @@ class TrainerFormatsTest {
         .expect(2, "needs uint8");
     assertThat(out).doesNotExist();
     Path videos = Written.manifest(folder, "a.mp4", "synthetic:black?height=33");
-    Run.job(videos, out, CLIPS, MP4)
+    Run.job(videos, out, CLIPS, MP4, Run.MAY_FAIL)
         .expect(0, "left out: 1 bad-geometry", "an even height and width", "1 ok");
   }
 
@@ -141,9 +138,7 @@ class TrainerFormatsTest {
   }
 
   private List<JsonNode> exported() throws IOException {
-    return Files.readAllLines(folder.resolve("clips/metadata.jsonl")).stream()
-        .map(line -> Json.tree(line).orElseThrow())
-        .toList();
+    return new Exported(folder.resolve("clips")).lines();
   }
 
   private Run export(String name) {
@@ -181,37 +176,6 @@ class TrainerFormatsTest {
           .isEqualTo(line.get("video_id").asText())
           .isEqualTo(line.get("prompt").asText());
     }
-  }
-
-  @Test
-  void anotherExportChangesOnlyWhatDiffers() throws IOException {
-    run("both", CLIPS, MP4);
-    export("both").expect(0, "Exported 2 clips");
-    Path first =
-        folder
-            .resolve("clips")
-            .resolve(
-                exported().stream()
-                    .map(line -> line.get("video").asText())
-                    .sorted()
-                    .findFirst()
-                    .orElseThrow());
-    Files.setLastModifiedTime(first, FileTime.fromMillis(1000));
-    // As if an export had been killed here.
-    Draft killed =
-        Storage.DEFAULT.draft(first.toString(), first.getParent().toString(), Draft.Mode.REPLACE);
-    Path own = Files.writeString(folder.resolve("clips/notes.txt"), "mine");
-    Written.manifest(folder, "{'id':'a.b/c.mp4','video':'a.mp4'}");
-    run("one", CLIPS.replace("all", "1"), MP4);
-
-    export("one")
-        .expect(0, "Exported 1 clip", "Removed 2 files", "the caption is empty for 1 clip");
-    assertThat(folder.resolve("clips").toFile().list())
-        .hasSize(4)
-        .contains(own.getFileName().toString());
-    killed.close();
-    assertThat(Files.getLastModifiedTime(first).toMillis()).isEqualTo(1000);
-    assertThat(exported()).singleElement().matches(line -> line.get("caption").asText().isEmpty());
   }
 
   @ParameterizedTest

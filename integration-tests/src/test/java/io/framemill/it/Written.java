@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.framemill.internal.Json;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.LedgerLine;
+import io.framemill.internal.format.Column;
 import io.framemill.internal.format.Row;
 import io.framemill.internal.report.Verifier;
 import io.framemill.internal.storage.FileInfo;
@@ -57,7 +58,7 @@ record Written(Dataset dataset) {
     return rows;
   }
 
-  /** Returns each row's id, frames and a hash of its pixels and tensors. */
+  /** Returns each row's id, frames and a hash of its pixels, files and tensors. */
   List<String> digest() throws IOException {
     return rows().stream()
         .map(
@@ -65,7 +66,20 @@ record Written(Dataset dataset) {
                 row.header().id()
                     + Arrays.toString(row.header().frameIndices())
                     + Arrays.hashCode(row.pixels())
+                    + row.files().stream().map(Arrays::hashCode).toList()
                     + row.tensors().stream().map(tensor -> Arrays.hashCode(tensor.data())).toList())
+        .toList();
+  }
+
+  /** Returns every column of every row, in the order of their ids. */
+  List<String> contents() throws IOException {
+    return rows().stream()
+        .map(
+            row ->
+                Arrays.stream(Column.values()).map(column -> column.values(row)).toList()
+                    + " "
+                    + Arrays.hashCode(row.pixels())
+                    + row.files().stream().map(Arrays::hashCode).toList())
         .toList();
   }
 
@@ -93,5 +107,18 @@ record Written(Dataset dataset) {
     Verifier.verify(dataset, problems::add);
     assertThat(problems).isEmpty();
     return this;
+  }
+
+  /** Makes a local dataset's receipts those of a release that recorded neither. */
+  void forgetKindsAndChecksums() throws IOException {
+    for (FileInfo receipt : dataset.list(Dataset.Folder.RECEIPTS)) {
+      Path file = Path.of(receipt.location());
+      String older =
+          Files.readString(file)
+              .replaceAll("(\"fingerprint\":\"(\\w+\\.){3}\\w+)\\.\\w*", "$1")
+              .replaceAll("\"checksum\":\"\\w*\",", "");
+      assertThat(older).doesNotContain("checksum").containsPattern("\"(\\w+\\.){3}\\w+\"");
+      Files.writeString(file, older);
+    }
   }
 }

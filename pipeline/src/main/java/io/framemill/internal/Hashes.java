@@ -2,11 +2,16 @@ package io.framemill.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.SplittableRandom;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Hashes that are the same on every machine and in every release, since datasets store them. */
@@ -29,6 +34,14 @@ public final class Hashes {
 
   public static String hex(@Nullable Object... parts) {
     return HexFormat.of().toHexDigits(of(parts));
+  }
+
+  /** Reads a stream to its end, closes it, and returns its CRC-32C in hexadecimal. */
+  public static String crc32c(InputStream bytes) throws IOException {
+    try (CheckedInputStream in = new CheckedInputStream(bytes, new CRC32C())) {
+      in.transferTo(OutputStream.nullOutputStream());
+      return HexFormat.of().toHexDigits((int) in.getChecksum().getValue());
+    }
   }
 
   /** Deals a name to one of several buckets. No dataset depends on the result. */

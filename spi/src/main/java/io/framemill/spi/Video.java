@@ -44,6 +44,14 @@ public interface Video extends AutoCloseable {
     return List.of();
   }
 
+  /**
+   * Returns whether a frame takes the same room in the file whatever it shows, as in raw video, DV
+   * or DNxHD. An edit then keeps the file's size, so a job reads all of it to tell if it changed.
+   */
+  default boolean hasFixedSizeFrames() {
+    return false;
+  }
+
   /** Frees what the video holds. */
   @Override
   default void close() {}

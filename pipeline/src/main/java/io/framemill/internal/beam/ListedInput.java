@@ -8,6 +8,7 @@ import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.plan.InputSummary;
 import io.framemill.internal.plan.InputTally;
 import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.plan.OutputCheck;
 import io.framemill.internal.plan.PlanTotals;
 import io.framemill.internal.plan.Preflight;
 import java.io.IOException;
@@ -114,7 +115,7 @@ public record ListedInput(
   /** What only looked like a set of archives is scanned whole, as an empty list of parts. */
   private static void listParts(JobSpec job, Consumer<KV<Integer, Parcel<InputPart>>> out)
       throws IOException {
-    Preflight.checkOutput(job, job.onCluster(), BeamReporter.of(job)::note);
+    OutputCheck.pass(job, BeamReporter.of(job)::note);
     List<InputPart> parts = InputPart.of(job.input());
     for (InputPart part : parts) {
       out.accept(KV.of(part.number(), Parcel.of(InputPart.class, List.of(part))));

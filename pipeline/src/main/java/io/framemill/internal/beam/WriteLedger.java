@@ -1,5 +1,6 @@
 package io.framemill.internal.beam;
 
+import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.Ledger;
 import io.framemill.internal.dataset.LedgerCounts;
 import io.framemill.internal.plan.JobSpec;
@@ -69,7 +70,8 @@ public final class WriteLedger extends PTransform<PCollection<String>, PDone> {
 
   private void finish(LedgerCounts counts) throws IOException {
     PlanTotals totals = Preflight.totals(job.dataset(), job.run()).orElseThrow();
-    job.dataset().discardDrafts(BeamReporter.of(job));
-    job.judge(totals.summary(), job.ledger().finish(counts, totals.videos()));
+    Descriptor.LastRun last = totals.asLastRun(job.run(), counts.failedNow(), counts.staleNow());
+    job.ledger().finish(counts, last, BeamReporter.of(job));
+    job.judge(totals.summary(), last);
   }
 }

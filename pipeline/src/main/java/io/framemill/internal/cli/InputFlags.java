@@ -80,6 +80,12 @@ final class InputFlags {
   @Option(names = "--limit", paramLabel = "N", description = "Takes only the first N videos.")
   @Nullable Long limit;
 
+  @Option(
+      names = "--idPrefix",
+      paramLabel = "NAME",
+      description = "Starts each id with NAME/, so that several inputs can share a dataset.")
+  @Nullable String idPrefix;
+
   InputSpec spec(Storage storage) {
     if (input == null) {
       throw new UsageException("--input=PATH is required. " + INPUT_HELP);
@@ -98,6 +104,7 @@ final class InputFlags {
         limit == null
             ? Long.MAX_VALUE
             : Flags.within("--limit", limit, 1, Double.POSITIVE_INFINITY),
+        idPrefix == null ? "" : Locations.child(idPrefix, ""),
         storage);
   }
 

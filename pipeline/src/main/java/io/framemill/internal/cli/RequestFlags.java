@@ -37,6 +37,7 @@ public final class RequestFlags {
         null,
         null,
         Long.MAX_VALUE,
+        "",
         common.storage());
   }
 

@@ -6,9 +6,9 @@ import io.framemill.UsageException;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Words;
 import io.framemill.internal.beam.BeamReporter;
-import io.framemill.internal.dataset.DatasetLock;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.plan.OutputCheck;
 import io.framemill.internal.plan.Preflight;
 import io.framemill.internal.report.Summary;
 import java.io.Closeable;
@@ -56,6 +56,7 @@ final class RunCommand implements Cli.Action {
         finished
             .map(Descriptor::counts)
             .ifPresent(counts -> Summary.of(job.dataset().root(), counts).forEach(err::println));
+        finished.map(Descriptor::lastRun).flatMap(Summary::ofUnlisted).ifPresent(err::println);
       }
     }
     if (finished.isEmpty() && !job.dryRun()) {
@@ -73,7 +74,7 @@ final class RunCommand implements Cli.Action {
 
   private static Closeable lock(JobSpec job) {
     try {
-      return job.dryRun() ? () -> {} : DatasetLock.acquire(job.dataset());
+      return job.dryRun() ? () -> {} : job.dataset().lock();
     } catch (IOException e) {
       throw new UsageException(
           "--output: cannot use " + job.dataset().root() + " as a folder: " + Words.cause(e));
@@ -100,11 +101,11 @@ final class RunCommand implements Cli.Action {
       if (!RunnerOptions.isInProcess(flags)) {
         // A cluster would repeat the step that refuses other settings, for minutes, before it said
         // so.
-        Preflight.checkOutput(job, true, progress::note);
+        OutputCheck.pass(job, progress::note);
         progress.note(
             "Submitting the job to "
                 + RunnerOptions.runner(flags)
-                + ". It goes on if this command is stopped: cancel it there before you run again.");
+                + ". It goes on there if this command is stopped.");
         progress.poll(() -> showPlan(job, progress));
       }
       PipelineResult result = pipeline.run();

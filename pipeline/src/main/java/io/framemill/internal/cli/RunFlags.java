@@ -75,6 +75,9 @@ public final class RunFlags {
       description = "Brings the rows of videos that have changed up to date.")
   boolean refresh;
 
+  @Option(names = "--prune", description = "Removes the videos that the input no longer lists.")
+  boolean prune;
+
   @Option(names = "--overwrite", description = "Replaces the dataset that is in the folder.")
   boolean overwrite;
 
@@ -107,6 +110,10 @@ public final class RunFlags {
     if (output == null && !dryRun) {
       throw new UsageException("--output=FOLDER is required. " + OUTPUT_HELP);
     }
+    if (prune && videos.isLimited()) {
+      throw new UsageException(
+          "--prune would remove every video beyond --limit; drop one of the two");
+    }
     // A dry run needs no folder, and then finds no earlier rows in one that does not exist.
     String folder = Flags.outputFolder("--output", requireNonNullElse(output, "/dev/null/" + run));
     FrameEncoding frames = Flags.choice("--encoding", encoding, FrameEncoding.BY_NAME);
@@ -125,6 +132,7 @@ public final class RunFlags {
         dryRun,
         retryFailed,
         refresh,
+        prune,
         overwrite,
         fuse,
         clips.isolate,

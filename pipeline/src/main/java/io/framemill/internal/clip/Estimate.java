@@ -3,6 +3,7 @@ package io.framemill.internal.clip;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * What a plan comes to, without its frame numbers: those are worked out again where it is decoded.
  *
  * @param digest tells whether they came out the same there
+ * @param checksum of the files whose edits a {@link Fingerprint} could miss; empty if the video has
+ *     none, and null if a dataset did not record it
  * @param clips how many clips there are to share out; a plan that looks at content is one
  * @param guessedClips how many clips such a plan expects to give, if it says
  * @param exact whether {@code rows} and {@code bytes} are known, and not guessed
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Estimate(
     String digest,
+    @Nullable String checksum,
     int clips,
     @Nullable Integer guessedClips,
     long rows,
@@ -31,10 +35,20 @@ public record Estimate(
     @Nullable List<Integer> cheapCuts,
     @Nullable Savings savings)
     implements Serializable {
+  /** Returns whether the two have the same clips of the same bytes, as far as both can tell. */
+  public boolean matches(Estimate other) {
+    return digest.equals(other.digest)
+        && (!hasChecksum() || !other.hasChecksum() || Objects.equals(checksum, other.checksum));
+  }
+
+  public boolean hasChecksum() {
+    return checksum != null && !checksum.isEmpty();
+  }
+
   /** Returns this without what only planning needs. */
   public Estimate toStore() {
     return new Estimate(
-        digest, clips, guessedClips, rows, bytes, exact, cost, bytesRead, null, null);
+        digest, checksum, clips, guessedClips, rows, bytes, exact, cost, bytesRead, null, null);
   }
 
   /** Returns what some of the clips come to, taking all to be alike. */
@@ -42,6 +56,7 @@ public record Estimate(
     LongUnaryOperator share = whole -> Math.round((double) whole * someClips / clips);
     return new Estimate(
         digest,
+        checksum,
         someClips,
         guessedClips,
         share.applyAsLong(rows),

@@ -1,8 +1,13 @@
 package io.framemill.internal.clip;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.io.Serializable;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a video's rows are made from, as four hashes, which datasets store. Earlier releases stored
@@ -12,8 +17,10 @@ import java.io.Serializable;
  * @param content a sample of their bytes
  * @param range the request's range and parameters
  * @param text its label, caption and annotations
+ * @param textKinds the {@linkplain TextKind kinds} of that text; null if they were not recorded
  */
-public record Fingerprint(String versions, String content, String range, String text)
+public record Fingerprint(
+    String versions, String content, String range, String text, @Nullable String textKinds)
     implements Serializable {
   /** That of a video whose files could not be looked at. */
   public static final Fingerprint NONE = parse("");
@@ -21,9 +28,10 @@ public record Fingerprint(String versions, String content, String range, String 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static Fingerprint parse(String spelled) {
     String[] parts = spelled.split("\\.", -1);
-    return parts.length == 4
-        ? new Fingerprint(parts[0], parts[1], parts[2], parts[3])
-        : new Fingerprint(spelled, spelled, spelled, spelled);
+    return parts.length >= 4
+        ? new Fingerprint(
+            parts[0], parts[1], parts[2], parts[3], parts.length > 4 ? parts[4] : null)
+        : new Fingerprint(spelled, spelled, spelled, spelled, null);
   }
 
   /**
@@ -44,6 +52,10 @@ public record Fingerprint(String versions, String content, String range, String 
   @JsonValue
   @Override
   public String toString() {
-    return isSingleHash() ? versions : String.join(".", versions, content, range, text);
+    return isSingleHash()
+        ? versions
+        : Stream.of(versions, content, range, text, textKinds)
+            .filter(Objects::nonNull)
+            .collect(joining("."));
   }
 }

@@ -1,6 +1,10 @@
 package io.framemill.internal.clip;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
 import io.framemill.internal.Hashes;
+import io.framemill.internal.input.TextKind;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
@@ -22,11 +26,15 @@ final class Fingerprinter {
   /** Of more images or masks, so many are sampled, and the others go by their names and sizes. */
   private static final int SAMPLED_FILES = 8;
 
+  /** About a second of a local disk, or ten of a bucket. */
+  private static final long MAX_SUMMED_BYTES = 1L << 30;
+
   private final Storage storage;
   private final Traffic traffic;
   private final List<StoredFile> files;
   private final Source source;
   private @Nullable String videoContent;
+  private @Nullable String videoChecksum;
 
   Fingerprinter(Storage storage, Traffic traffic, List<StoredFile> files, Source source) {
     this.storage = storage;
@@ -52,12 +60,66 @@ final class Fingerprinter {
     String versions =
         Hashes.hex(
             versions(extras, ""), request.allLocations().stream().map(Locations::scrub).toList());
-    return new Fingerprint(
-        versions,
-        versions.equals(stored.versions()) ? stored.content() : content(extras),
-        Hashes.hex(request.start(), request.end(), request.params(), request.image() != null),
-        Hashes.hex(
-            request.label(), request.labelIndex(), request.caption(), request.annotations()));
+    Fingerprint now =
+        new Fingerprint(
+            versions,
+            versions.equals(stored.versions()) ? stored.content() : content(extras),
+            Hashes.hex(request.start(), request.end(), request.params(), request.image() != null),
+            Hashes.hex(
+                request.label(), request.labelIndex(), request.caption(), request.annotations()),
+            TextKind.spell(TextKind.heldBy(request)));
+    return versions.equals(stored.versions()) && now.givesSameRows(stored) ? stored : now;
+  }
+
+  /**
+   * Returns a hash of all bytes of those files in which an edit is likely to keep the size, and so
+   * could escape the sample; an empty text if the request has none.
+   *
+   * @param fixedSizeFrames what the decoder says of the video's frames
+   */
+  String checksum(VideoRequest request, boolean fixedSizeFrames) throws IOException {
+    if (videoChecksum == null) {
+      videoChecksum =
+          (source instanceof Source.File ? fixedSizeFrames : haveFixedSize(files))
+              ? checksum(files)
+              : "";
+    }
+    Extras extras = extrasOf(request);
+    List<FileInfo> named =
+        extras.named.stream().flatMap(Optional::stream).filter(extra -> !extra.folder()).toList();
+    return videoChecksum + checksum(blobs(named)) + checksum(blobs(extras.masks));
+  }
+
+  /** Images that are not compressed all have one size, whatever else lies in their folder. */
+  private static boolean haveFixedSize(List<StoredFile> images) {
+    return images.stream()
+        .collect(groupingBy(image -> image.info().size(), counting()))
+        .values()
+        .stream()
+        .anyMatch(alike -> 2 * alike > images.size());
+  }
+
+  /** Where reading all would take too long, any new version counts as a change. */
+  private static String checksum(List<StoredFile> some) throws IOException {
+    if (some.size() <= SAMPLED_FILES && some.stream().allMatch(StoredFile::isSampledWhole)) {
+      return "";
+    }
+    boolean affordable =
+        some.stream().mapToLong(file -> file.info().size()).sum() <= MAX_SUMMED_BYTES
+            && (some.size() <= SAMPLED_FILES || Locations.isLocal(some.get(0).info().location()));
+    List<String> parts = new ArrayList<>();
+    for (StoredFile file : some) {
+      parts.add(affordable ? file.checksum() : file.info().version());
+    }
+    return Hashes.hex(parts);
+  }
+
+  private List<StoredFile> blobs(List<FileInfo> infos) throws IOException {
+    List<StoredFile> blobs = new ArrayList<>();
+    for (FileInfo info : infos) {
+      blobs.add(storage.blob(info, traffic));
+    }
+    return blobs;
   }
 
   private Extras extrasOf(VideoRequest request) throws IOException {
@@ -114,11 +176,7 @@ final class Fingerprinter {
     for (Optional<FileInfo> extra : extras.named) {
       parts.add(extra.isEmpty() ? "none" : sampleOfExtra(extra.get()));
     }
-    List<StoredFile> masks = new ArrayList<>();
-    for (FileInfo mask : extras.masks) {
-      masks.add(storage.blob(mask, traffic));
-    }
-    return Hashes.hex(parts, sample(masks));
+    return Hashes.hex(parts, sample(blobs(extras.masks)));
   }
 
   private String sampleOfExtra(FileInfo extra) throws IOException {

@@ -168,6 +168,10 @@ final class OpenVideo implements AutoCloseable {
     return current.decoder.call(it -> current.video.speedAdvice());
   }
 
+  boolean hasFixedSizeFrames() throws VideoException, IOException {
+    return current.decoder.call(it -> current.video.hasFixedSizeFrames());
+  }
+
   /** Reads distinct, rising frames, and holds the decoder to giving exactly those. */
   void read(int[] frames, Video.Receiver receiver) throws VideoException, IOException {
     if (frames.length == 0) {

@@ -79,6 +79,7 @@ final class Pricing {
             + rows * textBytes;
     return new Estimate(
         sampled.digest(),
+        sampled.file().checksum(sampled.request(), sampled.video()),
         fixed ? clips.size() : 1,
         guess.isEmpty() ? null : guess.size(),
         rows,

@@ -150,6 +150,11 @@ final class VideoFile implements Traffic, Closeable {
     return fingerprinter.of(request, stored);
   }
 
+  /** See {@link Estimate#checksum}. */
+  String checksum(VideoRequest request, OpenVideo opened) throws VideoException, IOException {
+    return fingerprinter.checksum(request, opened.hasFixedSizeFrames());
+  }
+
   /** Returns the bytes that were read since this was last asked. */
   long takeBytesRead() {
     return bytesRead.sumThenReset();

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * What counts in a dataset's folder.
@@ -25,7 +26,9 @@ public record CommittedFiles(List<ShardLine> shards, List<FileInfo> records) {
    */
   public static CommittedFiles in(Dataset dataset) throws IOException {
     // Shards first: each one's receipt was there before it.
-    List<FileInfo> data = dataset.list(Dataset.Folder.DATA);
+    List<FileInfo> data = new ArrayList<>(dataset.list(Dataset.Folder.DATA));
+    Predicate<String> revoked = Turns.revoked(dataset);
+    data.removeIf(shard -> revoked.test(shard.name()));
     List<FileInfo> records = new ArrayList<>(dataset.list(Dataset.Folder.PLANS));
     Map<String, Map<ShardLine, FileInfo>> claims = new HashMap<>();
     for (FileInfo receipt : dataset.list(Dataset.Folder.RECEIPTS)) {

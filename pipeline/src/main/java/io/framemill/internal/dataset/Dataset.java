@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import io.framemill.UsageException;
+import io.framemill.internal.Hashes;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
 import io.framemill.internal.Reporter;
@@ -21,9 +22,9 @@ import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import io.framemill.spi.VideoException;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,8 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.zip.CRC32C;
-import java.util.zip.CheckedInputStream;
+import java.util.stream.Stream;
 
 /** A dataset's folder. */
 public record Dataset(Storage storage, String root) implements Serializable {
@@ -52,7 +52,9 @@ public record Dataset(Storage storage, String root) implements Serializable {
     PLANS(STATE + "/plans"),
     RECEIPTS(STATE + "/receipts"),
     ATTEMPTS(STATE + "/attempts"),
-    SCRATCH(STATE + "/tmp");
+    TURNS(STATE + "/turns"),
+    REVOKED(STATE + "/revoked"),
+    SCRATCH(STATE + "/" + FolderLock.SCRATCH);
 
     private final String path;
 
@@ -100,11 +102,66 @@ public record Dataset(Storage storage, String root) implements Serializable {
 
   /** Returns Framemill's own files in a folder; a user's may lie beside them. */
   public List<FileInfo> list(Folder folder) throws IOException {
-    Predicate<String> own =
-        folder == Folder.DATA
-            ? SHARD_NAME.asMatchPredicate()
-            : folder == Folder.VIDEOS ? LEDGER_NAME.asMatchPredicate() : name -> true;
-    return storage.list(path(folder)).stream().filter(file -> own.test(file.name())).toList();
+    return storage.list(path(folder)).stream().filter(file -> isOwn(folder, file.name())).toList();
+  }
+
+  public Set<String> names(Folder folder) throws IOException {
+    return list(folder).stream().map(FileInfo::name).collect(toSet());
+  }
+
+  private static boolean isOwn(Folder folder, String name) {
+    return switch (folder) {
+      case DATA -> SHARD_NAME.matcher(name).matches();
+      case VIDEOS -> LEDGER_NAME.matcher(name).matches();
+      default -> true;
+    };
+  }
+
+  /** Returns whether a location leads to its folder, or to one of its own in that. */
+  public boolean isOwnFolder(String location) throws IOException {
+    String folder = Locations.real(location);
+    for (Folder own : Folder.values()) {
+      if (folder.equals(Locations.real(path(own)))) {
+        return true;
+      }
+    }
+    return folder.equals(Locations.real(root));
+  }
+
+  /** Returns whether a location leads to one of its shards, or to a file of its ledger. */
+  public boolean owns(String location) throws IOException {
+    String file = Locations.real(location);
+    for (Folder folder : List.of(Folder.DATA, Folder.VIDEOS)) {
+      if (isOwn(folder, Locations.name(file))
+          && file.equals(Locations.real(path(folder, Locations.name(file))))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Returns what tells it from other datasets, wherever it is moved and however it is overwritten:
+   * the name of its first run. It is empty before that run.
+   */
+  public Optional<String> id() throws IOException {
+    Optional<String> stored = descriptor().map(Descriptor::id);
+    return stored.isPresent()
+        ? stored
+        : Stream.concat(names(Folder.PLANS).stream(), names(Folder.DATA).stream())
+            .map(name -> name.split("-", 2)[0])
+            .min(String::compareTo);
+  }
+
+  /** Locks a local dataset, and clears away the drafts of runs that were killed. */
+  public Closeable lock() throws IOException {
+    return FolderLock.acquire(storage, Locations.child(root, STATE), busy());
+  }
+
+  String busy() {
+    return "--output: another run is writing to "
+        + root
+        + "; wait for it, or choose another folder";
   }
 
   /** Removes those of Framemill's own files in a folder whose names match. */
@@ -121,7 +178,7 @@ public record Dataset(Storage storage, String root) implements Serializable {
   }
 
   /** Frees the unfinished uploads of processes that were killed. A failure is only worth a note. */
-  public void discardDrafts(Reporter reporter) {
+  void discardDrafts(Reporter reporter) {
     Set<String> folders = Arrays.stream(Folder.values()).map(this::path).collect(toSet());
     try {
       storage.discardDrafts(
@@ -246,9 +303,6 @@ public record Dataset(Storage storage, String root) implements Serializable {
 
   /** Returns a file's CRC-32C, as {@code shards.jsonl} spells it. */
   public String checksum(FileInfo file) throws IOException {
-    try (CheckedInputStream in = new CheckedInputStream(storage.read(file), new CRC32C())) {
-      in.transferTo(OutputStream.nullOutputStream());
-      return ShardLine.spell(in.getChecksum().getValue());
-    }
+    return Hashes.crc32c(storage.read(file));
   }
 }

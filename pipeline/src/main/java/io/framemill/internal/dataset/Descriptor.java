@@ -7,6 +7,7 @@ import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Reason;
 import io.framemill.spi.Spec;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -17,19 +18,28 @@ import org.jspecify.annotations.Nullable;
 /**
  * The content of {@code dataset.json}.
  *
+ * @param id see {@link Dataset#id}; null if it was not recorded
  * @param complete whether the last run came to its end, so that the ledger and counts are current
  * @param settings by flag, those that shape rows
+ * @param idPrefixes each {@code --idPrefix} that videos were added with
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Descriptor(
     int formatVersion,
+    @Nullable String id,
     boolean complete,
     Map<String, String> settings,
     Map<String, Long> labelMap,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> idPrefixes,
     Map<String, String> versions,
     @Nullable Counts counts,
     @Nullable LastRun lastRun) {
   public static final int FORMAT_VERSION = 1;
+
+  /** The file leaves out what is empty. */
+  public Descriptor {
+    idPrefixes = requireNonNullElse(idPrefixes, List.of());
+  }
 
   /**
    * What the dataset holds.
@@ -70,8 +80,14 @@ public record Descriptor(
     }
   }
 
-  /** What the last run was given, and how many of those videos failed or are stale. */
-  public record LastRun(String name, long videos, long failed, long stale) {}
+  /**
+   * What the last run was given, and how many of those videos failed or are stale.
+   *
+   * @param unlisted the videos that it was not given, and left as they were
+   * @param pruned those that it was not given, and removed
+   */
+  public record LastRun(
+      String name, long videos, long failed, long stale, long unlisted, long pruned) {}
 
   /** Returns what the values of the dataset's pixels mean. */
   public TensorFormat tensor() {
@@ -79,11 +95,13 @@ public record Descriptor(
   }
 
   public Descriptor unfinished() {
-    return new Descriptor(formatVersion, false, settings, labelMap, versions, null, null);
+    return new Descriptor(
+        formatVersion, id, false, settings, labelMap, idPrefixes, versions, null, null);
   }
 
   public Descriptor finished(Counts finalCounts, LastRun run) {
-    return new Descriptor(formatVersion, true, settings, labelMap, versions, finalCounts, run);
+    return new Descriptor(
+        formatVersion, id, true, settings, labelMap, idPrefixes, versions, finalCounts, run);
   }
 
   /** Names the first setting in which another dataset would differ from this one. */

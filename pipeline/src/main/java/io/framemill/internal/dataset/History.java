@@ -9,6 +9,7 @@ import io.framemill.internal.clip.ClipCoverage;
 import io.framemill.internal.clip.ClipSet;
 import io.framemill.internal.clip.DecodeReport;
 import io.framemill.internal.clip.Fingerprint;
+import io.framemill.internal.input.VideoRequest;
 import io.framemill.spi.Reason;
 import java.util.List;
 import java.util.Objects;
@@ -32,8 +33,18 @@ public final class History {
   }
 
   private History(List<Outcome> unordered, Predicate<Outcome> outdated) {
+    String pruned =
+        unordered.stream()
+            .filter(outcome -> outcome.kind() == Outcome.Kind.PRUNED)
+            .map(Outcome::run)
+            .max(String::compareTo)
+            .orElse("");
+    // Rows count for as long as they are there, since pruning may be killed.
     outcomes =
         unordered.stream()
+            .filter(
+                outcome ->
+                    outcome.run().compareTo(pruned) >= 0 || outcome.kind() == Outcome.Kind.WRITTEN)
             .sorted(
                 comparing(Outcome::run)
                     .thenComparing(Outcome::kind)
@@ -92,11 +103,47 @@ public final class History {
    * Returns the latest fingerprint that fits its settled clips; without any, that of its failure.
    */
   public Fingerprint fingerprint() {
-    return (hasSettledClips()
-            ? last(of(Outcome.Kind.WRITTEN, Outcome.Kind.DROPPED, Outcome.Kind.FRESH))
-            : standingFailures().stream().findFirst())
+    return (hasSettledClips() ? lastSighting() : standingFailures().stream().findFirst())
         .map(Outcome::fingerprint)
         .orElse(Fingerprint.NONE);
+  }
+
+  private Optional<Outcome> lastSighting() {
+    return last(of(Outcome.Kind.WRITTEN, Outcome.Kind.DROPPED, Outcome.Kind.FRESH));
+  }
+
+  /** Returns where the file that its clips were made from was last seen. */
+  public String source() {
+    return lastSighting().orElse(outcomes.get(outcomes.size() - 1)).source();
+  }
+
+  /**
+   * Returns whether the files of some settled clips have new versions, and may have an edit that
+   * their fingerprint misses.
+   */
+  public boolean mayHideEdit(Outcome clips, Fingerprint now) {
+    return !"".equals(requireNonNull(clips.estimate()).checksum())
+        && Stream.concat(
+                Stream.of(clips),
+                of(Outcome.Kind.FRESH).filter(mark -> mark.run().compareTo(clips.run()) > 0))
+            .noneMatch(seen -> seen.fingerprint().versions().equals(now.versions()));
+  }
+
+  public boolean mayHideEdit(Fingerprint now) {
+    return settled().anyMatch(clips -> mayHideEdit(clips, now));
+  }
+
+  /**
+   * Returns whether the ledger has a line for it. Without rows it has none once it is pruned, nor
+   * if it stands for a folder that can be listed again.
+   *
+   * @param listed whether the run's input has it
+   */
+  public boolean hasLine(boolean listed) {
+    Outcome last = outcomes.get(outcomes.size() - 1);
+    return !written.isEmpty()
+        || (last.kind() != Outcome.Kind.PRUNED
+            && (listed || !VideoRequest.isUnlistedFolder(last.videoId())));
   }
 
   public boolean isComplete() {
@@ -140,6 +187,9 @@ public final class History {
   }
 
   private String whyStale(Outcome mark) {
+    if (of(Outcome.Kind.PRUNED).anyMatch(prune -> prune.run().equals(mark.run()))) {
+      return mark.source() + ": a run ended before it had removed all its rows; pass --prune again";
+    }
     return Stream.concat(
             Stream.of(mark),
             of(Outcome.Kind.FAILED).filter(failure -> failure.run().equals(mark.run())))

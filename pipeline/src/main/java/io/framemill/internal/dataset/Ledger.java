@@ -2,11 +2,10 @@ package io.framemill.internal.dataset;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
 
 import io.framemill.internal.Hashes;
 import io.framemill.internal.Json;
-import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.Reporter;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.spi.Reason;
@@ -28,6 +27,8 @@ public record Ledger(Dataset dataset, String run) {
 
   /** Lists the shards, once all are committed. Returns the plans and receipts that count. */
   public List<FileInfo> writeShardList() throws IOException {
+    new Turns(dataset, run).requireOwn();
+    dataset.remove(Dataset.Folder.DATA, Turns.revoked(dataset));
     CommittedFiles committed = CommittedFiles.in(dataset);
     writeLines(dataset.shardListPath(), committed.shards());
     return committed.records();
@@ -45,16 +46,16 @@ public record Ledger(Dataset dataset, String run) {
 
   /** Writes one file of the ledger, from all outcomes of its videos. */
   public LedgerCounts writeFile(int file, int files, List<Outcome> outcomes) throws IOException {
+    new Turns(dataset, run).requireOwn();
     String name = Dataset.ledgerName(file, files);
     LedgerCounts counts = new LedgerCounts(name);
     List<LedgerLine> lines = new ArrayList<>();
     for (List<Outcome> ofVideo :
         outcomes.stream().collect(groupingBy(Outcome::videoId, TreeMap::new, toList())).values()) {
       History history = new History(ofVideo);
-      LedgerLine line = history.toLine();
       boolean now = history.wasSeenBy(run);
-      // Once a folder can be listed, its videos have lines of their own.
-      if (now || line.clips() > 0 || !VideoRequest.isUnlistedFolder(line.videoId())) {
+      if (history.hasLine(now)) {
+        LedgerLine line = history.toLine();
         lines.add(line);
         counts.add(line, now);
       }
@@ -74,18 +75,20 @@ public record Ledger(Dataset dataset, String run) {
   }
 
   /** Marks the dataset complete, once all files of the ledger are written. */
-  public Descriptor.LastRun finish(LedgerCounts counts, long videosGiven) throws IOException {
+  public void finish(LedgerCounts counts, Descriptor.LastRun last, Reporter reporter)
+      throws IOException {
+    new Turns(dataset, run).requireOwn();
     dataset.remove(Dataset.Folder.VIDEOS, name -> !counts.files().contains(name));
-
-    Descriptor.LastRun last = counts.lastRun(run, videosGiven);
-    finish(counts.counts(dataset.shardList()), last);
-    return last;
+    finish(counts.counts(dataset.shardList()), last, reporter);
   }
 
   /** Marks the dataset complete, with counts that are known. */
-  public void finish(Descriptor.Counts counts, Descriptor.LastRun last) throws IOException {
+  public void finish(Descriptor.Counts counts, Descriptor.LastRun last, Reporter reporter)
+      throws IOException {
+    dataset.discardDrafts(reporter);
     dataset.remove(Dataset.Folder.ATTEMPTS, name -> true);
     dataset.remove(Dataset.Folder.SCRATCH, name -> true);
+    new Turns(dataset, run).requireOwn();
     dataset.write(dataset.descriptor().orElseThrow().finished(counts, last));
   }
 
@@ -98,8 +101,7 @@ public record Ledger(Dataset dataset, String run) {
     if (counts == null || counts.videosWith(Reason.IO) > 0) {
       return Optional.empty();
     }
-    Set<String> files =
-        dataset.list(Dataset.Folder.VIDEOS).stream().map(FileInfo::name).collect(toSet());
+    Set<String> files = dataset.names(Dataset.Folder.VIDEOS);
     boolean whole =
         !files.isEmpty()
             && IntStream.range(0, files.size())

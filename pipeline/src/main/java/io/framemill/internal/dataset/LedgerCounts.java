@@ -103,7 +103,12 @@ public final class LedgerCounts implements Serializable {
         dropped);
   }
 
-  Descriptor.LastRun lastRun(String run, long videos) {
-    return new Descriptor.LastRun(run, videos, failedNow, staleNow);
+  /** Returns how many videos of this run's input failed. */
+  public long failedNow() {
+    return failedNow;
+  }
+
+  public long staleNow() {
+    return staleNow;
   }
 }

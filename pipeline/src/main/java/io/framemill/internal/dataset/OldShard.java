@@ -26,13 +26,15 @@ import java.util.Set;
  */
 final class OldShard {
   private final Dataset dataset;
+  private final Turns turns;
   private final FileInfo file;
   private final Map<String, ShardWork.Edit> edits = new HashMap<>();
   private long rows;
   private ShardLine.Items items = ShardLine.Items.NONE;
 
-  OldShard(Dataset dataset, ShardWork work) throws IOException {
+  OldShard(Dataset dataset, Turns turns, ShardWork work) throws IOException {
     this.dataset = dataset;
+    this.turns = turns;
     file = dataset.storage().find(dataset.path(Dataset.Folder.DATA, work.name()));
     work.edits().forEach(edit -> edits.put(edit.request().id(), edit));
   }
@@ -74,16 +76,20 @@ final class OldShard {
   }
 
   /**
-   * A video that failed keeps its old rows if it is one piece, then and now. Of several pieces,
-   * others may have been swapped, and old rows must not stay among new ones.
+   * A piece whose failure may pass keeps its old rows, and its video is stale until a later refresh
+   * swaps them. After any other failure they stay only if the video is one piece, then and now:
+   * other pieces may have been swapped, and old rows must not stay among new ones for good.
    */
   private boolean leavesOldRows(Outcome piece) {
-    return piece.kind() == Outcome.Kind.FAILED
-        && piece.reason() != Reason.TOO_SHORT
-        && piece.hasAllClips()
-        && edit(piece.videoId(), Outcome.Kind.FRAMES_CHANGED)
-            .filter(edit -> edit.plan().hasAllClips())
-            .isPresent();
+    if (piece.kind() != Outcome.Kind.FAILED || piece.reason() == Reason.TOO_SHORT) {
+      return false;
+    }
+    return piece.willBeRetried()
+        || piece.reason() == Reason.MISSING
+        || (piece.hasAllClips()
+            && edit(piece.videoId(), Outcome.Kind.FRAMES_CHANGED)
+                .filter(edit -> edit.plan().hasAllClips())
+                .isPresent());
   }
 
   private Optional<ShardWork.Edit> edit(String videoId, Outcome.Kind kind) {
@@ -122,6 +128,7 @@ final class OldShard {
     if (counted.isPresent()) {
       outcomes.addAll(dataset.storage().read(counted.get(), Receipt.class).outcomes());
     }
+    turns.requireOwn();
     dataset.put(
         dataset.receiptPath(line),
         Json.bytes(new Receipt(List.copyOf(outcomes))),

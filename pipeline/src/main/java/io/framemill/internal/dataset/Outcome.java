@@ -56,7 +56,9 @@ public record Outcome(
     /**
      * Its rows in this shard are to go, for any that are pending there. Until then, it is stale.
      */
-    FRAMES_CHANGED
+    FRAMES_CHANGED,
+    /** It is no longer listed, and all that earlier runs learnt of it is to be forgotten. */
+    PRUNED
   }
 
   /** Returns an outcome about a whole video. */
@@ -130,7 +132,7 @@ public record Outcome(
 
   /** Returns whether its clips are those of a plan. */
   public boolean belongsTo(Estimate plan) {
-    return requireNonNull(estimate).digest().equals(plan.digest());
+    return requireNonNull(estimate).matches(plan);
   }
 
   public boolean editsAShard() {

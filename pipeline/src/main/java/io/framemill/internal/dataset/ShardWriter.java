@@ -40,6 +40,7 @@ public final class ShardWriter {
   private final Dataset dataset;
   private final ShardFormat format;
   private final String run;
+  private final Turns turns;
   private final ShardWork work;
   private final String location;
   private final Reporter reporter;
@@ -50,6 +51,7 @@ public final class ShardWriter {
     this.dataset = dataset;
     this.format = format;
     this.run = run;
+    this.turns = new Turns(dataset, run);
     this.work = work;
     this.location = dataset.path(Dataset.Folder.DATA, work.name());
     this.reporter = reporter;
@@ -60,6 +62,7 @@ public final class ShardWriter {
    * old.
    */
   public boolean isNeeded() throws IOException {
+    turns.requireOwn();
     return work.edits().isEmpty()
         ? !work.pieces().isEmpty() && dataset.storage().stat(location).isEmpty()
         : dataset.storage().stat(location).isPresent();
@@ -91,7 +94,7 @@ public final class ShardWriter {
     if (!writePieces(source, rows)) {
       return false;
     }
-    OldShard old = work.edits().isEmpty() ? null : new OldShard(dataset, work);
+    OldShard old = work.edits().isEmpty() ? null : new OldShard(dataset, turns, work);
     if (old != null) {
       old.copyRows(outcomes.values(), rows::write);
       work.edits()
@@ -152,7 +155,7 @@ public final class ShardWriter {
         dataset.receiptPath(line),
         Json.bytes(new Receipt(List.copyOf(outcomes.values()))),
         Draft.Mode.KEEP_EXISTING);
-    return line.rows() > 0 && draft.publish();
+    return line.rows() > 0 && turns.publish(draft, work.name());
   }
 
   private void count(ShardLine committed) {

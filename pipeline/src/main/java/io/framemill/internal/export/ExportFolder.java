@@ -1,86 +1,131 @@
 package io.framemill.internal.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.framemill.UsageException;
-import io.framemill.internal.Json;
-import io.framemill.internal.Sink;
-import io.framemill.internal.format.ClipNames;
+import io.framemill.internal.Hashes;
+import io.framemill.internal.dataset.FolderLock;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
-import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.OutputStream;
-import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.Optional;
 
-/** A folder of clips and captions. Files of other names than an export gives are left alone. */
+/** The files in a folder of clips and captions. */
 final class ExportFolder {
-  private static final String METADATA = "metadata.jsonl";
-  private static final Pattern OWN_FILE = Pattern.compile(ClipNames.FORM + "\\.(mp4|txt)");
+  static final String VIDEO = ".mp4";
+  static final String CAPTION = ".txt";
+
+  /** Export's own subfolder. It is hidden, so that trainers and Hugging Face pass over it. */
+  private static final String STATE = ".framemill";
 
   private final Storage storage;
   private final String root;
+  private final Map<String, FileInfo> files = new HashMap<>();
 
-  /** The files of an earlier export that this one has not come to. */
-  private final Map<String, FileInfo> earlier = new HashMap<>();
-
+  /** Lists a folder that has been locked. */
   ExportFolder(Storage storage, String root) throws IOException {
     this.storage = storage;
     this.root = root;
-    for (FileInfo file : storage.list(root)) {
-      if (Draft.TEMPORARY_NAME.matcher(file.name()).matches()) {
-        // An export that was killed left it.
-        storage.delete(file.location());
-      } else if (OWN_FILE.matcher(file.name()).matches()) {
-        earlier.put(file.name(), file);
-      } else if (file.name().equals(METADATA) && !isOwn(file)) {
-        throw new UsageException(
-            file.location() + " is not from an export; move it, or choose another folder");
-      }
+    storage.list(root).forEach(file -> files.put(file.name(), file));
+  }
+
+  static Closeable lock(Storage storage, String root) throws IOException {
+    return FolderLock.acquire(storage, Locations.child(root, STATE), busy(root));
+  }
+
+  static String busy(String root) {
+    return "another export is writing to " + root + "; wait for it, or choose another folder";
+  }
+
+  /** Returns the path of one of export's own files. */
+  static String inState(String name) {
+    return STATE + "/" + name;
+  }
+
+  Storage storage() {
+    return storage;
+  }
+
+  String root() {
+    return root;
+  }
+
+  String location(String path) {
+    return Locations.child(root, path);
+  }
+
+  /** Returns whether a file was there when the folder was listed, and has not been removed. */
+  boolean has(String name) {
+    return files.containsKey(name);
+  }
+
+  Optional<FileInfo> stat(String path) throws IOException {
+    return storage.stat(location(path));
+  }
+
+  /** Returns what tells a video file's content from any other. */
+  String checksumOfVideo(String clip) throws IOException {
+    FileInfo file = requireNonNull(files.get(clip + VIDEO));
+    return file.size() + ":" + Hashes.crc32c(storage.read(file));
+  }
+
+  static String checksumOfVideo(byte[] mp4) throws IOException {
+    return mp4.length + ":" + Hashes.crc32c(new ByteArrayInputStream(mp4));
+  }
+
+  /** The line breaks that an editor adds or changes on saving are no edit. */
+  static String checksumOfCaption(String caption) {
+    return Hashes.hex(caption.strip().replace("\r\n", "\n"));
+  }
+
+  static boolean isSameCaption(String one, String other) {
+    return checksumOfCaption(one).equals(checksumOfCaption(other));
+  }
+
+  /** Returns the text of a clip's caption file, if it has one. */
+  Optional<String> caption(String clip) throws IOException {
+    FileInfo file = files.get(clip + CAPTION);
+    return file == null ? Optional.empty() : Optional.of(text(file).strip().replace("\r\n", "\n"));
+  }
+
+  /** Returns a file's text, without the byte order mark that some editors put first. */
+  String text(FileInfo file) throws IOException {
+    try (InputStream in = storage.read(file)) {
+      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(in.readAllBytes())).toString();
+      return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    } catch (CharacterCodingException e) {
+      throw new UsageException(
+          file.location()
+              + " is not UTF-8, which trainers read; save it as UTF-8, and export again");
     }
   }
 
-  private boolean isOwn(FileInfo metadata) throws IOException {
-    try (BufferedReader lines =
-        new BufferedReader(new InputStreamReader(storage.read(metadata), UTF_8))) {
-      String first = lines.readLine();
-      return first == null
-          || Json.tree(first)
-              .filter(line -> OWN_FILE.matcher(line.path("file_name").asText()).matches())
-              .isPresent();
+  Draft draft(String path, Draft.Mode mode) throws IOException {
+    return storage.draft(location(path), location(inState(FolderLock.SCRATCH)), mode);
+  }
+
+  void put(String path, byte[] content) throws IOException {
+    Draft.fill(draft(path, Draft.Mode.REPLACE), out -> out.write(content));
+  }
+
+  void copy(String from, String to) throws IOException {
+    try (InputStream in = storage.read(storage.find(location(from)))) {
+      Draft.fill(draft(to, Draft.Mode.REPLACE), in::transferTo);
     }
   }
 
-  /** Writes a file unless it is as it should be, so that trainers' caches of it stay valid. */
-  void put(String name, byte[] content) throws IOException {
-    FileInfo present = earlier.remove(name);
-    if (present != null && present.size() == content.length) {
-      try (InputStream in = storage.read(present)) {
-        if (Arrays.equals(in.readAllBytes(), content)) {
-          return;
-        }
-      }
-    }
-    storage.write(Locations.child(root, name), out -> out.write(content));
-  }
-
-  /** Replaces the list of clips in one step, once all its lines are written. */
-  void writeMetadata(Sink<OutputStream> lines) throws IOException {
-    storage.write(Locations.child(root, METADATA), lines);
-  }
-
-  /** Removes what is left of an earlier export, and returns how many files that was. */
-  int removeEarlier() throws IOException {
-    for (FileInfo file : earlier.values()) {
-      storage.delete(file.location());
-    }
-    return earlier.size();
+  void remove(String name) throws IOException {
+    storage.delete(location(name));
+    files.remove(name);
   }
 }

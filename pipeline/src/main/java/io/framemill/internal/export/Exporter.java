@@ -1,171 +1,239 @@
 package io.framemill.internal.export;
 
+import static io.framemill.internal.export.ExportFolder.CAPTION;
+import static io.framemill.internal.export.ExportFolder.VIDEO;
+import static io.framemill.internal.export.ExportFolder.checksumOfCaption;
+import static io.framemill.internal.export.ExportFolder.checksumOfVideo;
+import static io.framemill.internal.export.ExportFolder.isSameCaption;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
-import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
+import io.framemill.internal.dataset.LedgerLine;
 import io.framemill.internal.dataset.ShardLine;
-import io.framemill.internal.format.ClipNames;
-import io.framemill.internal.format.Column;
-import io.framemill.internal.format.Mp4Encoding;
-import io.framemill.internal.format.Row;
-import io.framemill.internal.format.RowHeader;
-import io.framemill.internal.storage.FileInfo;
-import io.framemill.internal.tensor.TensorFormat;
-import io.framemill.spi.VideoException;
-import io.framemill.spi.internal.Mp4Encoder;
+import io.framemill.internal.storage.Locations;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.function.Predicate;
 
-/** Writes an MP4 and a caption for each view of each clip, and a line of metadata. */
+/**
+ * Brings a folder of MP4s and captions up to date with a dataset. It replaces or removes only what
+ * it wrote and nobody has changed.
+ */
 public final class Exporter {
-  /** What an export did. */
-  public record Result(long clips, long withoutCaption, int removedFiles) {}
-
-  private final Dataset dataset;
-  private final TensorFormat tensor;
   private final ExportFolder folder;
-  private final int quantizer;
+  private final Journal journal;
+  private final MetadataFile metadata;
+  private final boolean restoreDeleted;
 
-  // The view that is being joined from its parts, which are adjacent and in order.
-  private final List<RowHeader> parts = new ArrayList<>();
-  private Mp4Encoder.@Nullable Writer joined;
+  /** The clips in the folder that are videos of the dataset, and so must not be touched. */
+  private final Set<String> sources = new HashSet<>();
 
-  private long clips;
-  private long withoutCaption;
+  private final Set<String> seen = new HashSet<>();
 
-  private Exporter(Dataset dataset, TensorFormat tensor, ExportFolder folder, int quantizer) {
-    this.dataset = dataset;
-    this.tensor = tensor;
-    this.folder = folder;
-    this.quantizer = quantizer;
+  private final ExportReport report = new ExportReport();
+
+  private Exporter(Dataset dataset, String target, boolean restoreDeleted) throws IOException {
+    this.restoreDeleted = restoreDeleted;
+    folder = new ExportFolder(dataset.storage(), target);
+    journal = new Journal(folder, new Journal.Owner(dataset.id().orElseThrow(), dataset.root()));
+    metadata = new MetadataFile(folder);
   }
 
   /**
-   * Makes a folder hold just the clips of a dataset.
+   * Exports a dataset.
    *
    * @param quantizer for clips that are not stored as one MP4
+   * @param restoreDeleted whether to write the clips again that a person has deleted
    */
-  public static Result export(Dataset dataset, String target, int quantizer) throws IOException {
+  public static ExportReport export(
+      Dataset dataset, String target, int quantizer, boolean restoreDeleted) throws IOException {
     Descriptor descriptor = dataset.descriptor().orElseThrow();
     if (!descriptor.complete()) {
       throw new JobException(
           dataset.root() + " is not complete; run its job again, or let that finish");
     }
-    if (target.equals(dataset.root())
-        || Arrays.stream(Dataset.Folder.values()).map(dataset::path).anyMatch(target::equals)) {
+    if (dataset.isOwnFolder(target)) {
       throw new UsageException(target + " is the dataset's own; choose another folder");
     }
-    ExportFolder folder = new ExportFolder(dataset.storage(), target);
-    Exporter exporter = new Exporter(dataset, descriptor.tensor(), folder, quantizer);
-    try {
-      folder.writeMetadata(exporter::exportAll);
-    } finally {
-      exporter.endView();
+    List<ShardLine> shards = dataset.shardList();
+    if (shards.isEmpty()) {
+      throw new JobException(
+          "%s has no clip, so %s stays as it is; 'framemill inspect' says what became of its videos"
+              .formatted(dataset.root(), target));
     }
-    return new Result(exporter.clips, exporter.withoutCaption, folder.removeEarlier());
+    try (Closeable lock = ExportFolder.lock(dataset.storage(), target)) {
+      return new Exporter(dataset, target, restoreDeleted)
+          .run(dataset, shards, new ClipFiles(dataset, descriptor.tensor(), quantizer));
+    }
   }
 
-  private void exportAll(OutputStream metadata) throws IOException {
-    for (ShardLine listed : dataset.shardList()) {
-      String location = dataset.path(Dataset.Folder.DATA, listed.name());
-      FileInfo shard = dataset.storage().stat(location).orElse(null);
-      if (shard == null || !dataset.checksum(shard).equals(listed.crc32c())) {
-        throw new JobException(
-            location + " is missing or damaged; 'framemill verify' says how to mend it");
+  private ExportReport run(Dataset dataset, List<ShardLine> shards, ClipFiles clips)
+      throws IOException {
+    Ownership.settle(dataset, clips, folder, journal, metadata);
+    dataset.readLedger(this::notice);
+    journal.save();
+    report.oldMetadata =
+        metadata.replace(
+            lines -> {
+              for (ShardLine shard : shards) {
+                clips.read(shard, any -> true, clip -> update(clip, lines));
+              }
+              for (String clip : journal.clips()) {
+                if (!seen.contains(clip)) {
+                  withdraw(journal.of(clip));
+                }
+              }
+              journal.flush();
+              journal.save();
+              listOtherFiles(lines);
+            });
+    return report;
+  }
+
+  private void notice(LedgerLine video) throws IOException {
+    if (video.status() == LedgerLine.Status.STALE) {
+      report.staleVideos.add(video.videoId());
+    }
+    String name = Locations.name(video.source());
+    if (folder.has(name)
+        && Locations.real(video.source()).equals(Locations.real(folder.location(name)))) {
+      sources.add(name.replaceFirst("\\.mp4$", ""));
+    }
+  }
+
+  /** Brings the files of a clip that the dataset has up to date. */
+  private void update(ExportedClip clip, OutputStream lines) throws IOException {
+    String name = clip.name();
+    seen.add(name);
+    Journal.Written before = journal.of(name);
+    String video = checksumOfVideo(clip.mp4());
+    boolean newFrames = !before.videos().isEmpty() && !before.videos().contains(video);
+    if (before.placed() && !folder.has(name + VIDEO) && !restoreDeleted) {
+      report.deletedClips++;
+      if (newFrames) {
+        report.reframed.add(name);
       }
-      dataset.read(shard, true, row -> add(row, metadata));
+      Journal.Written after = before.or(new Journal.Written(name, true, Set.of(video), Set.of()));
+      journal.change(after, captionRemoval(before), 0);
+      return;
     }
+    List<Journal.Change> steps = new ArrayList<>();
+    // The caption goes first, so that no video is ever there without one.
+    String caption = updateCaption(clip, before, steps);
+    boolean edited = !isSameCaption(caption, clip.caption());
+    boolean replaced = updateVideo(clip, video, before, steps);
+    report.editedCaptions += edited ? 1 : 0;
+    if (newFrames && (edited || !replaced)) {
+      report.reframed.add(name);
+    }
+    Set<String> captions = edited ? before.captions() : Set.of(checksumOfCaption(caption));
+    journal.change(
+        new Journal.Written(name, true, Set.of(video), captions), steps, clip.mp4().length);
+    Json.writeLine(lines, metadata.newLine(name + VIDEO, caption, clip.facts()));
+    report.clips++;
+    report.withoutCaption += caption.isBlank() ? 1 : 0;
   }
 
-  private void add(Row row, OutputStream metadata) throws IOException {
-    RowHeader header = row.header();
-    parts.add(header);
-    try {
-      boolean asStored = row.isMp4() && header.position().parts() == 1;
-      if (!asStored) {
-        join(row);
+  /** Returns the caption that the clip is to have: a person's, if there is one. */
+  private String updateCaption(
+      ExportedClip clip, Journal.Written before, List<Journal.Change> steps) throws IOException {
+    Optional<String> inFile = folder.caption(clip.name());
+    String listed = metadata.lastCaption(clip.name() + VIDEO).orElse(clip.caption());
+    Predicate<String> isEdit = text -> !before.captions().contains(checksumOfCaption(text));
+    // The file counts, unless only the line has changed since the last export.
+    String caption =
+        inFile
+            .filter(isEdit.and(text -> !isSameCaption(text, listed)))
+            .or(() -> metadata.captionOtherThan(listed, clip.name() + VIDEO))
+            .or(() -> inFile)
+            .filter(isEdit)
+            .orElse(clip.caption());
+    // A file that is as it should be is not written, so that trainers' caches of it stay valid.
+    if (inFile.filter(text -> isSameCaption(text, caption)).isEmpty()) {
+      steps.add(() -> folder.put(clip.name() + CAPTION, caption.getBytes(UTF_8)));
+    }
+    return caption;
+  }
+
+  /** Returns whether the clip's file is to be the dataset's, and not one that a person changed. */
+  private boolean updateVideo(
+      ExportedClip clip, String checksum, Journal.Written before, List<Journal.Change> steps)
+      throws IOException {
+    String file = clip.name() + VIDEO;
+    if (folder.has(file)) {
+      String found = folder.checksumOfVideo(clip.name());
+      if (found.equals(checksum)) {
+        return true;
       }
-      if (parts.size() == header.position().parts()) {
-        write(asStored ? row.files().get(0) : requireNonNull(joined).finish(), metadata);
-        endView();
+      if (!before.videos().contains(found) || sources.contains(clip.name())) {
+        report.changedVideos++;
+        return false;
       }
-    } catch (VideoException e) {
-      throw dataset.unreadable(header, e);
+    }
+    steps.add(() -> folder.put(file, clip.mp4()));
+    return true;
+  }
+
+  /** Removes the files of a clip that the dataset no longer has, as far as they are export's. */
+  private void withdraw(Journal.Written before) throws IOException {
+    String name = before.clip();
+    boolean present = folder.has(name + VIDEO);
+    if (sources.contains(name)
+        || (present && !before.videos().contains(folder.checksumOfVideo(name)))) {
+      report.leftOver.add(name + VIDEO);
+      return;
+    }
+    List<Journal.Change> steps = new ArrayList<>();
+    if (present) {
+      steps.add(() -> folder.remove(name + VIDEO));
+    }
+    List<Journal.Change> ofCaption = captionRemoval(before);
+    steps.addAll(ofCaption);
+    report.removedFiles += steps.size();
+    if (ofCaption.isEmpty() && folder.has(name + CAPTION)) {
+      report.leftOver.add(name + CAPTION);
+    }
+    // A clip that a person deleted stays deleted, should it come back to the dataset.
+    boolean deleted = before.placed() && !present;
+    if (deleted || present || folder.has(name + CAPTION)) {
+      journal.change(
+          new Journal.Written(name, deleted, before.videos(), before.captions()), steps, 0);
+    } else {
+      journal.forget(name);
     }
   }
 
-  private void join(Row part) throws VideoException, IOException {
-    RowHeader first = parts.get(0);
-    if (joined == null) {
-      Optional<String> refusal = new Mp4Encoding().refusal(first.size());
-      if (refusal.isPresent()) {
-        throw new JobException("the row " + Words.quoted(first.id()) + ": " + refusal.get());
+  /** Returns the step that removes a caption, unless it is not there or a person has edited it. */
+  private List<Journal.Change> captionRemoval(Journal.Written clip) throws IOException {
+    return folder
+            .caption(clip.clip())
+            .filter(text -> clip.captions().contains(checksumOfCaption(text)))
+            .isPresent()
+        ? List.of(() -> folder.remove(clip.clip() + CAPTION))
+        : List.of();
+  }
+
+  /** Keeps the lines of the files that are still there, and are not the dataset's. */
+  private void listOtherFiles(OutputStream lines) throws IOException {
+    for (String file : metadata.files()) {
+      String name = file.replaceFirst("\\.\\w+$", "");
+      if (!seen.contains(name) && folder.stat(file).isPresent()) {
+        ObjectNode line = metadata.lineOf(file);
+        Optional<String> caption = folder.caption(name);
+        Json.writeLine(
+            lines, caption.map(text -> MetadataFile.withCaption(line, text)).orElse(line));
       }
-      joined = Mp4Encoding.open(first, first.frames() * first.position().parts(), quantizer);
-    }
-    Mp4Encoder.Writer file = joined;
-    int before = frames() - part.header().frames();
-    part.encoding()
-        .pictures(
-            part,
-            IntStream.range(0, part.header().frames()).toArray(),
-            tensor,
-            (slot, frame) -> file.put(before + slot, frame.rgb()));
-  }
-
-  private int frames() {
-    return parts.stream().mapToInt(RowHeader::frames).sum();
-  }
-
-  private void write(byte[] mp4, OutputStream metadata) throws IOException {
-    RowHeader first = parts.get(0);
-    String name = ClipNames.of(first);
-    // Never null, since Hugging Face takes each column's type from the first lines.
-    String caption = requireNonNullElse(first.video().caption(), "");
-    folder.put(name + ".mp4", mp4);
-    folder.put(name + ".txt", caption.getBytes(UTF_8));
-    // DiffSynth reads video and prompt. Hugging Face makes its video of file_name, if that follows.
-    ObjectNode line =
-        Json.object()
-            .put("video", name + ".mp4")
-            .put("file_name", name + ".mp4")
-            .put("prompt", caption)
-            .put("caption", caption)
-            .put("label", requireNonNullElse(first.video().label(), ""))
-            .put("id", first.id())
-            .put("video_id", first.video().videoId())
-            .put("source_seconds", first.timestamps()[0])
-            .put("frames", frames())
-            .put("fps", Mp4Encoding.fps(first))
-            .put("height", first.size().height())
-            .put("width", first.size().width());
-    if (!first.measures().isEmpty()) {
-      line.putPOJO(Column.MEASURES, first.measures());
-    }
-    Json.writeLine(metadata, line);
-    clips++;
-    withoutCaption += caption.isBlank() ? 1 : 0;
-  }
-
-  private void endView() {
-    parts.clear();
-    if (joined != null) {
-      joined.close();
-      joined = null;
     }
   }
 }

@@ -3,9 +3,7 @@ package io.framemill.internal.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
-import io.framemill.internal.Json;
 import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
 import io.framemill.internal.storage.Archive;
@@ -101,7 +99,7 @@ final class ArchiveRows {
   /** Returns whether the video is bound to fail as truncated. */
   private boolean add(Archive archive, String name, FileInfo file) throws IOException {
     Member member = file.member();
-    ObjectNode row = Json.object();
+    TextRow row = TextRow.none();
     try {
       if (!(member instanceof Member.Broken)) {
         row = rowOf(archive, name);
@@ -116,21 +114,13 @@ final class ArchiveRows {
       requests.accept(VideoRequest.whole(id, ++videos, VideoLocation.of(broken.named(name))));
       return broken.reason() == Reason.TRUNCATED;
     }
-    Member.Broken rest = archive.index().rest();
-    rows.add(
-        VideoRequest.whole(
-            id, ++videos, VideoLocation.of(file, rest == null ? null : rest.cause())),
-        row);
+    rows.add(VideoRequest.whole(id, ++videos, VideoLocation.of(file)), row);
     return false;
   }
 
-  private ObjectNode rowOf(Archive archive, String video) throws IOException {
-    ObjectNode row = Sidecars.row(text(archive, video, "txt"), text(archive, video, "json"));
-    Optional<TextFile> label = text(archive, video, "cls");
-    if (label.isPresent()) {
-      row.put(ColumnRole.LABEL.key(), label.get().text());
-    }
-    return row;
+  private TextRow rowOf(Archive archive, String video) throws IOException {
+    return TextRow.ofFiles(
+        text(archive, video, "txt"), text(archive, video, "json"), text(archive, video, "cls"));
   }
 
   /** Looks under the video's name without its extension, then under its key, which has no dot. */
@@ -150,9 +140,7 @@ final class ArchiveRows {
                   + "; shorten it");
         }
         byte[] bytes = archive.read(name);
-        return bytes.length == 0
-            ? Optional.empty()
-            : Optional.of(sidecars.open(file, () -> new ByteArrayInputStream(bytes), charset()));
+        return Optional.of(sidecars.open(file, () -> new ByteArrayInputStream(bytes), charset()));
       }
     }
     if (expectedTexts.contains(extension)) {

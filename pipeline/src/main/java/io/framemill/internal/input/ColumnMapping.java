@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Words;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,8 @@ final class ColumnMapping {
 
   /** The {@code videos} column, unless {@code --columns} says where the video is. */
   private final Optional<String> videos;
+
+  private final Set<TextKind> textSources = EnumSet.noneOf(TextKind.class);
 
   ColumnMapping(List<String> rowKeys, Map<ColumnRole, Template> given) {
     rowKeys.forEach(key -> keys.putIfAbsent(ColumnRole.normalise(key), key));
@@ -54,6 +57,25 @@ final class ColumnMapping {
         Optional.ofNullable(keys.get(ColumnRole.VIDEOS))
             .filter(key -> !given.containsKey(ColumnRole.VIDEO));
     videos.ifPresent(key -> templates.putIfAbsent(ColumnRole.VIDEO, Template.of(key)));
+    if (settles(ColumnRole.CAPTION, given)) {
+      textSources.add(TextKind.CAPTION);
+    }
+    if (settles(ColumnRole.LABEL, given)) {
+      textSources.add(TextKind.LABEL);
+    }
+  }
+
+  /** Returns whether these rows have the columns for a role, or the user has unmapped it. */
+  private boolean settles(ColumnRole role, Map<ColumnRole, Template> given) {
+    Template template = templates.get(role);
+    return template == null
+        ? given.containsKey(role)
+        : keys.keySet().containsAll(template.columns());
+  }
+
+  /** Returns the kinds of text for which these rows have cells, be those empty or not. */
+  Set<TextKind> textSources() {
+    return textSources;
   }
 
   boolean has(ColumnRole role) {

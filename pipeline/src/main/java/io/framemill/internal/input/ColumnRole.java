@@ -28,10 +28,11 @@ public enum ColumnRole {
 
   private static final Pattern WORD_BREAK = Pattern.compile("[ -]");
 
-  private final String names;
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is.
+  private final List<String> names;
 
   ColumnRole(String names) {
-    this.names = names;
+    this.names = List.of(names.split(" "));
   }
 
   String key() {
@@ -39,7 +40,7 @@ public enum ColumnRole {
   }
 
   List<String> names() {
-    return List.of(names.split(" "));
+    return names;
   }
 
   /** Returns a column's name as it is compared: "Video Path" is {@code video_path}. */
@@ -74,5 +75,11 @@ public enum ColumnRole {
       throw new UsageException("--columns cannot unmap video; every row needs one");
     }
     return templates;
+  }
+
+  static boolean hasRole(String column) {
+    String name = normalise(column);
+    return name.equals(VIDEOS)
+        || Arrays.stream(values()).anyMatch(role -> role.names().contains(name));
   }
 }

@@ -30,6 +30,6 @@ record EmbeddedVideo(String name, FileInfo file) {
         .filter(EmbeddedVideo::standsIn)
         .findFirst()
         .map(reference -> Json.MAPPER.convertValue(reference.get(KEY), EmbeddedVideo.class))
-        .map(video -> new VideoLocation(List.of(video.name), false, video.file, null));
+        .map(video -> new VideoLocation(List.of(video.name), false, video.file));
   }
 }

@@ -67,7 +67,8 @@ public record InputPart(int number, String name, FileInfo file) implements Seria
   public void read(
       InputSpec input, LabelMap labels, Consumer<String> notes, Sink<VideoRequest> requests)
       throws IOException {
-    Sink<VideoRequest> ranked = request -> requests.accept(request.inPart(number));
+    Sink<VideoRequest> ranked =
+        request -> requests.accept(request.inPart(number).withIdPrefix(input.idPrefix()));
     if (file.folder()) {
       ranked.accept(VideoRequest.whole(name + VideoRequest.UNLISTED, 0, file.location()));
     } else if (Archive.isArchiveName(name)) {

@@ -11,7 +11,11 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The flags that say which videos there are. Paths are absolute. */
+/**
+ * The flags that say which videos there are. Paths are absolute.
+ *
+ * @param idPrefix empty, or ends in a slash
+ */
 public record InputSpec(
     String input,
     @Nullable String videoRoot,
@@ -24,6 +28,7 @@ public record InputSpec(
     @Nullable String images,
     @Nullable String charset,
     long limit,
+    String idPrefix,
     Storage storage)
     implements Serializable {
   /** Checks the words of {@code --columns}. */
@@ -33,6 +38,10 @@ public record InputSpec(
 
   public InputSpec limitedTo(long videos) {
     return with(input, Math.min(limit, videos));
+  }
+
+  public boolean isLimited() {
+    return limit < Long.MAX_VALUE;
   }
 
   /** Returns the same flags for one of the input's files. */
@@ -53,6 +62,7 @@ public record InputSpec(
         images,
         charset,
         otherLimit,
+        idPrefix,
         storage);
   }
 
@@ -61,10 +71,7 @@ public record InputSpec(
    * order.
    */
   public boolean isReadInParts() {
-    return InputPart.mayBeIn(input)
-        && limit == Long.MAX_VALUE
-        && captions == null
-        && images == null;
+    return InputPart.mayBeIn(input) && !isLimited() && captions == null && images == null;
   }
 
   /** Opens a text file that a flag names. */

@@ -59,7 +59,7 @@ public final class Inputs {
                     : withCaption(listed, Secrets.removeFrom(captions.next(listed)));
             request = images == null ? request : withImage(request, root, images.next(listed));
             rows.incrementAndGet();
-            if (input.limit() == Long.MAX_VALUE || isAmongFirst(input.limit(), request, admitted)) {
+            if (!input.isLimited() || isAmongFirst(input.limit(), request, admitted)) {
               requests.accept(request);
             }
           });
@@ -97,7 +97,8 @@ public final class Inputs {
       throws IOException {
     List<InputPart> parts = InputPart.of(input);
     if (parts.isEmpty()) {
-      listWhole(input, labels, notes, requests);
+      listWhole(
+          input, labels, notes, request -> requests.accept(request.withIdPrefix(input.idPrefix())));
     }
     for (int at = 0; at < parts.size() && !enough.getAsBoolean(); at++) {
       parts.get(at).read(input, labels, notes, requests);

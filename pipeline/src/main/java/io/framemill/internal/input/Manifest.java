@@ -141,7 +141,9 @@ final class Manifest implements Tables.Headers {
       withoutVideo.add(line, row, () -> noVideo(line, row, mapper.whyNoVideo(row)));
     }
     for (RowMapper.Entry video : videos) {
-      ObjectNode whole = sidecars == null ? row : sidecars.addTo(row, video.location());
+      TextRow listed = TextRow.ofManifest(row);
+      TextRow whole =
+          sidecars == null ? listed : listed.filledFrom(sidecars.rowOf(video.location()));
       requests.accept(
           TextFile.atLine(name, line, () -> origin(row), () -> mapper.request(line, whole, video)));
     }

@@ -166,7 +166,7 @@ public final class RowMapper {
     if (videos.isEmpty()) {
       throw new IllegalArgumentException(whyNoVideo(row));
     }
-    return videos.stream().map(video -> request(1, row, video)).toList();
+    return videos.stream().map(video -> request(1, TextRow.ofManifest(row), video)).toList();
   }
 
   /**
@@ -222,7 +222,8 @@ public final class RowMapper {
    *
    * @throws IllegalArgumentException if a cell is wrong
    */
-  VideoRequest request(long line, ObjectNode row, Entry video) {
+  VideoRequest request(long line, TextRow text, Entry video) {
+    ObjectNode row = text.cells();
     ColumnMapping mapping = mappingOf(row);
     announce(mapping);
     UnaryOperator<String> resolve = path -> resolve(video.root, path);
@@ -254,7 +255,8 @@ public final class RowMapper {
             .flatMap(TextLists::first)
             .map(Secrets::removeFrom)
             .orElse(null),
-        row.isEmpty() ? List.of() : List.of(Json.text(secrets.removeFrom(row))));
+        row.isEmpty() ? List.of() : List.of(Json.text(secrets.removeFrom(row))),
+        text.sourcesWith(mapping.textSources()));
   }
 
   /** Returns what to call a row that gives no request: its id, else its video, else all of it. */

@@ -43,9 +43,9 @@ final class SidecarRows implements Sink<VideoRequest> {
   }
 
   /** Takes a video whose files have been read already. */
-  void add(VideoRequest found, ObjectNode beside) throws IOException {
+  void add(VideoRequest found, TextRow beside) throws IOException {
     videos++;
-    bare += beside.isEmpty() ? 1 : 0;
+    bare += beside.cells().isEmpty() ? 1 : 0;
     String file = Sidecars.beside(found.location(), "json");
     RowMapper.Entry video =
         new RowMapper.Entry(
@@ -57,10 +57,14 @@ final class SidecarRows implements Sink<VideoRequest> {
     String shown = Locations.scrub(file);
     for (ObjectNode row :
         filter == null
-            ? List.of(beside)
+            ? List.of(beside.cells())
             : TextFile.atLine(
-                shown, 1, () -> "--jq failed: ", () -> requireNonNull(filter).apply(beside))) {
-      requests.accept(TextFile.atLine(shown, 1, () -> mapper.request(found.line(), row, video)));
+                shown,
+                1,
+                () -> "--jq failed: ",
+                () -> requireNonNull(filter).apply(beside.cells()))) {
+      TextRow text = new TextRow(row, beside.sources());
+      requests.accept(TextFile.atLine(shown, 1, () -> mapper.request(found.line(), text, video)));
     }
   }
 

@@ -1,13 +1,11 @@
 package io.framemill.internal.input;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.framemill.internal.Json;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
+import io.framemill.internal.storage.Member;
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -27,42 +25,11 @@ final class Sidecars {
   }
 
   /** Returns what a video's files say; nothing if it has none. */
-  ObjectNode rowOf(VideoLocation video) throws IOException {
+  TextRow rowOf(VideoLocation video) throws IOException {
     boolean isOneFile = !video.list() && !video.isNamed() && video.found() == null;
-    return isOneFile ? row(open(video, "txt"), open(video, "json")) : Json.object();
-  }
-
-  static ObjectNode row(Optional<TextFile> caption, Optional<TextFile> json) throws IOException {
-    ObjectNode row = Json.object();
-    String text = caption.isEmpty() ? "" : caption.get().text();
-    if (!text.isEmpty()) {
-      row.put(ColumnRole.CAPTION.key(), text);
-    }
-    if (json.isPresent()) {
-      JsonTable.readObject(json.get())
-          .properties()
-          .forEach(cell -> row.putIfAbsent(cell.getKey(), cell.getValue()));
-    }
-    return row;
-  }
-
-  /** Returns a manifest's row, with what it lacks filled in from a video's files. */
-  ObjectNode addTo(ObjectNode row, VideoLocation video) throws IOException {
-    ObjectNode beside = rowOf(video);
-    ObjectNode whole = Json.object();
-    for (Map.Entry<String, JsonNode> cell : row.properties()) {
-      String meaning = ColumnRole.meaning(cell.getKey());
-      List<String> rivals =
-          beside.properties().stream()
-              .map(Map.Entry::getKey)
-              .filter(key -> ColumnRole.meaning(key).equals(meaning))
-              .toList();
-      if (rivals.isEmpty() || !Template.isBlank(cell.getValue())) {
-        whole.set(cell.getKey(), cell.getValue());
-        beside.remove(rivals);
-      }
-    }
-    return whole.setAll(beside);
+    return isOneFile
+        ? TextRow.ofFiles(open(video, "txt"), open(video, "json"), Optional.empty())
+        : TextRow.none();
   }
 
   /** Returns where a video's file of some extension would be. */
@@ -71,19 +38,21 @@ final class Sidecars {
   }
 
   private Optional<TextFile> open(VideoLocation video, String extension) throws IOException {
-    Optional<FileInfo> file =
+    // What may lie past the cut in an archive is not known to be there.
+    FileInfo file =
         input
             .storage()
             .stat(beside(video, extension))
-            .filter(found -> !found.folder() && found.size() > 0);
-    return file.isEmpty()
+            .filter(found -> !found.folder() && !(found.member() instanceof Member.Broken))
+            .orElse(null);
+    return file == null
         ? Optional.empty()
-        : Optional.of(new TextFile(input.storage(), file.get(), input.charset(), this::note));
+        : Optional.of(open(file, () -> input.storage().read(file), input.charset()));
   }
 
-  /** Opens one whose bytes are at hand. */
+  /** Opens one of the files. An empty one has no encoding to tell. */
   TextFile open(FileInfo file, TextFile.Bytes bytes, @Nullable String charset) throws IOException {
-    return new TextFile(bytes, file, charset, this::note);
+    return new TextFile(bytes, file, file.size() == 0 ? UTF_8.name() : charset, this::note);
   }
 
   private void note(String text) {

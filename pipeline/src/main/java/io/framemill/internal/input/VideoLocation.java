@@ -7,8 +7,6 @@ import io.framemill.internal.Words;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Member;
-import io.framemill.spi.Reason;
-import io.framemill.spi.VideoException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -24,11 +22,9 @@ import org.jspecify.annotations.Nullable;
  * @param locations one file, folder or name; or the images of a list
  * @param list whether it is a list of images
  * @param found the file, if it lies in another and was found there; nobody need search again
- * @param cut why its archive is not whole, if it is not; some of its text may then be lacking
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
-public record VideoLocation(
-    List<String> locations, boolean list, @Nullable FileInfo found, @Nullable String cut)
+public record VideoLocation(List<String> locations, boolean list, @Nullable FileInfo found)
     implements Serializable {
   static final String LIST_PREFIX = "frames_list://";
 
@@ -41,7 +37,7 @@ public record VideoLocation(
       Set.of("bmp", "jpeg", "jpg", "png", "tif", "tiff", "webp");
 
   VideoLocation(List<String> locations, boolean list) {
-    this(locations, list, null, null);
+    this(locations, list, null);
   }
 
   public static VideoLocation of(String location) {
@@ -49,18 +45,7 @@ public record VideoLocation(
   }
 
   static VideoLocation of(FileInfo member) {
-    return of(member, null);
-  }
-
-  static VideoLocation of(FileInfo member, @Nullable String cut) {
-    return new VideoLocation(List.of(member.location()), false, member, cut);
-  }
-
-  /** Keeps a video's stored text from being replaced by what is left of it in a cut-off archive. */
-  public void requireAllText() throws VideoException {
-    if (cut != null) {
-      throw new VideoException(Reason.TRUNCATED, "some of its text may be lacking, since " + cut);
-    }
+    return new VideoLocation(List.of(member.location()), false, member);
   }
 
   /** Returns where in a Parquet file its bytes are, if they are in one. */

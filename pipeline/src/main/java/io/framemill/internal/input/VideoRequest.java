@@ -8,6 +8,7 @@ import io.framemill.UsageException;
 import io.framemill.internal.Secrets;
 import io.framemill.internal.Words;
 import io.framemill.internal.format.VideoMetadata;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Member;
 import io.framemill.spi.Reason;
@@ -19,6 +20,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param end where its range ends, in seconds
  * @param params {@code key=value} words, not yet checked
  * @param annotations its manifest rows, as JSON
+ * @param textSources the kinds of text for which the input has a cell or a file, empty or not
  */
 public record VideoRequest(
     String id,
@@ -44,7 +47,8 @@ public record VideoRequest(
     @Nullable String label,
     @Nullable Long labelIndex,
     @Nullable String caption,
-    List<String> annotations)
+    List<String> annotations,
+    Set<TextKind> textSources)
     implements Serializable {
   /** Puts the ranges of a file side by side, in the order in which they lie in it. */
   public static final Comparator<VideoRequest> BY_FILE =
@@ -62,6 +66,11 @@ public record VideoRequest(
 
   public static boolean isUnlistedFolder(String id) {
     return id.endsWith(UNLISTED);
+  }
+
+  /** Stands in for a video of a dataset that the input does not list. */
+  public static VideoRequest ofStored(String id, String source) {
+    return whole(id, 0, source);
   }
 
   /**
@@ -82,7 +91,8 @@ public record VideoRequest(
 
   static VideoRequest whole(String id, long rank, VideoLocation location) {
     return new VideoRequest(
-        id, rank, rank, location, null, null, "", null, null, null, null, null, List.of());
+        id, rank, rank, location, null, null, "", null, null, null, null, null, List.of(),
+        Set.of());
   }
 
   /** Joins the rows of one id into one request. */
@@ -106,6 +116,18 @@ public record VideoRequest(
       all.addAll(other.annotations);
     }
     return first.with(first.image, first.caption, all);
+  }
+
+  /**
+   * Returns whether it stands for a part of the input that could not be read, and that may list
+   * videos or give them their ids.
+   */
+  public boolean hidesInput() {
+    FileInfo found = location.found();
+    return isUnlistedFolder(id)
+        || (found != null
+            && found.member() instanceof Member.Broken broken
+            && broken.reason() != Reason.UNREADABLE);
   }
 
   /** Returns what requests have in common that ask for the same frames and tensors. */
@@ -136,10 +158,18 @@ public record VideoRequest(
 
   /** Returns it ranked after all rows of the input's earlier parts. */
   VideoRequest inPart(int part) {
+    return placed(id, ((long) part << 32) + rank);
+  }
+
+  VideoRequest withIdPrefix(String prefix) {
+    return prefix.isEmpty() ? this : placed(prefix + id, rank);
+  }
+
+  private VideoRequest placed(String newId, long newRank) {
     return new VideoRequest(
-        id,
+        newId,
         line,
-        ((long) part << 32) + rank,
+        newRank,
         location,
         start,
         end,
@@ -149,7 +179,8 @@ public record VideoRequest(
         label,
         labelIndex,
         caption,
-        annotations);
+        annotations,
+        textSources);
   }
 
   /** Fails a video that has too much text for a row. */
@@ -184,7 +215,8 @@ public record VideoRequest(
         row.label(),
         row.labelIndex(),
         row.caption(),
-        row.annotations());
+        row.annotations(),
+        textSources);
   }
 
   /** Returns a failure of its video, with a message that names the file and holds no secret. */
@@ -220,6 +252,7 @@ public record VideoRequest(
         label,
         labelIndex,
         newCaption,
-        rows);
+        rows,
+        textSources);
   }
 }

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a first reading of the input found.
  *
+ * @param turn see {@link Turns}
  * @param buckets into how many batches videos are dealt, for planning
  * @param groups into how many groups those are dealt, for packing into shards
  * @param sharesFiles whether some videos were seen to name the same file
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * @param digest null where it would take too long
  */
 public record InputSummary(
+    long turn,
     int buckets,
     int groups,
     boolean sharesFiles,
@@ -53,7 +55,7 @@ public record InputSummary(
 
   /** Reads the whole input once, so that a fault in its last line is found before any work. */
   public static InputSummary of(JobSpec job, Reporter reporter) throws IOException {
-    LabelMap labels = Preflight.checkOutput(job, job.onCluster(), reporter::note);
+    LabelMap labels = OutputCheck.pass(job, reporter::note);
     return of(
         job,
         InputTally.of(job, rows -> Inputs.read(job.input(), labels, reporter::note, rows)),
@@ -66,6 +68,7 @@ public record InputSummary(
     if (tally.rows() == 0) {
       throw Inputs.noVideo(job.input());
     }
+    long turn = Preflight.reserveTurn(job);
     long ofJob = job.overwrite() ? Overwrite.digest(job, tally.hash()) : 0;
     boolean goesOn = job.overwrite() && Overwrite.wasInterrupted(job, ofJob);
     if (goesOn) {
@@ -92,6 +95,7 @@ public record InputSummary(
     long forCores = Math.max(MIN_BUCKETS, (job.onCluster() ? 2L : 1L) * job.cores());
     int buckets = (int) Math.max(needed, Math.min(count, forCores));
     return new InputSummary(
+        turn,
         (buckets + groups - 1) / groups * groups,
         groups,
         tally.sharesFiles(),
@@ -107,10 +111,13 @@ public record InputSummary(
     job.withReader(
         "first-videos",
         reader -> {
+          Locator locator = new Locator(reader, job.input().videoExtensions());
           for (Iterator<VideoRequest> videos = first.stream().limit(FIRST_VIDEOS).iterator();
               videos.hasNext() && !anySound.get(); ) {
             try {
-              reader.estimate(videos.next(), job.format());
+              VideoRequest video = locator.locate(List.of(videos.next())).get(0);
+              locator.requireFound(video);
+              reader.estimate(video, job.format());
               anySound.set(true);
             } catch (VideoException e) {
               anySound.set(e.reason() == Reason.TOO_SHORT);
@@ -166,6 +173,7 @@ public record InputSummary(
   boolean dealsLike(InputSummary other) {
     return equals(
         new InputSummary(
+            other.turn,
             other.buckets,
             other.groups,
             other.sharesFiles,

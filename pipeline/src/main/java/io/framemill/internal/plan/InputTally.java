@@ -54,6 +54,7 @@ public record InputTally(
                   ? idsByFile.putIfAbsent(file, request.id())
                   : idsByFile.get(file);
           shared.compareAndSet(false, other != null && !other.equals(request.id()));
+          OutputCheck.refuseOwnFiles(job, request);
           if (job.overwrite()) {
             Overwrite.refuseIfUnlisted(job, request);
             hash.set(Hashes.of(hash.get(), request));

@@ -12,6 +12,7 @@ import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.Ledger;
 import io.framemill.internal.dataset.ShardWork;
 import io.framemill.internal.dataset.ShardWriter;
+import io.framemill.internal.dataset.Turns;
 import io.framemill.internal.format.ShardFormat;
 import io.framemill.internal.input.InputSpec;
 import java.io.IOException;
@@ -42,6 +43,7 @@ public record JobSpec(
     boolean dryRun,
     boolean retryFailed,
     boolean refresh,
+    boolean prune,
     boolean overwrite,
     boolean fuse,
     boolean isolate,
@@ -74,6 +76,7 @@ public record JobSpec(
         dryRun,
         retryFailed,
         refresh,
+        prune,
         overwrite,
         fuse,
         isolate,
@@ -107,6 +110,15 @@ public record JobSpec(
 
   public Ledger ledger() {
     return new Ledger(dataset, run);
+  }
+
+  Turns turns() {
+    return new Turns(dataset, run);
+  }
+
+  /** Returns whether it may rewrite shards that are there. */
+  public boolean editsShards() {
+    return refresh || prune;
   }
 
   /** Returns whether so many failures are above {@code --maxFailedFraction}. */

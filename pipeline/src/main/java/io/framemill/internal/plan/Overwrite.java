@@ -52,6 +52,8 @@ record Overwrite(String run, long job) {
   static void refuseIfDoomed(JobSpec job, PlanTotals plan) throws IOException {
     if (plan.rows() == 0) {
       refuse(job, "the new input gives no row. One of its videos: " + plan.example());
+    } else if (plan.summary().stoppedEarly()) {
+      refuse(job, "the first " + InputTally.FIRST_VIDEOS + " videos failed at first; run it again");
     } else if (job.failsWith(plan.failed(), plan.videos())) {
       refuse(
           job,
@@ -88,6 +90,7 @@ record Overwrite(String run, long job) {
       dataset.write(old.get().unfinished());
     }
     dataset.storage().delete(dataset.shardListPath());
+    List<FileInfo> earlier = new ArrayList<>();
     for (Dataset.Folder folder :
         List.of(
             Dataset.Folder.DATA,
@@ -95,7 +98,14 @@ record Overwrite(String run, long job) {
             Dataset.Folder.RECEIPTS,
             Dataset.Folder.PLANS,
             Dataset.Folder.RUNS)) {
-      dataset.remove(folder, name -> !name.startsWith(job.run()));
+      earlier.addAll(dataset.list(folder));
+    }
+    // None of those is the file of a run that has taken over.
+    job.turns().requireOwn();
+    for (FileInfo file : earlier) {
+      if (!file.name().startsWith(job.run())) {
+        dataset.storage().delete(file.location());
+      }
     }
   }
 

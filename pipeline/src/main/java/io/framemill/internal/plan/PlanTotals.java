@@ -12,6 +12,7 @@ import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.History;
 import io.framemill.internal.dataset.LedgerLine;
 import io.framemill.internal.dataset.Outcome;
+import io.framemill.internal.input.VideoRequest;
 import io.framemill.spi.Reason;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -46,16 +47,18 @@ public record PlanTotals(
     String example,
     Savings savings,
     Repeats repeats,
-    Refreshes refreshes)
+    Refreshes refreshes,
+    Unlisted unlisted)
     implements Serializable {
 
   private static final String STALE = LedgerLine.Status.STALE.toString();
 
-  /** The totals that earlier releases stored have no savings, repeats or refreshes. */
+  /** The totals that earlier releases stored lack these parts. */
   public PlanTotals {
     savings = requireNonNullElse(savings, Savings.NONE);
     repeats = requireNonNullElse(repeats, Repeats.NONE);
     refreshes = requireNonNullElse(refreshes, Refreshes.NONE);
+    unlisted = requireNonNullElse(unlisted, Unlisted.NONE);
   }
 
   /**
@@ -67,6 +70,9 @@ public record PlanTotals(
       InputSummary summary, TrackedVideo planned, History before, boolean repeats) {
     Optional<Estimate> work = planned.pieces().reduce(Piece::plus).map(Piece::share);
     Refreshes refreshes = Refreshes.of(planned);
+    VideoRequest request = planned.request();
+    Unlisted unlisted =
+        request.hidesInput() ? Unlisted.besideUnread(request.location().brief()) : Unlisted.NONE;
     long copying = planned.outcomes().stream().mapToLong(Outcome::copyCost).sum();
     if (work.isPresent()) {
       Estimate share = work.get();
@@ -86,7 +92,8 @@ public record PlanTotals(
           "",
           requireNonNullElse(share.savings(), Savings.NONE),
           repeats ? new Repeats(1, share.bytes()) : Repeats.NONE,
-          refreshes);
+          refreshes,
+          unlisted);
     }
     long changed = planned.outcomes().stream().allMatch(before::isRepeatedBy) ? 0 : 1;
     Optional<Outcome> rejection =
@@ -113,7 +120,8 @@ public record PlanTotals(
         rejection.map(Outcome::message).orElse(""),
         Savings.NONE,
         Repeats.NONE,
-        refreshes);
+        refreshes,
+        unlisted);
   }
 
   /** Returns the plan of a run whose videos are those of a dataset, as they were. */
@@ -121,10 +129,26 @@ public record PlanTotals(
     Map<String, Long> rejected = new TreeMap<>();
     counts.reasons().forEach((reason, group) -> rejected.put(reason, group.videos()));
     long done = counts.statuses().getOrDefault(LedgerLine.Status.OK.toString(), 0L);
+    return withoutWork(summary, counts.videos(), 0, done, rejected, Unlisted.NONE);
+  }
+
+  /** Returns the totals of videos that are not in the input. */
+  static PlanTotals of(InputSummary summary, Unlisted unlisted) {
+    return withoutWork(
+        summary, 0, unlisted.pruned() ? unlisted.videos() : 0, 0, Map.of(), unlisted);
+  }
+
+  private static PlanTotals withoutWork(
+      InputSummary summary,
+      long videos,
+      long changed,
+      long done,
+      Map<String, Long> rejected,
+      Unlisted unlisted) {
     return new PlanTotals(
         summary,
-        counts.videos(),
-        0,
+        videos,
+        changed,
         done,
         0,
         0,
@@ -137,13 +161,18 @@ public record PlanTotals(
         "",
         Savings.NONE,
         Repeats.NONE,
-        Refreshes.NONE);
+        Refreshes.NONE,
+        unlisted);
   }
 
-  /** Returns how a run ends that has nothing to decode. */
-  Descriptor.LastRun asLastRun(String run) {
-    long stale = rejected.getOrDefault(STALE, 0L);
-    return new Descriptor.LastRun(run, videos, failed() - stale, stale);
+  /** Returns how the run ended, given how many of its videos failed or are stale by then. */
+  public Descriptor.LastRun asLastRun(String run, long failed, long stale) {
+    return new Descriptor.LastRun(
+        run, videos, failed, stale, unlisted.kept(), unlisted.pruned() ? unlisted.videos() : 0);
+  }
+
+  long stale() {
+    return rejected.getOrDefault(STALE, 0L);
   }
 
   public PlanTotals plus(PlanTotals other) {
@@ -165,7 +194,8 @@ public record PlanTotals(
         failed() > 0 || other.example.isEmpty() ? example : other.example,
         savings.plus(other.savings),
         repeats.plus(other.repeats),
-        refreshes.plus(other.refreshes));
+        refreshes.plus(other.refreshes),
+        unlisted.plus(other.unlisted));
   }
 
   /** Returns how many videos are known to give no rows, other than those that are skipped. */
@@ -201,6 +231,7 @@ public record PlanTotals(
       text.append("\nThat is an estimate from the videos' lengths; their frames will decide");
     }
     refreshes.describe().ifPresent(line -> text.append('\n').append(line));
+    unlisted.describe().ifPresent(line -> text.append('\n').append(line));
     savings.ofTolerance().ifPresent(line -> text.append('\n').append(line));
     repeats.warning(bytes).ifPresent(line -> text.append('\n').append(line));
     savings.adviceFor(cost).forEach(line -> text.append('\n').append(line));

@@ -43,8 +43,14 @@ public final class Planner {
             .collect(toMap(video -> video.request().id(), video -> new History(video.outcomes())));
     Function<VideoRequest, History> historyOf = video -> requireNonNull(histories.get(video.id()));
     List<VideoRequest> named =
-        videos.stream().map(TrackedVideo::request).sorted(VideoRequest.BY_FILE).toList();
+        videos.stream()
+            .filter(TrackedVideo::listed)
+            .map(TrackedVideo::request)
+            .sorted(VideoRequest.BY_FILE)
+            .toList();
+    List<TrackedVideo> unlisted = videos.stream().filter(video -> !video.listed()).toList();
     List<PlanTotals> totals = new ArrayList<>();
+    totals.add(PlanTotals.of(summary, Pruning.plan(job, summary, unlisted, reporter, planned)));
     job.withReader(
         "plan-" + bucket,
         reader -> {
@@ -64,7 +70,8 @@ public final class Planner {
                 new TrackedVideo(
                     request,
                     new VideoPlanner(job, reader, reporter, request, history)
-                        .decide(locator, fingerprints.get(request.id())));
+                        .decide(locator, fingerprints.get(request.id())),
+                    true);
             totals.add(PlanTotals.of(summary, video, history, repeats(video, work)));
             reporter.count(Reporter.Count.VIDEOS_PLANNED, 1);
             video.outcomes().stream()

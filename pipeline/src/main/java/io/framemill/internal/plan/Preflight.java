@@ -10,6 +10,7 @@ import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.DatasetCard;
 import io.framemill.internal.dataset.Descriptor;
+import io.framemill.internal.dataset.Turns;
 import io.framemill.internal.input.LabelMap;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.LocalPaths;
@@ -19,9 +20,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -35,62 +38,30 @@ public final class Preflight {
   private Preflight() {}
 
   /**
-   * Refuses an output that this job cannot add to, and returns the labels that it read for that.
-   *
-   * @param repeatsWork whether the runner may make several attempts at a step
+   * Returns the turn in which a run is to write, before it reads what is written. While an earlier
+   * run may still be adding to that, it takes the turn now; else only once it is admitted.
    */
-  public static LabelMap checkOutput(JobSpec job, boolean repeatsWork, Consumer<String> notes)
-      throws IOException {
-    LabelMap labels = LabelMap.read(job.input(), notes);
-    checkSettings(job, labels);
-    checkStore(job, repeatsWork, notes);
-    return labels;
-  }
-
-  private static void checkSettings(JobSpec job, LabelMap labels) throws IOException {
-    Optional<Descriptor> existing = job.dataset().descriptor().filter(any -> !job.overwrite());
-    if (existing.isEmpty()) {
-      if (!job.overwrite()
-          && !(job.dataset().list(Dataset.Folder.DATA).isEmpty()
-              && job.dataset().list(Dataset.Folder.PLANS).isEmpty())) {
-        throw new UsageException(
-            "--output: "
-                + job.dataset().root()
-                + " has the remains of a dataset, but no dataset.json; pass --overwrite, or choose"
-                + " another folder");
-      }
-      return;
+  static long reserveTurn(JobSpec job) throws IOException {
+    if (job.dryRun()) {
+      return 0;
     }
-    Optional<String> difference = existing.get().difference(job.describe(), labels.numbers());
-    if (difference.isPresent()) {
-      throw new UsageException(
-          job.dataset().root()
-              + " was made with other settings: "
-              + difference.get()
-              + ". Choose another --output, or pass --overwrite");
-    }
-  }
-
-  /**
-   * Finds out whether the first of two attempts to write a file wins. A runner that makes one
-   * attempt does not depend on it; on any other, two plans for the same videos could double rows.
-   */
-  private static void checkStore(JobSpec job, boolean repeatsWork, Consumer<String> notes)
-      throws IOException {
     Dataset dataset = job.dataset();
-    if (job.dryRun() || dataset.storage().keepsExisting(dataset.path(Dataset.Folder.SCRATCH))) {
-      return;
+    // A runner that starts over must not take the turn back.
+    if (totals(dataset, job.run()).isPresent()) {
+      job.turns().requireOwn();
     }
-    String finding = "the server of " + dataset.root() + " ignores If-None-Match, so ";
-    if (repeatsWork) {
-      throw new UsageException(
-          "--output: "
-              + finding
-              + "a runner that repeats work could double rows; upgrade the server, or use the"
-              + " DirectRunner");
+    Turns.Turn last = job.turns().latest();
+    if (last.run().equals(job.run())) {
+      return last.number();
     }
-    notes.accept(
-        "Warning: " + finding + "only the DirectRunner, which repeats no work, may write there");
+    Optional<String> finished =
+        dataset.descriptor().map(Descriptor::lastRun).map(Descriptor.LastRun::name);
+    // Another run may have been admitted while the input was read.
+    OutputCheck.requireSameSettings(job, LabelMap.read(job.input(), note -> {}));
+    if (last.number() > 0 && !finished.equals(Optional.of(last.run()))) {
+      job.turns().takeOver(last);
+    }
+    return last.number() + 1;
   }
 
   /**
@@ -105,6 +76,7 @@ public final class Preflight {
     reporter.count(Reporter.Count.ROWS_PLANNED, totals.rows());
     reporter.count(Reporter.Count.BYTES_PLANNED, totals.bytes());
     reporter.count(Reporter.Count.WORK_PLANNED, totals.cost());
+    Pruning.refuseIfUnsafe(job, totals);
     if (job.dryRun()) {
       totals.summary().failIfStoppedEarly();
       return false;
@@ -117,7 +89,10 @@ public final class Preflight {
     // Once a first try has been let in, the shards in the folder are its own.
     if (earlierTry.isEmpty() && unchanged.isEmpty()) {
       open(job, totals);
+    } else if (earlierTry.isEmpty()) {
+      job.turns().take(totals.summary().turn());
     }
+    job.turns().requireOwn();
     DatasetCard.update(job.dataset(), job.format());
     PlanTotals first =
         job.dataset().settle(totalsPath(job.dataset(), job.run()), totals, PlanTotals.class);
@@ -127,9 +102,10 @@ public final class Preflight {
               + " written");
     }
     if (unchanged.isPresent()) {
-      job.dataset().discardDrafts(reporter);
-      job.ledger().finish(unchanged.get(), first.asLastRun(job.run()));
-      job.judge(first.summary(), first.asLastRun(job.run()));
+      Descriptor.LastRun last =
+          first.asLastRun(job.run(), first.failed() - first.stale(), first.stale());
+      job.ledger().finish(unchanged.get(), last, reporter);
+      job.judge(first.summary(), last);
     }
     return unchanged.isEmpty();
   }
@@ -176,15 +152,7 @@ public final class Preflight {
       Overwrite.refuseIfDoomed(job, totals);
     }
     // This loads the native libraries, which may fail, and so comes before anything is removed.
-    Descriptor descriptor =
-        new Descriptor(
-            Descriptor.FORMAT_VERSION,
-            false,
-            job.describe(),
-            LabelMap.read(job.input(), note -> {}).numbers(),
-            versions(job),
-            null,
-            null);
+    Descriptor descriptor = describe(job, summary.replaces());
     requireRoom(
         dataset,
         totals.bytes()
@@ -192,6 +160,7 @@ public final class Preflight {
             + totals.guessedBytes() / GUESS_SLACK
             - totals.refreshes().bytes(),
         summary.replaces());
+    job.turns().take(summary.turn());
     // Only the run that goes on with an interrupted overwrite keeps its mark.
     if (summary.replaces() || !job.overwrite()) {
       Overwrite.unmark(dataset);
@@ -199,11 +168,29 @@ public final class Preflight {
     if (summary.replaces()) {
       Overwrite.removeEarlierRuns(job);
     }
+    job.turns().requireOwn();
     dataset.write(descriptor);
-
     if (summary.replaces()) {
       Overwrite.mark(job, requireNonNull(summary.overwrite()));
     }
+  }
+
+  private static Descriptor describe(JobSpec job, boolean replaces) throws IOException {
+    Set<String> prefixes = new TreeSet<>(Set.of(job.input().idPrefix()));
+    if (!replaces) {
+      job.dataset().descriptor().map(Descriptor::idPrefixes).ifPresent(prefixes::addAll);
+    }
+    prefixes.remove("");
+    return new Descriptor(
+        Descriptor.FORMAT_VERSION,
+        job.dataset().id().orElse(job.run()),
+        false,
+        job.describe(),
+        LabelMap.read(job.input(), note -> {}).numbers(),
+        List.copyOf(prefixes),
+        versions(job),
+        null,
+        null);
   }
 
   /** Returns the totals of a run that has been let in. */

@@ -1,5 +1,6 @@
 package io.framemill.internal.plan;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
@@ -8,6 +9,7 @@ import io.framemill.internal.dataset.History;
 import io.framemill.internal.dataset.Outcome;
 import io.framemill.internal.input.VideoRequest;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -16,26 +18,42 @@ import java.util.stream.Stream;
 /**
  * A request, and outcomes of its video: those of earlier runs until it is planned, and then this
  * run's.
+ *
+ * @param listed whether the input has it; if not, the request only stands in for it
  */
-public record TrackedVideo(VideoRequest request, List<Outcome> outcomes) implements Serializable {
-  /** Merges the manifest rows of each id, and gives each video its outcomes. */
+public record TrackedVideo(VideoRequest request, List<Outcome> outcomes, boolean listed)
+    implements Serializable {
+  /** Merges the manifest rows of each id, and gives each video of either list its outcomes. */
   public static List<TrackedVideo> join(
       List<VideoRequest> rows, List<Outcome> outcomes, String input) {
-    Map<String, List<Outcome>> byVideo = outcomes.stream().collect(groupingBy(Outcome::videoId));
-    return rows.stream()
+    Map<String, List<Outcome>> byVideo =
+        outcomes.stream().collect(groupingBy(Outcome::videoId, TreeMap::new, toList()));
+    List<TrackedVideo> videos = new ArrayList<>();
+    rows.stream()
         .collect(groupingBy(VideoRequest::id, TreeMap::new, toList()))
-        .values()
-        .stream()
-        .map(ofId -> VideoRequest.merge(ofId, input))
-        .map(request -> new TrackedVideo(request, byVideo.getOrDefault(request.id(), List.of())))
-        .toList();
+        .forEach(
+            (id, ofId) ->
+                videos.add(
+                    new TrackedVideo(
+                        VideoRequest.merge(ofId, input),
+                        requireNonNullElse(byVideo.remove(id), List.of()),
+                        true)));
+    byVideo.forEach(
+        (id, stored) -> {
+          History history = new History(stored);
+          if (history.hasLine(false)) {
+            videos.add(
+                new TrackedVideo(VideoRequest.ofStored(id, history.source()), stored, false));
+          }
+        });
+    return videos;
   }
 
   /** Returns whether planning is likely to open a file, which other videos may share. */
   public boolean needsItsFile() {
     // Even sampling the content of a video in a Parquet file takes unpacking its neighbours.
     return request.location().parquetCell().isPresent()
-        || (!request.location().isNamed() && !new History(outcomes).isComplete());
+        || (listed && !request.location().isNamed() && !new History(outcomes).isComplete());
   }
 
   /** Returns the pieces that this run is to write of it. */

@@ -12,6 +12,7 @@ import io.framemill.internal.clip.Piece;
 import io.framemill.internal.dataset.History;
 import io.framemill.internal.dataset.Outcome;
 import io.framemill.internal.format.VideoMetadata;
+import io.framemill.internal.input.TextKind;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
@@ -52,9 +53,27 @@ final class VideoPlanner {
       locator.requireFound(video);
       now = known == null ? takeFingerprint() : known;
       history = history.withoutDropped(piece -> !now.givesSameFrames(piece.fingerprint()));
+      if (hasChanged()) {
+        refuseLosses();
+      }
       return hasChanged() && !job.refresh() ? List.of(outcome(Outcome.Kind.STALE)) : plan();
     } catch (VideoException e) {
       return afterFailure(e);
+    }
+  }
+
+  /** Keeps new rows from taking the place of another file's, or of text that is only away. */
+  private void refuseLosses() throws VideoException, IOException {
+    // To prune is to say that the input has all that the dataset should.
+    if (!job.prune()) {
+      IdClash.refuse(reader, video, now, history);
+    }
+    for (Outcome rows : history.written()) {
+      String kinds = rows.fingerprint().textKinds();
+      if (!now.text().equals(rows.fingerprint().text()) && (kinds != null || job.refresh())) {
+        TextKind.requireSources(
+            kinds == null ? StoredText.kindsIn(job.dataset(), rows) : TextKind.parse(kinds), video);
+      }
     }
   }
 
@@ -84,10 +103,12 @@ final class VideoPlanner {
       }
     }
     Estimate plan = null;
-    if (staying.size() < history.written().size() || !history.isAnsweredBy(lasting)) {
+    if (staying.size() < history.written().size()
+        || history.mayHideEdit(now)
+        || !history.isAnsweredBy(lasting)) {
       Estimate current = reader.estimate(video, job.format());
       reporter.count(Reporter.Count.BYTES_READ, current.bytesRead());
-      staying.removeIf(rows -> !rows.belongsTo(current));
+      staying.removeIf(rows -> !rows.belongsTo(current) || cannotBeCompared(rows, current));
       history = history.withoutDropped(piece -> !piece.belongsTo(current));
       plan = current;
     }
@@ -113,6 +134,13 @@ final class VideoPlanner {
     return outcomes;
   }
 
+  /** Rows without a checksum cannot show that a new version of such a file has the same bytes. */
+  private boolean cannotBeCompared(Outcome rows, Estimate current) {
+    return current.hasChecksum()
+        && !requireNonNull(rows.estimate()).hasChecksum()
+        && history.mayHideEdit(rows, now);
+  }
+
   private boolean hasSameFrames(Outcome rows) throws VideoException, IOException {
     Fingerprint then = rows.fingerprint();
     if (now.givesSameFrames(then)) {
@@ -135,7 +163,7 @@ final class VideoPlanner {
         edits.add(edit(Outcome.Kind.FRAMES_CHANGED, rows));
       } else if (!now.givesSameRows(rows.fingerprint())) {
         video.checkText();
-        video.location().requireAllText();
+
         edits.add(edit(Outcome.Kind.TEXT_CHANGED, rows));
       }
     }
@@ -175,13 +203,14 @@ final class VideoPlanner {
     Outcome failure = outcome(Outcome.Kind.FAILED).failed(video, cause);
     Outcome stale = outcome(Outcome.Kind.STALE).because(video, cause);
     boolean unseen = now.equals(Fingerprint.NONE);
+    boolean changed = hasChanged() || (!history.written().isEmpty() && history.mayHideEdit(now));
     List<Outcome> outcomes = new ArrayList<>();
-    if (hasChanged() && cause.reason() == Reason.TOO_SHORT) {
+    if (changed && job.refresh() && cause.reason() == Reason.TOO_SHORT) {
       history.written().forEach(rows -> outcomes.add(edit(Outcome.Kind.FRAMES_CHANGED, rows)));
       outcomes.add(failure);
       return outcomes;
     }
-    if (hasChanged() && !(unseen && failure.willBeRetried())) {
+    if (changed && !(unseen && failure.willBeRetried())) {
       return List.of(stale);
     }
     if (!unseen) {

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** A finished dataset in a few lines. */
 public final class Summary {
@@ -66,6 +67,19 @@ public final class Summary {
               }
             });
     return lines;
+  }
+
+  /** Returns what a run did with the dataset's videos that it was not given, if there were any. */
+  public static Optional<String> ofUnlisted(Descriptor.LastRun run) {
+    if (run.pruned() > 0) {
+      return Optional.of("Pruned " + Words.count(run.pruned(), "video"));
+    }
+    return run.unlisted() == 0
+        ? Optional.empty()
+        : Optional.of(
+            "The dataset keeps "
+                + Words.count(run.unlisted(), "video")
+                + " that this input does not list; --prune removes such videos");
   }
 
   private static String withCounts(Map<String, Long> counts) {

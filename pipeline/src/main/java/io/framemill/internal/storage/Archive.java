@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ public final class Archive implements Closeable {
   static final String EXTENSION = "(?i)\\.(zip|tar|tgz|tbz2?|txz|tar\\.(gz|bz2|xz|zst|lz4))";
 
   private static final Pattern NAME = Pattern.compile(EXTENSION + "$");
+  private static final Pattern CONTAINER = Pattern.compile("(?s).*\\.(tar|parquet)(?=/)");
 
   /**
    * What an archive holds.
@@ -55,6 +57,12 @@ public final class Archive implements Closeable {
 
   public static boolean isArchiveName(String location) {
     return NAME.matcher(Locations.name(location)).find();
+  }
+
+  /** Returns the tar or Parquet file that a location leads into, as far as its name tells. */
+  public static Optional<String> containerOf(String location) {
+    Matcher container = CONTAINER.matcher(location);
+    return container.lookingAt() ? Optional.of(container.group()) : Optional.empty();
   }
 
   /** Returns why a file of this name cannot be read in place, if its name tells. */

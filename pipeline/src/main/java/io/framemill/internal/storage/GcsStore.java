@@ -25,6 +25,7 @@ import java.nio.channels.Channels;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -199,6 +200,18 @@ final class GcsStore implements Store {
   @Override
   public Draft draft(String location, String scratchFolder, Draft.Mode mode) {
     return new Upload(location, mode);
+  }
+
+  /** Emulators and gateways may ignore the condition. */
+  @Override
+  public boolean keepsExisting(String scratchFolder) throws IOException {
+    String probe = Locations.child(scratchFolder, "probe-" + UUID.randomUUID());
+    Draft.fill(new Upload(probe, Draft.Mode.KEEP_EXISTING), out -> out.write(0));
+    try {
+      return !Draft.fill(new Upload(probe, Draft.Mode.KEEP_EXISTING), out -> out.write(1));
+    } finally {
+      delete(probe);
+    }
   }
 
   @Override

@@ -1,6 +1,8 @@
 package io.framemill.internal.storage;
 
 import io.framemill.internal.Secrets;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -49,6 +51,13 @@ public final class Locations {
         typed.startsWith("~/") ? System.getProperty("user.home") + typed.substring(1) : typed;
     String location = resolve(LocalPaths.location(Path.of("").toAbsolutePath()), path);
     return isLocal(location) ? LocalPaths.location(LocalPaths.path(location)) : location;
+  }
+
+  /** Returns a location with its links resolved, so that two ways to one file are equal. */
+  public static String real(String location) throws IOException {
+    return isLocal(location) && Files.exists(LocalPaths.path(location))
+        ? LocalPaths.location(LocalPaths.path(location).toRealPath())
+        : location.replaceFirst("/+$", "");
   }
 
   /** Returns where a path of a manifest leads, given the folder that relative ones start at. */

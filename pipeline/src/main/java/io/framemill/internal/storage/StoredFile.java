@@ -2,8 +2,10 @@ package io.framemill.internal.storage;
 
 import io.framemill.internal.Hashes;
 import io.framemill.spi.Blob;
+import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.util.zip.CRC32C;
 
@@ -80,6 +82,16 @@ public final class StoredFile implements Blob, Closeable {
       }
       return size + "#" + checksum.getValue();
     }
+  }
+
+  /** Returns whether {@link #sampleOfContent} tells any change. */
+  public boolean isSampledWhole() {
+    return !info.hasRanges() || info.size() <= 3 * SAMPLE_BYTES;
+  }
+
+  /** Returns a checksum of all of it. */
+  public String checksum() throws IOException {
+    return Hashes.crc32c(new BufferedInputStream(Channels.newInputStream(open()), SAMPLE_BYTES));
   }
 
   @Override

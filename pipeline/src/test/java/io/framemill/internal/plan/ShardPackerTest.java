@@ -20,7 +20,7 @@ class ShardPackerTest {
     return new Piece(
         VideoRequest.single(file, "v" + number),
         Fingerprint.NONE,
-        new Estimate("", clips, null, clips, bytes, true, cost, toOpen, null, null),
+        new Estimate("", "", clips, null, clips, bytes, true, cost, toOpen, null, null),
         ClipSet.first(clips));
   }
 
@@ -86,7 +86,7 @@ class ShardPackerTest {
 
   @Test
   void aFilesVideosMeetInOneBucketUnlessThereAreThousands() {
-    InputSummary input = new InputSummary(1000, 200, true, false, 0, null, null);
+    InputSummary input = new InputSummary(1, 1000, 200, true, false, 0, null, null);
     assertThat(
             IntStream.range(0, 1000)
                 .map(from -> input.bucketOfFile("a", from, 1 + from % 7))

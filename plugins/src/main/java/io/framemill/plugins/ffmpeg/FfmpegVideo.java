@@ -76,6 +76,11 @@ final class FfmpegVideo implements Video {
   }
 
   @Override
+  public boolean hasFixedSizeFrames() {
+    return index.packets().haveFixedSize();
+  }
+
+  @Override
   public void close() {
     converter.close();
     cursor.close();

@@ -186,4 +186,10 @@ final class Packets {
         && sizes[packet] == read.size()
         && shownAt[packet] == read.pts();
   }
+
+  /** Returns whether most have the size of the largest. The others may stand for dropped frames. */
+  boolean haveFixedSize() {
+    int largest = Arrays.stream(sizes, 0, count).max().orElse(0);
+    return 2 * Arrays.stream(sizes, 0, count).filter(size -> size == largest).count() > count;
+  }
 }

@@ -1,8 +1,10 @@
 package io.framemill.internal.dataset;
 
 import io.framemill.UsageException;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.LocalPaths;
 import io.framemill.internal.storage.Locations;
+import io.framemill.internal.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -14,8 +16,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Keeps a second run out of a local folder. The system frees it however the process ends. */
-public final class DatasetLock implements Closeable {
+/** Keeps a second command out of a local folder. The system frees it however the process ends. */
+public final class FolderLock implements Closeable {
+  /** The subfolder for the drafts of whoever holds the lock. */
+  public static final String SCRATCH = "tmp";
+
   /** Closing any channel to a locked file frees the lock, so a process must not open it twice. */
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
@@ -23,25 +28,26 @@ public final class DatasetLock implements Closeable {
   private final FileChannel channel;
   private final Optional<Path> firstCreated;
 
-  private DatasetLock(Path file, FileChannel channel, Optional<Path> firstCreated) {
+  private FolderLock(Path file, FileChannel channel, Optional<Path> firstCreated) {
     this.file = file;
     this.channel = channel;
     this.firstCreated = firstCreated;
   }
 
-  /** Locks a local dataset, and clears away the drafts of runs that were killed. */
-  public static Closeable acquire(Dataset dataset) throws IOException {
-    if (!Locations.isLocal(dataset.root())) {
+  /**
+   * Locks a folder if it is local, and clears away the drafts of commands that were killed.
+   *
+   * @param refusal what to say if it is locked already
+   */
+  public static Closeable acquire(Storage storage, String folder, String refusal)
+      throws IOException {
+    if (!Locations.isLocal(folder)) {
       return () -> {};
     }
-    Path state = LocalPaths.path(dataset.root()).resolve(Dataset.STATE);
+    Path state = LocalPaths.path(folder);
     Optional<Path> firstCreated =
         Stream.iterate(state, Files::notExists, Path::getParent).reduce((child, parent) -> parent);
-    UsageException busy =
-        new UsageException(
-            "--output: another run is writing to "
-                + dataset.root()
-                + "; wait for it, or choose another folder");
+    UsageException busy = new UsageException(refusal);
     Path file = Files.createDirectories(state).toRealPath().resolve("lock");
     if (!HELD.add(file)) {
       throw busy;
@@ -52,8 +58,10 @@ public final class DatasetLock implements Closeable {
       if (channel.tryLock() == null || Files.notExists(file)) {
         throw busy;
       }
-      dataset.remove(Dataset.Folder.SCRATCH, name -> true);
-      return new DatasetLock(
+      for (FileInfo draft : storage.list(Locations.child(folder, SCRATCH))) {
+        storage.delete(draft.location());
+      }
+      return new FolderLock(
           file,
           channel,
           firstCreated.isEmpty() ? firstCreated : Optional.of(firstCreated.get().toRealPath()));
@@ -66,7 +74,7 @@ public final class DatasetLock implements Closeable {
     }
   }
 
-  /** A run that was refused before it wrote anything leaves no folder behind. */
+  /** A command that was refused before it wrote anything leaves no folder behind. */
   @Override
   public void close() throws IOException {
     try (channel;

@@ -1,0 +1,115 @@
+package io.framemill.internal.dataset;
+
+import static java.util.Comparator.comparing;
+
+import io.framemill.UsageException;
+import io.framemill.internal.JobException;
+import io.framemill.internal.Json;
+import io.framemill.internal.storage.Draft;
+import io.framemill.internal.storage.FileInfo;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/**
+ * Lets one run at a time write to a dataset, on stores that have no lock and with no clock.
+ *
+ * <p>A turn is a numbered file with a run's name, which only one run can create. The run with the
+ * highest may write. Nothing tells a killed run from a slow one, so a new run takes the turn from
+ * one that has not finished, and that one stops before its next commit.
+ *
+ * <p>A commit that is under way by then has its receipt, but no shard yet. The new run marks such
+ * shards as revoked before it reads what is written. They never count, and whoever finds one
+ * removes it.
+ */
+public record Turns(Dataset dataset, String run) {
+  private static final Pattern NAME = Pattern.compile("\\d{9}\\.json");
+
+  /** Ends the name of a mark, so that no reader takes it for a shard. */
+  private static final String REVOKED = ".revoked";
+
+  /** A run's leave to write. A dataset starts with the number 0, which is nobody's. */
+  public record Turn(long number, String run) {}
+
+  public Turn latest() throws IOException {
+    Optional<FileInfo> file =
+        dataset.list(Dataset.Folder.TURNS).stream()
+            .filter(turn -> NAME.matcher(turn.name()).matches())
+            .max(comparing(FileInfo::name));
+    return file.isEmpty() ? new Turn(0, "") : dataset.storage().read(file.get(), Turn.class);
+  }
+
+  /** Takes a turn, unless another run has been quicker. Taking it again changes nothing. */
+  public void take(long number) throws IOException {
+    dataset.put(
+        dataset.path(Dataset.Folder.TURNS, name(number)),
+        Json.bytes(new Turn(number, run)),
+        Draft.Mode.KEEP_EXISTING);
+    if (!latest().run.equals(run)) {
+      throw new UsageException(dataset.busy());
+    }
+    // The run before may be about to read its own.
+    dataset.remove(Dataset.Folder.TURNS, older -> older.compareTo(name(number - 1)) < 0);
+  }
+
+  private static String name(long number) {
+    return String.format(Locale.ROOT, "%09d.json", number);
+  }
+
+  /** Takes the turn from a run that has not finished. */
+  public void takeOver(Turn unfinished) throws IOException {
+    take(unfinished.number + 1);
+    Set<String> published = dataset.names(Dataset.Folder.DATA);
+    for (String receipt : dataset.names(Dataset.Folder.RECEIPTS)) {
+      Optional<String> underWay =
+          ShardLine.ofReceipt(receipt)
+              .filter(shard -> shard.rows() > 0)
+              .map(ShardLine::name)
+              .filter(shard -> shard.startsWith(unfinished.run) && !published.contains(shard));
+      if (underWay.isPresent()) {
+        dataset.put(revocation(underWay.get()), new byte[0], Draft.Mode.KEEP_EXISTING);
+      }
+    }
+  }
+
+  private String revocation(String shard) {
+    return dataset.path(Dataset.Folder.REVOKED, shard + REVOKED);
+  }
+
+  /** Returns a test of whether a shard is revoked. */
+  static Predicate<String> revoked(Dataset dataset) throws IOException {
+    Set<String> marks = dataset.names(Dataset.Folder.REVOKED);
+    return shard -> marks.contains(shard + REVOKED);
+  }
+
+  /** Stops this run if another has taken over. */
+  public void requireOwn() throws IOException {
+    if (!latest().run.equals(run)) {
+      throw takenOver();
+    }
+  }
+
+  /**
+   * Publishes a new shard whose receipt is stored, and returns whether it was the first attempt.
+   */
+  boolean publish(Draft draft, String shard) throws IOException {
+    requireOwn();
+    boolean first = draft.publish();
+    if (dataset.storage().stat(revocation(shard)).isPresent()) {
+      dataset.storage().delete(dataset.path(Dataset.Folder.DATA, shard));
+      throw takenOver();
+    }
+    return first;
+  }
+
+  private JobException takenOver() {
+    return new JobException(
+        "another run has started to write to "
+            + dataset.root()
+            + ", so this one stopped. Its rows so far stay; if it had other videos, run it again"
+            + " once that run has ended");
+  }
+}

@@ -1,0 +1,136 @@
+package io.framemill.internal.export;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.framemill.internal.JobException;
+import io.framemill.internal.Json;
+import io.framemill.internal.Sink;
+import io.framemill.internal.Words;
+import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.dataset.ShardLine;
+import io.framemill.internal.format.ClipNames;
+import io.framemill.internal.format.Column;
+import io.framemill.internal.format.Mp4Encoding;
+import io.framemill.internal.format.Row;
+import io.framemill.internal.format.RowHeader;
+import io.framemill.internal.storage.FileInfo;
+import io.framemill.internal.tensor.TensorFormat;
+import io.framemill.spi.VideoException;
+import io.framemill.spi.internal.Mp4Encoder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes an MP4 of each view of each clip of a dataset. */
+final class ClipFiles {
+  private final Dataset dataset;
+  private final TensorFormat tensor;
+  private final int quantizer;
+
+  // The view that is being joined from its parts, which are adjacent and in order.
+  private final List<RowHeader> parts = new ArrayList<>();
+  private Mp4Encoder.@Nullable Writer joined;
+
+  /** Takes the quantizer for clips that are not stored as one MP4. */
+  ClipFiles(Dataset dataset, TensorFormat tensor, int quantizer) {
+    this.dataset = dataset;
+    this.tensor = tensor;
+    this.quantizer = quantizer;
+  }
+
+  /** Hands over those clips of a shard whose names are wanted. */
+  void read(ShardLine listed, Predicate<String> wanted, Sink<ExportedClip> clips)
+      throws IOException {
+    String location = dataset.path(Dataset.Folder.DATA, listed.name());
+    FileInfo shard = dataset.storage().stat(location).orElse(null);
+    if (shard == null || !dataset.checksum(shard).equals(listed.crc32c())) {
+      throw new JobException(
+          location + " is missing or damaged; 'framemill verify' says how to mend it");
+    }
+    try {
+      dataset.read(
+          shard,
+          true,
+          row -> {
+            if (wanted.test(ClipNames.of(row.header()))) {
+              add(row, clips);
+            }
+          });
+    } finally {
+      endView();
+    }
+  }
+
+  private void add(Row row, Sink<ExportedClip> clips) throws IOException {
+    RowHeader header = row.header();
+    parts.add(header);
+    try {
+      boolean asStored = row.isMp4() && header.position().parts() == 1;
+      if (!asStored) {
+        join(row);
+      }
+      if (parts.size() == header.position().parts()) {
+        clips.accept(describe(asStored ? row.files().get(0) : requireNonNull(joined).finish()));
+        endView();
+      }
+    } catch (VideoException e) {
+      throw dataset.unreadable(header, e);
+    }
+  }
+
+  private void join(Row part) throws VideoException, IOException {
+    RowHeader first = parts.get(0);
+    if (joined == null) {
+      Optional<String> refusal = new Mp4Encoding().refusal(first.size());
+      if (refusal.isPresent()) {
+        throw new JobException("the row " + Words.quoted(first.id()) + ": " + refusal.get());
+      }
+      joined = Mp4Encoding.open(first, first.frames() * first.position().parts(), quantizer);
+    }
+    Mp4Encoder.Writer file = joined;
+    int before = frames() - part.header().frames();
+    part.encoding()
+        .pictures(
+            part,
+            IntStream.range(0, part.header().frames()).toArray(),
+            tensor,
+            (slot, frame) -> file.put(before + slot, frame.rgb()));
+  }
+
+  private int frames() {
+    return parts.stream().mapToInt(RowHeader::frames).sum();
+  }
+
+  private ExportedClip describe(byte[] mp4) {
+    RowHeader first = parts.get(0);
+    ObjectNode facts =
+        Json.object()
+            .put("label", requireNonNullElse(first.video().label(), ""))
+            .put("id", first.id())
+            .put("video_id", first.video().videoId())
+            .put("source_seconds", first.timestamps()[0])
+            .put("frames", frames())
+            .put("fps", Mp4Encoding.fps(first))
+            .put("height", first.size().height())
+            .put("width", first.size().width());
+    if (!first.measures().isEmpty()) {
+      facts.putPOJO(Column.MEASURES, first.measures());
+    }
+    return new ExportedClip(
+        ClipNames.of(first), mp4, requireNonNullElse(first.video().caption(), ""), facts);
+  }
+
+  private void endView() {
+    parts.clear();
+    if (joined != null) {
+      joined.close();
+      joined = null;
+    }
+  }
+}

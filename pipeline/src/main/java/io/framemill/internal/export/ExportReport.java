@@ -1,0 +1,89 @@
+package io.framemill.internal.export;
+
+import static java.util.stream.Collectors.joining;
+
+import io.framemill.internal.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** What an export did, and what it left alone. */
+public final class ExportReport {
+  private static final int MAX_NAMED = 20;
+
+  final List<String> staleVideos = new ArrayList<>();
+
+  /** Clips whose frames have changed under a person's edit. */
+  final List<String> reframed = new ArrayList<>();
+
+  /** Files that stay, though their clips have left the dataset. */
+  final List<String> leftOver = new ArrayList<>();
+
+  long clips;
+  long withoutCaption;
+  long editedCaptions;
+  long changedVideos;
+  long deletedClips;
+  long removedFiles;
+  Optional<String> oldMetadata = Optional.empty();
+
+  ExportReport() {}
+
+  public List<String> summary(String folder) {
+    List<String> lines = new ArrayList<>();
+    lines.add("Exported " + Words.count(clips, "clip") + " to " + folder);
+    if (editedCaptions + deletedClips + changedVideos > 0) {
+      lines.add(
+          "Kept your changes: "
+              + Words.count(editedCaptions, "edited caption")
+              + ", "
+              + Words.count(deletedClips, "deleted clip")
+              + (changedVideos == 0 ? "" : ", " + Words.count(changedVideos, "changed MP4")));
+    }
+    if (removedFiles > 0) {
+      lines.add(
+          "Removed "
+              + Words.count(removedFiles, "file")
+              + " of an earlier export, whose clips the dataset lacks");
+    }
+    if (!leftOver.isEmpty()) {
+      lines.add(
+          "Kept what may be your work, though the dataset lacks its clips: " + named(leftOver));
+    }
+    oldMetadata.ifPresent(
+        copy ->
+            lines.add(
+                "Of your changes to "
+                    + MetadataFile.NAME
+                    + ", captions and added keys stay; the rest follows the files. Yours is kept as"
+                    + " "
+                    + copy));
+    return lines;
+  }
+
+  public List<String> warnings() {
+    List<String> lines = new ArrayList<>();
+    if (!staleVideos.isEmpty()) {
+      lines.add(
+          "Warning: the dataset is stale for %s; run its job with --refresh, and export again: %s"
+              .formatted(Words.count(staleVideos.size(), "video"), named(staleVideos)));
+    }
+    if (!reframed.isEmpty()) {
+      lines.add(
+          "Warning: the dataset has new frames for %s that you edited or deleted; look again at %s"
+              .formatted(Words.count(reframed.size(), "clip"), named(reframed)));
+    }
+    if (withoutCaption > 0) {
+      lines.add(
+          "Warning: the caption is empty for "
+              + Words.count(withoutCaption, "clip")
+              + "; give the job captions, as with --sidecars, and run it with --refresh");
+    }
+    return lines;
+  }
+
+  private static String named(List<String> names) {
+    return names.stream().sorted().limit(MAX_NAMED).map(Words::quoted).collect(joining(", "))
+        + (names.size() > MAX_NAMED ? " and " + (names.size() - MAX_NAMED) + " more" : "");
+  }
+}

@@ -1,0 +1,91 @@
+package io.framemill.internal.input;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.framemill.internal.Json;
+import java.io.IOException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A row of a manifest, or of the files beside a video.
+ *
+ * @param sources the kinds of text that it speaks for, beyond what its columns' roles tell
+ */
+record TextRow(ObjectNode cells, Set<TextKind> sources) {
+  static TextRow none() {
+    return new TextRow(Json.object(), Set.of());
+  }
+
+  /** A row that only names its video says nothing of the cells that an earlier one had. */
+  static TextRow ofManifest(ObjectNode cells) {
+    boolean hasText =
+        cells.properties().stream()
+            .map(cell -> ColumnRole.meaning(cell.getKey()))
+            .anyMatch(
+                column ->
+                    !column.equals(ColumnRole.VIDEO.key()) && !column.equals(ColumnRole.ID.key()));
+    return new TextRow(cells, hasText ? Set.of(TextKind.OTHER_CELLS) : Set.of());
+  }
+
+  /** Returns the row of NAME.txt, NAME.json and NAME.cls. An empty file clears what it gave. */
+  static TextRow ofFiles(
+      Optional<TextFile> caption, Optional<TextFile> json, Optional<TextFile> label)
+      throws IOException {
+    ObjectNode cells = Json.object();
+    Set<TextKind> sources = EnumSet.noneOf(TextKind.class);
+    if (caption.isPresent()) {
+      sources.add(TextKind.TEXT_FILE);
+      put(ColumnRole.CAPTION, caption.get(), cells, () -> sources.add(TextKind.CAPTION));
+    }
+    if (json.isPresent()) {
+      ObjectNode object = JsonTable.readObject(json.get());
+      object.properties().forEach(cell -> cells.putIfAbsent(cell.getKey(), cell.getValue()));
+      sources.addAll(Set.of(TextKind.JSON_FILE, TextKind.OTHER_CELLS));
+      sources.addAll(object.isEmpty() ? Set.of(TextKind.CAPTION, TextKind.LABEL) : Set.of());
+    }
+    if (label.isPresent()) {
+      put(ColumnRole.LABEL, label.get(), cells, () -> sources.add(TextKind.LABEL));
+    }
+    return new TextRow(cells, sources);
+  }
+
+  private static void put(ColumnRole role, TextFile file, ObjectNode cells, Runnable ifEmpty)
+      throws IOException {
+    String text = file.text();
+    if (text.isEmpty()) {
+      ifEmpty.run();
+    } else {
+      cells.put(role.key(), text);
+    }
+  }
+
+  /** Returns this row, with what it lacks filled in from another. */
+  TextRow filledFrom(TextRow other) {
+    ObjectNode beside = other.cells.deepCopy();
+    ObjectNode whole = Json.object();
+    for (Map.Entry<String, JsonNode> cell : cells.properties()) {
+      String meaning = ColumnRole.meaning(cell.getKey());
+      List<String> rivals =
+          beside.properties().stream()
+              .map(Map.Entry::getKey)
+              .filter(key -> ColumnRole.meaning(key).equals(meaning))
+              .toList();
+      if (rivals.isEmpty() || !Template.isBlank(cell.getValue())) {
+        whole.set(cell.getKey(), cell.getValue());
+        beside.remove(rivals);
+      }
+    }
+    return new TextRow(whole.setAll(beside), sourcesWith(other.sources));
+  }
+
+  Set<TextKind> sourcesWith(Set<TextKind> more) {
+    Set<TextKind> all = EnumSet.noneOf(TextKind.class);
+    all.addAll(sources);
+    all.addAll(more);
+    return all;
+  }
+}
