@@ -111,7 +111,7 @@ class ArchitectureTest {
         .check(PRODUCT);
   }
 
-  /** Programs rely on each line of the file, so a line may be added to it but never removed. */
+  /** Programs may rely on a line of the file, so none is to change unnoticed. */
   @Test
   void thePublicApiIsTheRecordedOne() throws IOException {
     List<String> members = new ArrayList<>();
