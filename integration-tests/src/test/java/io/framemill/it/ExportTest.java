@@ -134,6 +134,35 @@ class ExportTest {
   }
 
   @Test
+  void aPersonsWorkFollowsAVideoThatIsRenamed() throws IOException {
+    Files.writeString(file("a", "txt"), "mine");
+    Files.delete(file("b", "mp4"));
+    Files.delete(in.resolve("a.y4m"));
+    Files.delete(in.resolve("b.y4m"));
+    add("x", 1, "one");
+    add("y", 2, "two");
+    run("--prune").expect(0);
+
+    for (int again = 0; again < 2; again++) {
+      export().expect(0, "1 edited caption, 1 deleted clip");
+      assertThat(clips.captions()).isEqualTo(Map.of("c.y4m", "three", "x.y4m", "mine"));
+    }
+  }
+
+  @Test
+  void aCopyOfTheDatasetIsAnotherOnceItDiffers() throws IOException {
+    Path original = set;
+    set = folder.resolve("copy");
+    Written.copy(original, set);
+    Files.delete(in.resolve("a.y4m"));
+    run("--prune").expect(0);
+
+    export().expect(2, "a copy with other rows");
+    Files.move(original, folder.resolve("backup"));
+    export().expect(0, "Exported 2 clips");
+  }
+
+  @Test
   void anotherDatasetIsRefusedUntilTheFolderIsEmptied() throws IOException {
     Path other = folder.resolve("other");
     Run.job(in, other, FLAGS).expect(0);
@@ -143,6 +172,18 @@ class ExportTest {
       Files.delete(file.toPath());
     }
     Run.of("export", other, clips.folder()).expect(0, "Exported 3 clips");
+  }
+
+  @Test
+  void aDatasetThatWasMadeAgainMayAdoptTheFolderWithItsEdits() throws IOException {
+    Files.writeString(file("a", "txt"), "mine");
+    Files.delete(file("b", "mp4"));
+    removeAll(set);
+    run().expect(0);
+
+    export().expect(2, "--adopt");
+    export("--adopt").expect(0);
+    export().expect(0, "1 edited caption, 1 deleted clip");
   }
 
   @Test

@@ -28,14 +28,16 @@ record Exported(Path folder) {
     return folder.resolve("%s-%s-c0000v0.%s".formatted(words, Hashes.hex(videoId), extension));
   }
 
-  /** Returns each clip's caption by its video's id, once the files and the metadata agree. */
+  /** Returns the caption of each video's first clip, once the files and the metadata agree. */
   Map<String, String> captions() throws IOException {
     Map<String, String> captions = new TreeMap<>();
     List<String> listed = new ArrayList<>();
     for (JsonNode line : lines()) {
       String name = line.get("file_name").asText();
       listed.add(name);
-      captions.put(line.get("video_id").asText(), line.get("prompt").asText());
+      if (name.endsWith("-c0000v0.mp4")) {
+        captions.put(line.get("video_id").asText(), line.get("prompt").asText());
+      }
       assertThat(
               Files.readString(folder.resolve(name.replace(".mp4", ".txt")))
                   .replace("\uFEFF", "")

@@ -2,6 +2,7 @@ package io.framemill.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +29,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ModelTest {
   private static final int ROUNDS = 8;
   private static final Object[] FLAGS = {
-    "--sampler=all", "--resize=fixed height=16 width=16", "--encoding=mp4", "--sidecars"
+    "--sampler=shots detector=none frames=2 fps=25 per_shot=all",
+    "--resize=fixed height=16 width=16",
+    "--encoding=mp4",
+    "--sidecars"
   };
 
   @TempDir Path folder;
@@ -47,19 +51,20 @@ class ModelTest {
   ModelTest() throws IOException {}
 
   @ParameterizedTest
-  @ValueSource(longs = {1, 2, 3})
+  @ValueSource(longs = {1, 2})
   void anyHistoryEndsAsANewRunDoes(long seed) throws IOException {
     random = new Random(seed);
     in = Files.createDirectory(folder.resolve("in"));
     clips = new Exported(folder.resolve("clips"));
-    for (int video = 0; video < 8; video++) {
+    // More than a small job has shards, so that some share one.
+    for (int video = 0; video < 24; video++) {
       put(newName());
     }
     run().expect(0);
     exportAndWork();
 
     for (int round = 0; round < ROUNDS; round++) {
-      for (int change = 0; change < 3; change++) {
+      for (int change = 0; change < 5; change++) {
         changeFootage();
       }
       Object[] flags = {"--refresh=" + (random.nextInt(4) > 0), "--prune=" + random.nextBoolean()};
@@ -96,8 +101,15 @@ class ModelTest {
     assertThat(clips.captions()).isEqualTo(captions);
     Exported anew = new Exported(folder.resolve("new clips"));
     Run.of("export", folder.resolve("new"), anew.folder()).expect(0);
-    for (String video : captions.keySet()) {
-      assertThat(clips.file(video, "mp4")).hasSameBinaryContentAs(anew.file(video, "mp4"));
+    List<JsonNode> kept = new ArrayList<>(anew.lines());
+    kept.removeIf(
+        line ->
+            deleted.stream()
+                .anyMatch(video -> clips.file(video, "mp4").endsWith(line.get("video").asText())));
+    assertThat(clips.lines()).hasSameSizeAs(kept);
+    for (JsonNode line : kept) {
+      String name = line.get("video").asText();
+      assertThat(clips.folder().resolve(name)).hasSameBinaryContentAs(anew.folder().resolve(name));
     }
     edited.forEach((video, text) -> assertThat(clips.file(video, "txt")).hasContent(text));
   }
@@ -137,7 +149,7 @@ class ModelTest {
   }
 
   private void put(String video) throws IOException {
-    Files.write(in.resolve(video), Packed.grey(random.nextInt(12)));
+    Files.write(in.resolve(video), Packed.grey(random.nextInt(7), 2 + random.nextInt(5)));
     broken.remove(video);
     describe(video);
   }
@@ -175,7 +187,9 @@ class ModelTest {
   private void move(String from, String to) throws IOException {
     Files.move(in.resolve(from), in.resolve(to));
     Files.move(captionOf(from), captionOf(to));
-    footage.put(to, footage.remove(from));
+    footage.remove(from);
+    // With its old caption, it might take a person's work along.
+    describe(to);
     if (broken.remove(from)) {
       broken.add(to);
     }

@@ -18,8 +18,13 @@ final class Packed {
 
   /** Returns a tiny video of one grey, of level {@code 20 * number}. */
   static byte[] grey(int number) {
+    return grey(number, 2);
+  }
+
+  static byte[] grey(int number, int frames) {
     String frame = "FRAME\n" + Character.toString(20 * number).repeat(16) + "\u0080".repeat(32);
-    return ("YUV4MPEG2 W4 H4 F25:1 C444 XCOLORRANGE=FULL\n" + frame + frame).getBytes(ISO_8859_1);
+    return ("YUV4MPEG2 W4 H4 F25:1 C444 XCOLORRANGE=FULL\n" + frame.repeat(frames))
+        .getBytes(ISO_8859_1);
   }
 
   private static byte[] bytes(Object content) {

@@ -2,6 +2,7 @@ package io.framemill.it;
 
 import static io.framemill.it.Packed.grey;
 import static io.framemill.it.Packed.tar;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -114,6 +115,7 @@ class PruneTest extends GreyVideoJobs {
       again(card, flag)
           .expect(2, in.resolve("a.y4m") + " and " + card.resolve("a.y4m"), "--idPrefix");
     }
+    again(card, "--refresh", "--prune").expect(2, "one id");
     again(card, "--idPrefix=card").expect(0, "4 videos: 4 ok");
     assertThat(rows()).containsExactly("a.y4m 1", "b.y4m 2", "card/a.y4m 5", "card/c.y4m 6");
 
@@ -125,14 +127,47 @@ class PruneTest extends GreyVideoJobs {
   }
 
   @Test
-  void aNamesakeInAnotherArchiveIsRefusedAndReplacesItOnlyWithPrune() throws IOException {
+  void aNamesakeInAnotherArchiveIsRefusedForAsLongAsBothAreThere() throws IOException {
     run(write("one/v.tar", tar("a.y4m", grey(1)))).expect(0);
     Path other = write("two/v.tar", tar("a.y4m", grey(2)));
 
-    again(other, "--refresh").expect(2, "one/v.tar/a.y4m and ", "--refresh --prune");
+    again(other, "--refresh").expect(2, "one/v.tar/a.y4m and ", "move or rename");
     again(other, "--idPrefix=two", "--dryRun").expect(0, "Plan: 1 video");
-    again(other, "--refresh", "--prune").expect(0);
+    Files.delete(folder.resolve("one/v.tar"));
+    again(other, "--refresh").expect(0);
     assertThat(rows()).containsExactly("v.tar/a.y4m 2");
+  }
+
+  @Test
+  void anInputKeepsItsPrefixButAnotherCardInItsPlaceMayTakeAnother() throws IOException {
+    run(in, "--idPrefix=monday").expect(0);
+    again(in).expect(2, "already", "pass --idPrefix=monday/");
+    again(in, "--idPrefix=tuesday").expect(2, "already");
+
+    write("in/a.y4m", grey(5));
+    Files.delete(in.resolve("b.y4m"));
+    again(in, "--idPrefix=tuesday", "--refresh", "--prune").expect(0);
+    assertThat(rows()).containsExactly("monday/a.y4m 1", "monday/b.y4m 2", "tuesday/a.y4m 5");
+  }
+
+  @Test
+  void anotherFolderPrunesNothingOfTheFirst() throws IOException {
+    write("in/day/c.y4m", grey(3));
+    run(in).expect(0);
+    Path day = write("day/d.y4m", grey(4)).getParent();
+
+    again(day, "--prune").expect(1, "the input has none of its videos", "--idPrefix");
+    again(day, "--prune", "--idPrefix=day").expect(2, "start with day/ already");
+    assertThat(rows()).hasSize(3);
+  }
+
+  @Test
+  void aVideoWhoseIdIsInAForgottenSidecarIsNotTradedForOneWithoutText() throws IOException {
+    write("in/a.json", "{\"id\":\"first\",\"caption\":\"a cat\"}".getBytes(UTF_8));
+    run(in, "--sidecars").expect(0);
+
+    again(in, "--refresh", "--prune").expect(1, "no video of the input has a caption");
+    assertThat(rows()).containsExactly("b.y4m 2", "first 1 a cat");
   }
 
   @Test
@@ -143,6 +178,7 @@ class PruneTest extends GreyVideoJobs {
 
     Path moved = Files.move(in, folder.resolve("moved"));
     write("moved/b.y4m", grey(8));
+    again(moved).expect(1, "They came from", "--idPrefix");
     again(moved, "--refresh").expect(0);
     assertThat(rows()).containsExactly("a.y4m 7", "b.y4m 8");
   }

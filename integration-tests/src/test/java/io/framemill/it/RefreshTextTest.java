@@ -76,14 +76,27 @@ class RefreshTextTest extends GreyVideoJobs {
     assertThat(rows()).containsExactly("a.y4m 1");
   }
 
-  @Test
-  void anEmptyCellDoesNotClearWhatASidecarFilledIn() throws IOException {
-    text("a.txt", "a cat");
-    Path list = text("list.csv", "video,caption\na.y4m,");
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "a.txt|a cat|true",
+        "a.txt|a cat|false",
+        "a.json|{\"boxes\":[1]}|true",
+        "a.json|{\"boxes\":[1]}|false"
+      })
+  void whatASidecarAddedToAManifestStaysWithoutTheFlag(
+      String name, String content, boolean recorded) throws IOException {
+    text(name, content);
+    Path list = text("list.csv", "video,caption,split\na.y4m,,train");
     run(list, "--sidecars").expect(0);
+    List<String> before = written.contents();
+    if (!recorded) {
+      written.forgetKindsAndChecksums();
+    }
 
     again(list, "--refresh").expect(1, KEPT);
-    assertThat(rows()).containsExactly("a.y4m 1 a cat");
+    assertThat(written.contents()).isEqualTo(before);
   }
 
   @ParameterizedTest

@@ -41,10 +41,13 @@ record Written(Dataset dataset) {
 
   /** Copies the dataset that the first release wrote in a format. */
   static void copyOfRelease(String format, Path copy) throws IOException {
-    Path released = Path.of("src/test/resources/format-1", format);
-    try (Stream<Path> files = Files.walk(released)) {
+    copy(Path.of("src/test/resources/format-1", format), copy);
+  }
+
+  static void copy(Path dataset, Path copy) throws IOException {
+    try (Stream<Path> files = Files.walk(dataset)) {
       for (Path file : files.toList()) {
-        Files.copy(file, copy.resolve(released.relativize(file).toString()));
+        Files.copy(file, copy.resolve(dataset.relativize(file).toString()));
       }
     }
   }

@@ -26,7 +26,17 @@ class SecretsTest {
           https://h.test/watch?v=A&exp=1&hmac=HUSH|https://h.test/watch?v=A
           https://h.test/get.php?apiKey=HUSH&id=7|https://h.test/get.php?id=7
           https://h.test/a?hdnts=exp=1~acl=/*~hmac=HUSH|https://h.test/a
-          https://h.test/exp=1~acl=%2F~hmac=HUSH/a.mp4|https://h.test/exp=1/a.mp4
+          https://h.test/exp=1~acl=%2F~hmac=HUSH/a.mp4|https://h.test/a.mp4
+          https://h.test/hmac=HUSH~exp=1/a.mp4;jsessionid=HUSH|https://h.test/a.mp4
+          http://me:HUSH and HUSH@h.test/a.mp4|http://h.test/a.mp4
+          https:\\/\\/me:HUSH@h.test\\/a|https:\\/\\/h.test\\/a
+          srt://h.test:9?passphrase=HUSH|srt://h.test:9
+          rtsp://admin:#HUSH@cam/live|rtsp://cam/live
+          rtsp://admin:2024#HUSH@cam/live|rtsp://cam/live
+          ftp://u:12/HUSHä@h/a.mp4|ftp://h/a.mp4
+          ftp://u:p@ss,HUSH@h/a.mp4|ftp://h/a.mp4
+          ftp://me@corp.test:p#HUSH@h/a.mp4|ftp://h/a.mp4
+          https://a.test/2020/https://me:HUSH@h.test/|https://a.test/2020/https://h.test/
           https://h.test/my clip.mp4?X-Amz-Date=1&X-Amz-Signature=HUSH|https://h.test/my clip.mp4
           https://h.test/go?path=a%3Ftoken%3DHUSH|https://h.test/go
           From (https://h.test/a?sig=HUSH). A man feeds a goat.|From (https://h.test/a). A man feeds a goat.
@@ -48,6 +58,12 @@ class SecretsTest {
         "https://h.test is the site; is it good? Write to me@h.test, R&D #1",
         "http://h.test:80,me@h.test",
         "/data/key=3/a.mp4",
+        "tempo=120;key=Am;meter=4/4, as on https://h.test/~me/key=3/a",
+        "https://h.test。连络me@h.test谢谢",
+        "(https://h.test)—by@me",
+        "http://store:9000/a@2x.png",
+        "file:///a@2x.png",
+        "s3://bkt/a@b.test/c",
         "synthetic:noise?frames=9",
         "costs $5 \\ more?"
       })

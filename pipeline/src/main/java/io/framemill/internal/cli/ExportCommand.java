@@ -19,6 +19,11 @@ final class ExportCommand implements Cli.Action {
   @Option(names = "--restoreDeleted", description = "Writes the clips again that you have deleted.")
   boolean restoreDeleted;
 
+  @Option(
+      names = "--adopt",
+      description = "Takes over another dataset's folder; your edits there stay.")
+  boolean adopt;
+
   @Mixin Mp4Flags mp4 = new Mp4Flags();
 
   @Mixin CommonFlags common = new CommonFlags();
@@ -33,7 +38,9 @@ final class ExportCommand implements Cli.Action {
     }
     String target = Flags.outputFolder("the folder for the clips", folders.get(1));
     Dataset dataset = Dataset.existing(common.storage(), folders.get(0));
-    ExportReport report = Exporter.export(dataset, target, mp4.quantizer(), restoreDeleted);
+    ExportReport report =
+        Exporter.export(
+            dataset, target, new Exporter.Settings(mp4.quantizer(), restoreDeleted, adopt));
     report.summary(target).forEach(out::println);
     report.warnings().forEach(err::println);
     return Cli.DONE;

@@ -17,10 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param content a sample of their bytes
  * @param range the request's range and parameters
  * @param text its label, caption and annotations
- * @param textKinds the {@linkplain TextKind kinds} of that text; null if they were not recorded
+ * @param heldText a {@link HeldText}, which is no hash and is never compared; null if it was not
+ *     recorded
  */
 public record Fingerprint(
-    String versions, String content, String range, String text, @Nullable String textKinds)
+    String versions, String content, String range, String text, @Nullable String heldText)
     implements Serializable {
   /** That of a video whose files could not be looked at. */
   public static final Fingerprint NONE = parse("");
@@ -54,7 +55,7 @@ public record Fingerprint(
   public String toString() {
     return isSingleHash()
         ? versions
-        : Stream.of(versions, content, range, text, textKinds)
+        : Stream.of(versions, content, range, text, heldText)
             .filter(Objects::nonNull)
             .collect(joining("."));
   }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.framemill.internal.Hashes;
-import io.framemill.internal.input.TextKind;
+import io.framemill.internal.input.HeldText;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
@@ -67,7 +67,7 @@ final class Fingerprinter {
             Hashes.hex(request.start(), request.end(), request.params(), request.image() != null),
             Hashes.hex(
                 request.label(), request.labelIndex(), request.caption(), request.annotations()),
-            TextKind.spell(TextKind.heldBy(request)));
+            HeldText.of(request).toString());
     return versions.equals(stored.versions()) && now.givesSameRows(stored) ? stored : now;
   }
 

@@ -143,7 +143,7 @@ public final class History {
     Outcome last = outcomes.get(outcomes.size() - 1);
     return !written.isEmpty()
         || (last.kind() != Outcome.Kind.PRUNED
-            && (listed || !VideoRequest.isUnlistedFolder(last.videoId())));
+            && (listed || !VideoRequest.standsForUnread(last.videoId())));
   }
 
   public boolean isComplete() {
@@ -190,6 +190,12 @@ public final class History {
     if (of(Outcome.Kind.PRUNED).anyMatch(prune -> prune.run().equals(mark.run()))) {
       return mark.source() + ": a run ended before it had removed all its rows; pass --prune again";
     }
+    String moved =
+        mark.source().equals(source())
+            ? ""
+            : ". They came from "
+                + source()
+                + "; if that is another video, keep both with --idPrefix";
     return Stream.concat(
             Stream.of(mark),
             of(Outcome.Kind.FAILED).filter(failure -> failure.run().equals(mark.run())))
@@ -200,7 +206,8 @@ public final class History {
         .orElse(
             mark.source()
                 + ": it or its manifest rows changed after its rows were written, or an upgrade"
-                + " reads them otherwise; pass --refresh to bring its rows up to date");
+                + " reads them otherwise; pass --refresh to bring its rows up to date"
+                + moved);
   }
 
   /** Returns whether a run had something to say of this video. */

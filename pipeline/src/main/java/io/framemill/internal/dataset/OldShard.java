@@ -128,11 +128,11 @@ final class OldShard {
     if (counted.isPresent()) {
       outcomes.addAll(dataset.storage().read(counted.get(), Receipt.class).outcomes());
     }
-    turns.requireOwn();
     dataset.put(
         dataset.receiptPath(line),
         Json.bytes(new Receipt(List.copyOf(outcomes))),
         Draft.Mode.REPLACE);
+    turns.requireOwn();
     boolean changed = line.bytes() != old.bytes() || !line.crc32c().equals(old.crc32c());
     if (line.rows() == 0) {
       dataset.storage().delete(file.location());

@@ -8,11 +8,13 @@ import io.framemill.internal.Json;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import java.io.IOException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Lets one run at a time write to a dataset, on stores that have no lock and with no clock.
@@ -31,22 +33,32 @@ public record Turns(Dataset dataset, String run) {
   /** Ends the name of a mark, so that no reader takes it for a shard. */
   private static final String REVOKED = ".revoked";
 
-  /** A run's leave to write. A dataset starts with the number 0, which is nobody's. */
-  public record Turn(long number, String run) {}
+  /**
+   * A run's leave to write. A dataset starts with the number 0, which is nobody's.
+   *
+   * @param unfinished the runs that it has taken over from, directly or not
+   */
+  public record Turn(long number, String run, List<String> unfinished) {}
 
   public Turn latest() throws IOException {
     Optional<FileInfo> file =
         dataset.list(Dataset.Folder.TURNS).stream()
             .filter(turn -> NAME.matcher(turn.name()).matches())
             .max(comparing(FileInfo::name));
-    return file.isEmpty() ? new Turn(0, "") : dataset.storage().read(file.get(), Turn.class);
+    return file.isEmpty()
+        ? new Turn(0, "", List.of())
+        : dataset.storage().read(file.get(), Turn.class);
   }
 
   /** Takes a turn, unless another run has been quicker. Taking it again changes nothing. */
   public void take(long number) throws IOException {
+    take(number, List.of());
+  }
+
+  private void take(long number, List<String> unfinished) throws IOException {
     dataset.put(
         dataset.path(Dataset.Folder.TURNS, name(number)),
-        Json.bytes(new Turn(number, run)),
+        Json.bytes(new Turn(number, run, unfinished)),
         Draft.Mode.KEEP_EXISTING);
     if (!latest().run.equals(run)) {
       throw new UsageException(dataset.busy());
@@ -59,20 +71,34 @@ public record Turns(Dataset dataset, String run) {
     return String.format(Locale.ROOT, "%09d.json", number);
   }
 
-  /** Takes the turn from a run that has not finished. */
-  public void takeOver(Turn unfinished) throws IOException {
-    take(unfinished.number + 1);
+  /**
+   * Takes the turn from a run that has not finished, and returns its number. Given this run's own
+   * turn, it completes what an earlier attempt began.
+   */
+  public long takeOver(Turn last) throws IOException {
+    boolean own = last.run.equals(run);
+    long number = own ? last.number : last.number + 1;
+    List<String> unfinished =
+        own
+            ? last.unfinished
+            : Stream.concat(last.unfinished.stream(), Stream.of(last.run)).toList();
+    take(number, unfinished);
     Set<String> published = dataset.names(Dataset.Folder.DATA);
     for (String receipt : dataset.names(Dataset.Folder.RECEIPTS)) {
       Optional<String> underWay =
           ShardLine.ofReceipt(receipt)
               .filter(shard -> shard.rows() > 0)
               .map(ShardLine::name)
-              .filter(shard -> shard.startsWith(unfinished.run) && !published.contains(shard));
+              .filter(
+                  shard ->
+                      unfinished.stream().anyMatch(shard::startsWith)
+                          && !published.contains(shard));
       if (underWay.isPresent()) {
         dataset.put(revocation(underWay.get()), new byte[0], Draft.Mode.KEEP_EXISTING);
       }
     }
+    dataset.remove(Dataset.Folder.DATA, revoked(dataset));
+    return number;
   }
 
   private String revocation(String shard) {

@@ -48,7 +48,9 @@ public final class ExportReport {
     }
     if (!leftOver.isEmpty()) {
       lines.add(
-          "Kept what may be your work, though the dataset lacks its clips: " + named(leftOver));
+          "The dataset lacks the clips of these files, which may be your work; delete them if they"
+              + " are not: "
+              + named(leftOver));
     }
     oldMetadata.ifPresent(
         copy ->
@@ -65,7 +67,7 @@ public final class ExportReport {
     List<String> lines = new ArrayList<>();
     if (!staleVideos.isEmpty()) {
       lines.add(
-          "Warning: the dataset is stale for %s; run its job with --refresh, and export again: %s"
+          "Warning: the dataset is stale for %s; its videos/ says why, and what to do: %s"
               .formatted(Words.count(staleVideos.size(), "video"), named(staleVideos)));
     }
     if (!reframed.isEmpty()) {

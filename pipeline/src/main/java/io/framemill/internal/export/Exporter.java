@@ -15,6 +15,7 @@ import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.LedgerLine;
 import io.framemill.internal.dataset.ShardLine;
+import io.framemill.internal.format.ClipNames;
 import io.framemill.internal.storage.Locations;
 import java.io.Closeable;
 import java.io.IOException;
@@ -31,33 +32,37 @@ import java.util.function.Predicate;
  * it wrote and nobody has changed.
  */
 public final class Exporter {
+  /**
+   * What the user asked for.
+   *
+   * @param quantizer for clips that are not stored as one MP4
+   * @param restoreDeleted whether to write the clips again that a person has deleted
+   * @param adopt whether to take a folder that belongs to another dataset
+   */
+  public record Settings(int quantizer, boolean restoreDeleted, boolean adopt) {}
+
   private final ExportFolder folder;
   private final Journal journal;
   private final MetadataFile metadata;
-  private final boolean restoreDeleted;
+  private final Settings settings;
 
   /** The clips in the folder that are videos of the dataset, and so must not be touched. */
   private final Set<String> sources = new HashSet<>();
 
+  private final Set<String> videos = new HashSet<>();
   private final Set<String> seen = new HashSet<>();
 
   private final ExportReport report = new ExportReport();
 
-  private Exporter(Dataset dataset, String target, boolean restoreDeleted) throws IOException {
-    this.restoreDeleted = restoreDeleted;
+  private Exporter(Dataset dataset, String target, Settings settings) throws IOException {
+    this.settings = settings;
     folder = new ExportFolder(dataset.storage(), target);
     journal = new Journal(folder, new Journal.Owner(dataset.id().orElseThrow(), dataset.root()));
     metadata = new MetadataFile(folder);
   }
 
-  /**
-   * Exports a dataset.
-   *
-   * @param quantizer for clips that are not stored as one MP4
-   * @param restoreDeleted whether to write the clips again that a person has deleted
-   */
-  public static ExportReport export(
-      Dataset dataset, String target, int quantizer, boolean restoreDeleted) throws IOException {
+  public static ExportReport export(Dataset dataset, String target, Settings settings)
+      throws IOException {
     Descriptor descriptor = dataset.descriptor().orElseThrow();
     if (!descriptor.complete()) {
       throw new JobException(
@@ -73,21 +78,22 @@ public final class Exporter {
               .formatted(dataset.root(), target));
     }
     try (Closeable lock = ExportFolder.lock(dataset.storage(), target)) {
-      return new Exporter(dataset, target, restoreDeleted)
-          .run(dataset, shards, new ClipFiles(dataset, descriptor.tensor(), quantizer));
+      return new Exporter(dataset, target, settings)
+          .run(dataset, shards, new ClipFiles(dataset, descriptor.tensor(), settings.quantizer));
     }
   }
 
   private ExportReport run(Dataset dataset, List<ShardLine> shards, ClipFiles clips)
       throws IOException {
-    Ownership.settle(dataset, clips, folder, journal, metadata);
+    Ownership.settle(dataset, clips, folder, journal, metadata, settings.adopt);
     dataset.readLedger(this::notice);
+    Moves moves = new Moves(journal, videos);
     journal.save();
     report.oldMetadata =
         metadata.replace(
             lines -> {
               for (ShardLine shard : shards) {
-                clips.read(shard, any -> true, clip -> update(clip, lines));
+                clips.read(shard, any -> true, clip -> update(clip, moves, lines));
               }
               for (String clip : journal.clips()) {
                 if (!seen.contains(clip)) {
@@ -105,6 +111,7 @@ public final class Exporter {
     if (video.status() == LedgerLine.Status.STALE) {
       report.staleVideos.add(video.videoId());
     }
+    videos.add(ClipNames.hashOf(video.videoId()));
     String name = Locations.name(video.source());
     if (folder.has(name)
         && Locations.real(video.source()).equals(Locations.real(folder.location(name)))) {
@@ -113,13 +120,19 @@ public final class Exporter {
   }
 
   /** Brings the files of a clip that the dataset has up to date. */
-  private void update(ExportedClip clip, OutputStream lines) throws IOException {
+  private void update(ExportedClip clip, Moves moves, OutputStream lines) throws IOException {
     String name = clip.name();
     seen.add(name);
-    Journal.Written before = journal.of(name);
     String video = checksumOfVideo(clip.mp4());
+    Journal.Written before = journal.of(name);
+    Journal.Written moved = before.placed() ? null : moves.earlierSelfOf(clip, video).orElse(null);
+    if (moved != null) {
+      boolean deleted = !folder.has(moved.clip() + VIDEO);
+      before = new Journal.Written(name, deleted, moved.videos(), moved.captions());
+      journal.note(before);
+    }
     boolean newFrames = !before.videos().isEmpty() && !before.videos().contains(video);
-    if (before.placed() && !folder.has(name + VIDEO) && !restoreDeleted) {
+    if (before.placed() && !folder.has(name + VIDEO) && !settings.restoreDeleted) {
       report.deletedClips++;
       if (newFrames) {
         report.reframed.add(name);
@@ -130,7 +143,7 @@ public final class Exporter {
     }
     List<Journal.Change> steps = new ArrayList<>();
     // The caption goes first, so that no video is ever there without one.
-    String caption = updateCaption(clip, before, steps);
+    String caption = updateCaption(clip, moved == null ? name : moved.clip(), before, steps);
     boolean edited = !isSameCaption(caption, clip.caption());
     boolean replaced = updateVideo(clip, video, before, steps);
     report.editedCaptions += edited ? 1 : 0;
@@ -145,18 +158,24 @@ public final class Exporter {
     report.withoutCaption += caption.isBlank() ? 1 : 0;
   }
 
-  /** Returns the caption that the clip is to have: a person's, if there is one. */
+  /**
+   * Returns the caption that the clip is to have: a person's, if there is one.
+   *
+   * @param earlierName that which the clip had in the last export
+   */
   private String updateCaption(
-      ExportedClip clip, Journal.Written before, List<Journal.Change> steps) throws IOException {
+      ExportedClip clip, String earlierName, Journal.Written before, List<Journal.Change> steps)
+      throws IOException {
     Optional<String> inFile = folder.caption(clip.name());
-    String listed = metadata.lastCaption(clip.name() + VIDEO).orElse(clip.caption());
+    Optional<String> earlier = inFile.isPresent() ? inFile : folder.caption(earlierName);
+    String listed = metadata.lastCaption(earlierName + VIDEO).orElse(clip.caption());
     Predicate<String> isEdit = text -> !before.captions().contains(checksumOfCaption(text));
     // The file counts, unless only the line has changed since the last export.
     String caption =
-        inFile
+        earlier
             .filter(isEdit.and(text -> !isSameCaption(text, listed)))
-            .or(() -> metadata.captionOtherThan(listed, clip.name() + VIDEO))
-            .or(() -> inFile)
+            .or(() -> metadata.captionOtherThan(listed, earlierName + VIDEO))
+            .or(() -> earlier)
             .filter(isEdit)
             .orElse(clip.caption());
     // A file that is as it should be is not written, so that trainers' caches of it stay valid.

@@ -85,15 +85,23 @@ final class Journal {
   Journal(ExportFolder folder, Owner owner) throws IOException {
     this.folder = folder;
     this.owner = owner;
-    for (FileInfo file : folder.storage().list(folder.location(FOLDER))) {
-      if (PAGE_NAME.matcher(file.name()).matches()) {
-        Page page = read(file);
-        earlierOwner = page.dataset;
-        page.clips.forEach(this::note);
-        pages.add(file.location());
-        lastPage = Long.parseLong(file.name().replace(".json", ""));
-      }
+    for (FileInfo file : storedPages()) {
+      Page page = read(file);
+      earlierOwner = page.dataset;
+      page.clips.forEach(this::note);
+      pages.add(file.location());
+      lastPage = numberOf(file);
     }
+  }
+
+  private List<FileInfo> storedPages() throws IOException {
+    return folder.storage().list(folder.location(FOLDER)).stream()
+        .filter(file -> PAGE_NAME.matcher(file.name()).matches())
+        .toList();
+  }
+
+  private static long numberOf(FileInfo page) {
+    return Long.parseLong(page.name().replace(".json", ""));
   }
 
   private Page read(FileInfo file) {
@@ -176,7 +184,9 @@ final class Journal {
   private void append(Collection<Written> some) throws IOException {
     String path = String.format(Locale.ROOT, "%s/%09d.json", FOLDER, ++lastPage);
     byte[] page = Json.bytes(new Page(owner, some));
-    if (!Draft.fill(folder.draft(path, Draft.Mode.KEEP_EXISTING), out -> out.write(page))) {
+    // A quicker export may have used this number, and have removed that page since.
+    if (!Draft.fill(folder.draft(path, Draft.Mode.KEEP_EXISTING), out -> out.write(page))
+        || storedPages().stream().anyMatch(other -> numberOf(other) > lastPage)) {
       throw new UsageException(ExportFolder.busy(folder.root()));
     }
     pages.add(folder.location(path));

@@ -50,15 +50,20 @@ final class MetadataFile {
     int number = 0;
     for (String line : (list.isEmpty() ? "" : folder.text(list.get())).lines().toList()) {
       number++;
-      JsonNode cells = Json.tree(line).orElse(Json.object());
-      Optional<String> video = textUnder(FILE_KEYS, cells).findFirst();
+      Optional<JsonNode> cells = Json.tree(line);
+      Optional<String> video = cells.flatMap(json -> textUnder(FILE_KEYS, json).findFirst());
       if (video.isPresent()) {
         byVideo.put(video.get(), line);
       } else if (!line.isBlank()) {
         throw new UsageException(
-            ("%s, line %s: it is not from an export, whose lines are JSON with a file_name; mend"
-                    + " it, move the file, or choose another folder")
-                .formatted(list.orElseThrow().location(), number));
+            "%s, line %s: %s"
+                .formatted(
+                    list.orElseThrow().location(),
+                    number,
+                    cells.isEmpty()
+                        ? "it is not valid JSON; mend it, and export again"
+                        : "it is not from an export, since it has no file_name; move the file, or"
+                            + " choose another folder"));
       }
     }
     return byVideo;

@@ -15,45 +15,78 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class Ownership {
   private Ownership() {}
 
-  /** Refuses another dataset's folder, and adopts one that has clips but no journal. */
+  /**
+   * Refuses another dataset's folder, and adopts one that has its clips but no journal.
+   *
+   * @param anyway whether to adopt any folder
+   */
   static void settle(
-      Dataset dataset, ClipFiles clips, ExportFolder folder, Journal journal, MetadataFile metadata)
+      Dataset dataset,
+      ClipFiles clips,
+      ExportFolder folder,
+      Journal journal,
+      MetadataFile metadata,
+      boolean anyway)
       throws IOException {
-    boolean emptied =
-        !folder.has(MetadataFile.NAME)
-            && journal.clips().stream()
-                .noneMatch(
-                    clip ->
-                        folder.has(clip + ExportFolder.VIDEO)
-                            || folder.has(clip + ExportFolder.CAPTION));
     Journal.Owner owner = journal.earlierOwner().orElse(null);
-    if (emptied) {
+    if (isEmptied(folder, journal)) {
       // Whoever removes everything wants to start again, not to have every clip stay deleted.
       journal.clips().forEach(journal::forget);
     } else if (owner == null) {
-      adopt(dataset, clips, folder, journal, metadata);
-    } else if (!dataset.id().equals(Optional.of(owner.id()))) {
-      throw new UsageException(
-          "%s has the clips of another dataset, which was in %s; choose another folder, or empty this one"
-              .formatted(folder.root(), owner.location()));
+      Set<String> listed = clipsIn(metadata);
+      if (!anyway && !metadata.files().isEmpty() && !sharesAClip(dataset, clips, folder, listed)) {
+        throw refusal(
+            folder,
+            "is not from an export of "
+                + dataset.root()
+                + ", whose clips differ from all its MP4s");
+      }
+      // The metadata says which clips were put there. No content is known to be export's own.
+      listed.forEach(clip -> journal.note(new Journal.Written(clip, true, Set.of(), Set.of())));
+    } else if (!anyway && !dataset.id().equals(Optional.of(owner.id()))) {
+      throw refusal(
+          folder, "has the clips of another dataset, which was in " + owner.location() + " then");
+    } else if (!anyway
+        && isCopyThatDiffers(dataset, new Dataset(dataset.storage(), owner.location()))) {
+      throw refusal(
+          folder,
+          "has the clips of " + owner.location() + ", of which this is a copy with other rows");
     }
   }
 
-  /** The metadata says which clips were put there. No content is known to be export's own. */
-  private static void adopt(
-      Dataset dataset, ClipFiles clips, ExportFolder folder, Journal journal, MetadataFile metadata)
-      throws IOException {
-    Set<String> listed =
-        metadata.files().stream()
-            .map(file -> file.replaceFirst("\\.mp4$", ""))
-            .filter(ClipNames.FORM.asMatchPredicate())
-            .collect(toSet());
-    if (!metadata.files().isEmpty() && !sharesAClip(dataset, clips, folder, listed)) {
-      throw new UsageException(
-          "%s is not from an export of %s: none of its clips is one of that dataset; choose another folder, or empty this one"
-              .formatted(folder.location(MetadataFile.NAME), dataset.root()));
+  private static UsageException refusal(ExportFolder folder, String cause) {
+    return new UsageException(
+        folder.root()
+            + " "
+            + cause
+            + "; choose another folder, or pass --adopt to give it to this dataset, with your"
+            + " edits");
+  }
+
+  private static boolean isEmptied(ExportFolder folder, Journal journal) {
+    return !folder.has(MetadataFile.NAME)
+        && journal.clips().stream()
+            .noneMatch(
+                clip ->
+                    folder.has(clip + ExportFolder.VIDEO)
+                        || folder.has(clip + ExportFolder.CAPTION));
+  }
+
+  private static boolean isCopyThatDiffers(Dataset dataset, Dataset original) {
+    try {
+      return original.id().equals(dataset.id())
+          && !original.shardList().equals(dataset.shardList());
+    } catch (IOException | UsageException e) {
+      // What cannot be read there any longer has no claim to the folder.
+      return false;
     }
-    listed.forEach(clip -> journal.note(new Journal.Written(clip, true, Set.of(), Set.of())));
+  }
+
+  private static Set<String> clipsIn(MetadataFile metadata) {
+    return metadata.files().stream()
+        .map(file -> file.replaceFirst("\\.mp4$", ""))
+        .filter(ClipNames.FORM.asMatchPredicate())
+        .collect(toSet());
   }
 
   /** Two datasets may well have the same ids, so it takes the same bytes too. */

@@ -42,8 +42,23 @@ public final class ClipNames {
         Locale.ROOT,
         "%s%s-c%04dv%d",
         words.substring(start),
-        Hashes.hex(id),
+        hashOf(id),
         row.position().clip(),
         row.position().view());
+  }
+
+  /** Returns what stands for a video's id in the names of its clips. */
+  public static String hashOf(String videoId) {
+    return Hashes.hex(videoId);
+  }
+
+  /** Returns the {@linkplain #hashOf hash} in a name. */
+  public static String videoOf(String name) {
+    return name.substring(name.lastIndexOf('-') - 16, name.lastIndexOf('-'));
+  }
+
+  /** Returns the numbers of the clip and the view in a name. */
+  public static String placeOf(String name) {
+    return name.substring(name.lastIndexOf('-') + 1);
   }
 }

@@ -65,7 +65,7 @@ final class ArchiveRows {
           new Archive(
               input.storage(), part.file(), name -> TEXTS.contains(Locations.extension(name)));
     } catch (IOException e) {
-      requests.accept(part.unlisted(e));
+      requests.accept(part.unread(e));
       return;
     }
     try (archive) {
@@ -78,7 +78,7 @@ final class ArchiveRows {
         }
       }
       if (index.rest() != null && !toldOfCut) {
-        requests.accept(part.unlisted(index.rest().exception()));
+        requests.accept(part.unread(index.rest().exception()));
       }
     }
     rows.refuseUnseenColumns();

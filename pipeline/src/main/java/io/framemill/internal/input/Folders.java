@@ -83,7 +83,7 @@ final class Folders {
     for (String location : unreadable) {
       String path = Locations.relative(root, location);
       if (wanted.test(path)) {
-        add(path + VideoRequest.UNLISTED, location);
+        add(path + VideoRequest.UNREAD, location);
       }
     }
   }

@@ -70,7 +70,7 @@ public record InputPart(int number, String name, FileInfo file) implements Seria
     Sink<VideoRequest> ranked =
         request -> requests.accept(request.inPart(number).withIdPrefix(input.idPrefix()));
     if (file.folder()) {
-      ranked.accept(VideoRequest.whole(name + VideoRequest.UNLISTED, 0, file.location()));
+      ranked.accept(VideoRequest.whole(name + VideoRequest.UNREAD, 0, file.location()));
     } else if (Archive.isArchiveName(name)) {
       new ArchiveRows(input, this, labels, notes, ranked).read();
     } else {
@@ -78,14 +78,14 @@ public record InputPart(int number, String name, FileInfo file) implements Seria
         // The files of a set have the same columns, of which once is enough to hear.
         new Manifest(input.of(this), labels, number == 0 ? notes : note -> {}, ranked).read(this);
       } catch (IOException e) {
-        ranked.accept(unlisted(e));
+        ranked.accept(unread(e));
       }
     }
   }
 
   /** Returns the request that gives the videos which cannot be listed a line in the ledger. */
-  VideoRequest unlisted(IOException fault) {
+  VideoRequest unread(IOException fault) {
     FileInfo rest = Member.Broken.by(fault, file, "").named("*");
-    return VideoRequest.whole(name + VideoRequest.UNLISTED, 0, VideoLocation.of(rest));
+    return VideoRequest.whole(name + VideoRequest.UNREAD, 0, VideoLocation.of(rest));
   }
 }

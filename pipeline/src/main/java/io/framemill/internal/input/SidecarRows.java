@@ -35,7 +35,7 @@ final class SidecarRows implements Sink<VideoRequest> {
 
   @Override
   public void accept(VideoRequest found) throws IOException {
-    if (VideoRequest.isUnlistedFolder(found.id())) {
+    if (VideoRequest.standsForUnread(found.id())) {
       requests.accept(found);
       return;
     }

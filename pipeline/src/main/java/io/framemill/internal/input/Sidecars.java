@@ -26,10 +26,7 @@ final class Sidecars {
 
   /** Returns what a video's files say; nothing if it has none. */
   TextRow rowOf(VideoLocation video) throws IOException {
-    boolean isOneFile = !video.list() && !video.isNamed() && video.found() == null;
-    return isOneFile
-        ? TextRow.ofFiles(open(video, "txt"), open(video, "json"), Optional.empty())
-        : TextRow.none();
+    return TextRow.ofFiles(open(video, "txt"), open(video, "json"), Optional.empty());
   }
 
   /** Returns where a video's file of some extension would be. */
@@ -37,14 +34,19 @@ final class Sidecars {
     return VideoLocation.stem(Locations.withoutQuery(video.locations().get(0))) + "." + extension;
   }
 
-  private Optional<TextFile> open(VideoLocation video, String extension) throws IOException {
+  Optional<FileInfo> find(VideoLocation video, String extension) throws IOException {
+    if (video.list() || video.isNamed() || video.found() != null) {
+      return Optional.empty();
+    }
     // What may lie past the cut in an archive is not known to be there.
-    FileInfo file =
-        input
-            .storage()
-            .stat(beside(video, extension))
-            .filter(found -> !found.folder() && !(found.member() instanceof Member.Broken))
-            .orElse(null);
+    return input
+        .storage()
+        .stat(beside(video, extension))
+        .filter(found -> !found.folder() && !(found.member() instanceof Member.Broken));
+  }
+
+  private Optional<TextFile> open(VideoLocation video, String extension) throws IOException {
+    FileInfo file = find(video, extension).orElse(null);
     return file == null
         ? Optional.empty()
         : Optional.of(open(file, () -> input.storage().read(file), input.charset()));

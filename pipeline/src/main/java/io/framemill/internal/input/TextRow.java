@@ -28,7 +28,7 @@ record TextRow(ObjectNode cells, Set<TextKind> sources) {
             .anyMatch(
                 column ->
                     !column.equals(ColumnRole.VIDEO.key()) && !column.equals(ColumnRole.ID.key()));
-    return new TextRow(cells, hasText ? Set.of(TextKind.OTHER_CELLS) : Set.of());
+    return new TextRow(cells, hasText ? Set.of(TextKind.ANNOTATIONS) : Set.of());
   }
 
   /** Returns the row of NAME.txt, NAME.json and NAME.cls. An empty file clears what it gave. */
@@ -38,13 +38,13 @@ record TextRow(ObjectNode cells, Set<TextKind> sources) {
     ObjectNode cells = Json.object();
     Set<TextKind> sources = EnumSet.noneOf(TextKind.class);
     if (caption.isPresent()) {
-      sources.add(TextKind.TEXT_FILE);
+      sources.add(TextKind.TXT_FILE);
       put(ColumnRole.CAPTION, caption.get(), cells, () -> sources.add(TextKind.CAPTION));
     }
     if (json.isPresent()) {
       ObjectNode object = JsonTable.readObject(json.get());
       object.properties().forEach(cell -> cells.putIfAbsent(cell.getKey(), cell.getValue()));
-      sources.addAll(Set.of(TextKind.JSON_FILE, TextKind.OTHER_CELLS));
+      sources.addAll(Set.of(TextKind.JSON_FILE, TextKind.ANNOTATIONS));
       sources.addAll(object.isEmpty() ? Set.of(TextKind.CAPTION, TextKind.LABEL) : Set.of());
     }
     if (label.isPresent()) {

@@ -62,10 +62,10 @@ public record VideoRequest(
   /**
    * Ends the id that stands for whatever lies in a folder or an archive that could not be listed.
    */
-  static final String UNLISTED = "/*";
+  static final String UNREAD = "/*";
 
-  public static boolean isUnlistedFolder(String id) {
-    return id.endsWith(UNLISTED);
+  public static boolean standsForUnread(String id) {
+    return id.endsWith(UNREAD);
   }
 
   /** Stands in for a video of a dataset that the input does not list. */
@@ -111,7 +111,15 @@ public record VideoRequest(
                     Words.quoted(first.id),
                     first.location.equals(other.location)
                         ? ""
-                        : " (" + first.location.brief() + " and " + other.location.brief() + ")"));
+                        : first.location.brief().equals(other.location.brief())
+                            ? " ("
+                                + first.location.brief()
+                                + ", with two queries, which ids do not keep)"
+                            : " ("
+                                + first.location.brief()
+                                + " and "
+                                + other.location.brief()
+                                + ")"));
       }
       all.addAll(other.annotations);
     }
@@ -124,7 +132,7 @@ public record VideoRequest(
    */
   public boolean hidesInput() {
     FileInfo found = location.found();
-    return isUnlistedFolder(id)
+    return standsForUnread(id)
         || (found != null
             && found.member() instanceof Member.Broken broken
             && broken.reason() != Reason.UNREADABLE);

@@ -35,7 +35,7 @@ final class IdClash {
     throw new UsageException(
         ("%s and %s are different files with one id, %s, and the dataset has the first. To keep"
                 + " both, give this input ids of its own, as with --idPrefix=NAME. To replace the"
-                + " first, and drop all else that this input lacks, pass --refresh --prune")
+                + " first, move or rename its file, and pass --refresh")
             .formatted(before, video.location().brief(), Words.quoted(video.id())));
   }
 
@@ -52,8 +52,8 @@ final class IdClash {
           reader.fingerprint(video.at(table.orElse(before)), Fingerprint.NONE, false);
       return !other.content().equals(now.content());
     } catch (VideoException e) {
-      // A file that cannot be looked at may well be there.
-      return e.reason() != Reason.MISSING;
+      // A file that cannot be looked at may well be there. A web address has lost its signature.
+      return e.reason() != Reason.MISSING && !Locations.isHttp(before);
     }
   }
 }

@@ -68,7 +68,7 @@ public record InputSummary(
     if (tally.rows() == 0) {
       throw Inputs.noVideo(job.input());
     }
-    long turn = Preflight.reserveTurn(job);
+    long turn = Preflight.takeOverIfUnfinished(job);
     long ofJob = job.overwrite() ? Overwrite.digest(job, tally.hash()) : 0;
     boolean goesOn = job.overwrite() && Overwrite.wasInterrupted(job, ofJob);
     if (goesOn) {

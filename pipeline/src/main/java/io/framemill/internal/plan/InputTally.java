@@ -56,7 +56,7 @@ public record InputTally(
           shared.compareAndSet(false, other != null && !other.equals(request.id()));
           OutputCheck.refuseOwnFiles(job, request);
           if (job.overwrite()) {
-            Overwrite.refuseIfUnlisted(job, request);
+            Overwrite.refuseIfUnread(job, request);
             hash.set(Hashes.of(hash.get(), request));
           }
           if (first.size() <= FIRST_VIDEOS) {

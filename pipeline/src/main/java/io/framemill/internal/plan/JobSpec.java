@@ -132,7 +132,8 @@ public record JobSpec(
     if (last.stale() > 0) {
       throw new JobException(
           Words.count(last.stale(), "video")
-              + " changed after being written, and the old rows stay; "
+              + " changed after being written, or some of their input is away, and the old rows"
+              + " stay; "
               + (refresh
                   ? "videos/ says why the new ones could not be made"
                   : "pass --refresh to bring them up to date"));

@@ -23,6 +23,8 @@ import java.util.Optional;
  * @param job a digest of that run's settings, plugins and input
  */
 record Overwrite(String run, long job) {
+  private static final int REMOVALS_A_CHECK = 10;
+
   private static String path(Dataset dataset) {
     return dataset.path(Dataset.Folder.ATTEMPTS, "overwrite.json");
   }
@@ -66,8 +68,8 @@ record Overwrite(String run, long job) {
   }
 
   /** A folder that cannot be listed counts as one failure, but may hold most of the videos. */
-  static void refuseIfUnlisted(JobSpec job, VideoRequest row) throws IOException {
-    if (VideoRequest.isUnlistedFolder(row.id()) && job.maxFailedFraction() < 1 && !job.dryRun()) {
+  static void refuseIfUnread(JobSpec job, VideoRequest row) throws IOException {
+    if (VideoRequest.standsForUnread(row.id()) && job.maxFailedFraction() < 1 && !job.dryRun()) {
       refuse(
           job,
           row.location().brief()
@@ -100,12 +102,13 @@ record Overwrite(String run, long job) {
             Dataset.Folder.RUNS)) {
       earlier.addAll(dataset.list(folder));
     }
-    // None of those is the file of a run that has taken over.
-    job.turns().requireOwn();
-    for (FileInfo file : earlier) {
-      if (!file.name().startsWith(job.run())) {
-        dataset.storage().delete(file.location());
+    earlier.removeIf(file -> file.name().startsWith(job.run()));
+    for (int at = 0; at < earlier.size(); at++) {
+      // A run that takes over counts on the shards that it finds.
+      if (at % REMOVALS_A_CHECK == 0) {
+        job.turns().requireOwn();
       }
+      dataset.storage().delete(earlier.get(at).location());
     }
   }
 

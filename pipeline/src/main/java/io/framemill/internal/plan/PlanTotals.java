@@ -12,7 +12,6 @@ import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.History;
 import io.framemill.internal.dataset.LedgerLine;
 import io.framemill.internal.dataset.Outcome;
-import io.framemill.internal.input.VideoRequest;
 import io.framemill.spi.Reason;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -70,9 +69,7 @@ public record PlanTotals(
       InputSummary summary, TrackedVideo planned, History before, boolean repeats) {
     Optional<Estimate> work = planned.pieces().reduce(Piece::plus).map(Piece::share);
     Refreshes refreshes = Refreshes.of(planned);
-    VideoRequest request = planned.request();
-    Unlisted unlisted =
-        request.hidesInput() ? Unlisted.besideUnread(request.location().brief()) : Unlisted.NONE;
+    Unlisted unlisted = Unlisted.none(PruneEvidence.ofListed(planned.request(), before));
     long copying = planned.outcomes().stream().mapToLong(Outcome::copyCost).sum();
     if (work.isPresent()) {
       Estimate share = work.get();

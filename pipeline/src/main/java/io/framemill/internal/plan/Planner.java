@@ -50,10 +50,13 @@ public final class Planner {
             .toList();
     List<TrackedVideo> unlisted = videos.stream().filter(video -> !video.listed()).toList();
     List<PlanTotals> totals = new ArrayList<>();
-    totals.add(PlanTotals.of(summary, Pruning.plan(job, summary, unlisted, reporter, planned)));
+
     job.withReader(
         "plan-" + bucket,
         reader -> {
+          totals.add(
+              PlanTotals.of(
+                  summary, Pruning.plan(job, summary, unlisted, reader, reporter, planned)));
           Locator locator = new Locator(reader, job.input().videoExtensions());
           List<VideoRequest> requests = locator.locate(named);
           Set<List<?>> work = new HashSet<>();

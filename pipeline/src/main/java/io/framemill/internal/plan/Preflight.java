@@ -27,10 +27,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/**
- * The checks between planning and writing. Before they pass, a run has changed nothing in the
- * dataset.
- */
+/** The checks between planning and writing. Before they pass, no row of the dataset has changed. */
 public final class Preflight {
   /** An estimate can be this many times too high, and must not stop a job that would fit. */
   private static final int GUESS_SLACK = 4;
@@ -41,7 +38,7 @@ public final class Preflight {
    * Returns the turn in which a run is to write, before it reads what is written. While an earlier
    * run may still be adding to that, it takes the turn now; else only once it is admitted.
    */
-  static long reserveTurn(JobSpec job) throws IOException {
+  static long takeOverIfUnfinished(JobSpec job) throws IOException {
     if (job.dryRun()) {
       return 0;
     }
@@ -52,16 +49,14 @@ public final class Preflight {
     }
     Turns.Turn last = job.turns().latest();
     if (last.run().equals(job.run())) {
-      return last.number();
+      return job.turns().takeOver(last);
     }
     Optional<String> finished =
         dataset.descriptor().map(Descriptor::lastRun).map(Descriptor.LastRun::name);
     // Another run may have been admitted while the input was read.
     OutputCheck.requireSameSettings(job, LabelMap.read(job.input(), note -> {}));
-    if (last.number() > 0 && !finished.equals(Optional.of(last.run()))) {
-      job.turns().takeOver(last);
-    }
-    return last.number() + 1;
+    boolean atRest = last.number() == 0 || finished.equals(Optional.of(last.run()));
+    return atRest ? last.number() + 1 : job.turns().takeOver(last);
   }
 
   /**

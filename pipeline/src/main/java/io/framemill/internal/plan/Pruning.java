@@ -3,22 +3,16 @@ package io.framemill.internal.plan;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Reporter;
 import io.framemill.internal.Words;
+import io.framemill.internal.clip.ClipReader;
 import io.framemill.internal.clip.Fingerprint;
-import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.History;
 import io.framemill.internal.dataset.Outcome;
 import io.framemill.internal.input.VideoRequest;
-import io.framemill.internal.storage.LocalPaths;
-import io.framemill.internal.storage.Locations;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Plans what becomes of the videos that the input no longer lists. */
 final class Pruning {
@@ -29,6 +23,7 @@ final class Pruning {
       JobSpec job,
       InputSummary summary,
       List<TrackedVideo> unlisted,
+      ClipReader reader,
       Reporter reporter,
       Consumer<TrackedVideo> planned)
       throws IOException {
@@ -37,40 +32,27 @@ final class Pruning {
     if (unlisted.isEmpty() || job.input().isLimited() || summary.stoppedEarly()) {
       return sum;
     }
-    List<String> prefixes =
-        job.dataset().descriptor().map(Descriptor::idPrefixes).orElse(List.of());
+    IdPrefixes prefixes = IdPrefixes.of(job);
     for (TrackedVideo video : unlisted) {
       String id = video.request().id();
-      if (hasPrefix(id, job.input().idPrefix(), prefixes)) {
-        History history = new History(video.outcomes());
-        int clips = history.toLine().clips();
-        String unread = job.prune() ? brokenLinkAbove(history.source()).orElse("") : "";
-        sum = sum.plus(new Unlisted(1, clips, job.prune(), List.of(id), unread));
-        if (job.prune()) {
-          planned.accept(removal(job.run(), video.request(), history));
-        }
-        if (job.prune() && job.dryRun()) {
-          reporter.note("Would prune " + id + " (" + Words.count(clips, "clip") + ")");
-        }
+      History history = new History(video.outcomes());
+      if (!prefixes.owns(video.request(), history, reader)) {
+        continue;
       }
+      int clips = history.toLine().clips();
+      PruneEvidence evidence = PruneEvidence.NONE;
+      if (job.prune()) {
+        planned.accept(removal(job.run(), video.request(), history));
+        evidence = PruneEvidence.ofLinksAbove(history.source());
+        evidence =
+            sum.clips() == 0 ? evidence.plus(PruneEvidence.ofPruned(job, history)) : evidence;
+      }
+      if (job.prune() && job.dryRun()) {
+        reporter.note("Would prune " + id + " (" + Words.count(clips, "clip") + ")");
+      }
+      sum = sum.plus(new Unlisted(1, clips, job.prune(), List.of(id), evidence));
     }
     return sum;
-  }
-
-  /** An input answers only for the ids of its own prefix, and not for those of a longer one. */
-  private static boolean hasPrefix(String id, String own, List<String> all) {
-    return id.startsWith(own)
-        && all.stream().noneMatch(other -> other.length() > own.length() && id.startsWith(other));
-  }
-
-  /** A listing passes over a link to a disk that is not mounted, as it would over any file. */
-  private static Optional<String> brokenLinkAbove(String source) {
-    return Locations.isLocal(source)
-        ? Stream.iterate(LocalPaths.path(source).getParent(), Objects::nonNull, Path::getParent)
-            .filter(folder -> Files.isSymbolicLink(folder) && !Files.exists(folder))
-            .map(LocalPaths::location)
-            .findFirst()
-        : Optional.empty();
   }
 
   private static TrackedVideo removal(String run, VideoRequest video, History history) {
@@ -88,11 +70,9 @@ final class Pruning {
       return;
     }
     String refusal = "--prune: nothing was changed in " + job.dataset().root() + ", because ";
-    if (!plan.unlisted().unread().isEmpty()) {
-      throw new JobException(
-          refusal
-              + plan.unlisted().unread()
-              + " cannot be read, and may have the videos that seem to be gone; mend or remove it");
+    Optional<String> objection = plan.unlisted().evidence().objection(plan.toDecode() > 0);
+    if (objection.isPresent()) {
+      throw new JobException(refusal + objection.get());
     }
     long failed = plan.failed() - plan.stale();
     if (failed == plan.videos() || job.failsWith(failed, plan.videos())) {

@@ -13,17 +13,16 @@ import java.util.stream.Stream;
  *
  * @param pruned whether the run removes them
  * @param examples the first few of their ids
- * @param unread a part of the input that could not be read, and so may list them; or empty
  */
 public record Unlisted(
-    long videos, long clips, boolean pruned, List<String> examples, String unread)
+    long videos, long clips, boolean pruned, List<String> examples, PruneEvidence evidence)
     implements Serializable {
-  static final Unlisted NONE = besideUnread("");
+  static final Unlisted NONE = none(PruneEvidence.NONE);
 
   private static final int EXAMPLES = 3;
 
-  static Unlisted besideUnread(String location) {
-    return new Unlisted(0, 0, false, List.of(), location);
+  static Unlisted none(PruneEvidence evidence) {
+    return new Unlisted(0, 0, false, List.of(), evidence);
   }
 
   Unlisted plus(Unlisted other) {
@@ -32,18 +31,19 @@ public record Unlisted(
         clips + other.clips,
         pruned || other.pruned,
         Stream.concat(examples.stream(), other.examples.stream()).sorted().limit(EXAMPLES).toList(),
-        unread.isEmpty() ? other.unread : unread);
+        evidence.plus(other.evidence));
   }
 
   /** Returns how many stay that are surely not in the input. */
   long kept() {
-    return pruned || !unread.isEmpty() ? 0 : videos;
+    return pruned || !evidence.unread().isEmpty() ? 0 : videos;
   }
 
   Optional<String> describe() {
     if (videos == 0) {
       return Optional.empty();
     }
+    String unread = evidence.unread();
     return Optional.of(
         "%s: %s with %s (%s%s)%s"
             .formatted(

@@ -12,7 +12,7 @@ import io.framemill.internal.clip.Piece;
 import io.framemill.internal.dataset.History;
 import io.framemill.internal.dataset.Outcome;
 import io.framemill.internal.format.VideoMetadata;
-import io.framemill.internal.input.TextKind;
+import io.framemill.internal.input.HeldText;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
@@ -64,15 +64,17 @@ final class VideoPlanner {
 
   /** Keeps new rows from taking the place of another file's, or of text that is only away. */
   private void refuseLosses() throws VideoException, IOException {
-    // To prune is to say that the input has all that the dataset should.
-    if (!job.prune()) {
-      IdClash.refuse(reader, video, now, history);
-    }
+    IdClash.refuse(reader, video, now, history);
     for (Outcome rows : history.written()) {
-      String kinds = rows.fingerprint().textKinds();
-      if (!now.text().equals(rows.fingerprint().text()) && (kinds != null || job.refresh())) {
-        TextKind.requireSources(
-            kinds == null ? StoredText.kindsIn(job.dataset(), rows) : TextKind.parse(kinds), video);
+      if (!now.text().equals(rows.fingerprint().text())) {
+        Optional<HeldText> recorded = StoredText.recorded(rows);
+        if (recorded.isPresent()) {
+          recorded.get().requireSources(video);
+        } else if (job.refresh()) {
+          StoredText.read(job.dataset(), rows)
+              .withLikelyFiles(job.input(), video.location())
+              .requireSources(video);
+        }
       }
     }
   }
