@@ -15,32 +15,15 @@ import java.util.regex.Pattern;
  * an id must not.
  */
 public final class Secrets {
-  /** What follows a scheme, even in JSON, up to the next scheme or to where prose goes on. */
-  private static final Pattern ADDRESS =
-      Pattern.compile("(?<=://|:\\\\/\\\\/)[\\p{L}!-~&&[^\"<>]]*?(?=://|[^\\p{L}!-~]|[\"<>]|$)");
-
-  /** A host that cannot be taken for a part of a user's name or password. */
-  private static final String HOST = "(?:[\\w-]++\\.[\\w.-]++|localhost|\\[[\\w:]++])(?::\\d++)?";
-
-  private static final Pattern HOST_FIRST =
-      Pattern.compile("[\\w.-]*+[/?#,)\\\\]|" + HOST + "[/?,)\\\\]");
-  private static final Pattern HOST_AND_PORT = Pattern.compile("[\\w-]++:\\d++/");
-  private static final Pattern BEFORE_HOST = Pattern.compile("@(?=" + HOST + "(?:[/?]|$))");
-
-  /** A space would end an address, but not a password that an at sign soon follows. */
-  private static final Pattern SPACED_PASSWORD =
-      Pattern.compile("(?<=://)[\\w%-]++:(?![\\s\\d])[^/@\"\\s]*+ [^/@\"\\n]{0,64}+(?=@)");
-
-  /** Akamai and servlets put their tokens into the path. */
-  private static final Pattern FIELDS = Pattern.compile("/[^/?#~]*+~[^/?#]*+|;[^/?#]*+");
-
   /** A query or a fragment. Its path may be relative or have spaces, and so be no address. */
   private static final Pattern PARAMETERS = Pattern.compile("[?&#][!-~&&[^\"<>#]]*+");
 
+  /** How the names of credentials end. Short words count only whole, since a monkey is no key. */
   private static final Pattern CREDENTIAL =
       Pattern.compile(
-          "(?i)(token|signature|sig|hmac|jwt|secret|passw(or)?d|passphrase|loginpas|pwd|credentials?|auth(orization)?"
-              + "|session_?id|(?<![a-z])(pass|sid|(api|app|access|auth|secret|resource|rl)?key)"
+          "(?i)(token|signature|sig|hmac|jwt|secret|passw(or)?d|passphrase|loginpas|pwd"
+              + "|credentials?|auth(orization)?|session_?id"
+              + "|(?<![a-z])(pass|sid|(api|app|access|auth|secret|resource|rl)?key)"
               + "|(?-i:Key))(=|%3d)");
 
   private static final Pattern NAMES_A_VIDEO =
@@ -79,17 +62,7 @@ public final class Secrets {
     if (!whole.contains("://") && !whole.contains(":\\/") && !whole.contains("?")) {
       return whole;
     }
-    String unspaced = SPACED_PASSWORD.matcher(whole).replaceAll("user:");
-    String text =
-        ADDRESS
-            .matcher(unspaced)
-            .replaceAll(
-                found -> {
-                  boolean web =
-                      unspaced.startsWith("http://", found.start() - 7)
-                          || unspaced.startsWith("https://", found.start() - 8);
-                  return Matcher.quoteReplacement(withoutFields(withoutUser(found.group(), web)));
-                });
+    String text = Logins.removeFrom(whole);
     return PARAMETERS
         .matcher(text)
         .replaceAll(
@@ -106,22 +79,6 @@ public final class Secrets {
                       ? harmless(before, parameters) + text.substring(end, found.end())
                       : found.group());
             });
-  }
-
-  /** People leave any character in a password unescaped, so it ends only where a host follows. */
-  private static String withoutUser(String address, boolean web) {
-    if (HOST_FIRST.matcher(address).lookingAt()
-        || (web && HOST_AND_PORT.matcher(address).lookingAt())) {
-      return address;
-    }
-    Matcher end = BEFORE_HOST.matcher(address);
-    return address.substring(end.find() ? end.end() : address.lastIndexOf('@') + 1);
-  }
-
-  private static String withoutFields(String address) {
-    String path = address.split("[?#]", 2)[0];
-    return FIELDS.matcher(path).replaceAll(fields -> hasCredential(fields.group()) ? "" : "$0")
-        + address.substring(path.length());
   }
 
   /** Returns what stays of parameters that may grant access. */

@@ -49,7 +49,10 @@ public final class Exporter {
   /** The clips in the folder that are videos of the dataset, and so must not be touched. */
   private final Set<String> sources = new HashSet<>();
 
+  /** The hashes of the dataset's ids. */
   private final Set<String> videos = new HashSet<>();
+
+  /** The names of its clips so far. */
   private final Set<String> seen = new HashSet<>();
 
   private final ExportReport report = new ExportReport();

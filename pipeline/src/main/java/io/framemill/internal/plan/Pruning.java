@@ -44,8 +44,9 @@ final class Pruning {
       if (job.prune()) {
         planned.accept(removal(job.run(), video.request(), history));
         evidence = PruneEvidence.ofLinksAbove(history.source());
-        evidence =
-            sum.clips() == 0 ? evidence.plus(PruneEvidence.ofPruned(job, history)) : evidence;
+      }
+      if (job.prune() && sum.clips() == 0) {
+        evidence = evidence.plus(PruneEvidence.ofPruned(job, history));
       }
       if (job.prune() && job.dryRun()) {
         reporter.note("Would prune " + id + " (" + Words.count(clips, "clip") + ")");

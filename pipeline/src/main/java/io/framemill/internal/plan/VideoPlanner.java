@@ -216,7 +216,7 @@ final class VideoPlanner {
       return List.of(stale);
     }
     if (!unseen) {
-      freshMark().ifPresent(outcomes::add);
+      freshMark().filter(any -> !history.mayHideEdit(now)).ifPresent(outcomes::add);
     } else if (history.isStale()) {
       outcomes.add(stale);
     }
