@@ -6,6 +6,7 @@ import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Takes credentials out of the addresses in a text, and leaves the words around them.
@@ -59,10 +60,13 @@ public final class Secrets {
   }
 
   private static String clean(String whole, Predicate<String> grantsAccess) {
-    if (!whole.contains("://") && !whole.contains(":\\/") && !whole.contains("?")) {
+    // A manifest may have millions of cells, and a search for a character is far quicker.
+    boolean hasAddress = whole.contains("://") || whole.contains(":\\/");
+    if (!hasAddress && (whole.indexOf('?') < 0 || whole.indexOf('=') < 0)) {
       return whole;
     }
-    String text = Logins.removeFrom(whole);
+    boolean mayHaveLogin = hasAddress && Stream.of("@", "~", ";").anyMatch(whole::contains);
+    String text = mayHaveLogin ? Logins.removeFrom(whole) : whole;
     return PARAMETERS
         .matcher(text)
         .replaceAll(

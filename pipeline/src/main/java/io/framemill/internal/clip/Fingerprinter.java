@@ -60,15 +60,20 @@ final class Fingerprinter {
     String versions =
         Hashes.hex(
             versions(extras, ""), request.allLocations().stream().map(Locations::scrub).toList());
-    Fingerprint now =
-        new Fingerprint(
-            versions,
-            versions.equals(stored.versions()) ? stored.content() : content(extras),
-            Hashes.hex(request.start(), request.end(), request.params(), request.image() != null),
-            Hashes.hex(
-                request.label(), request.labelIndex(), request.caption(), request.annotations()),
-            HeldText.of(request).toString());
-    return versions.equals(stored.versions()) && now.givesSameRows(stored) ? stored : now;
+    String range =
+        Hashes.hex(request.start(), request.end(), request.params(), request.image() != null);
+    String text =
+        Hashes.hex(request.label(), request.labelIndex(), request.caption(), request.annotations());
+    boolean sameVersions = versions.equals(stored.versions());
+    if (sameVersions && range.equals(stored.range()) && text.equals(stored.text())) {
+      return stored;
+    }
+    return new Fingerprint(
+        versions,
+        sameVersions ? stored.content() : content(extras),
+        range,
+        text,
+        HeldText.of(request).toString());
   }
 
   /**
