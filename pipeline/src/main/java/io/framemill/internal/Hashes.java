@@ -12,6 +12,7 @@ import java.util.HexFormat;
 import java.util.SplittableRandom;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
+import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 
 /** Hashes that are the same on every machine and in every release, since datasets store them. */
@@ -40,8 +41,13 @@ public final class Hashes {
   public static String crc32c(InputStream bytes) throws IOException {
     try (CheckedInputStream in = new CheckedInputStream(bytes, new CRC32C())) {
       in.transferTo(OutputStream.nullOutputStream());
-      return HexFormat.of().toHexDigits((int) in.getChecksum().getValue());
+      return spell(in.getChecksum());
     }
+  }
+
+  /** Returns a checksum of 32 bits as datasets store it. */
+  public static String spell(Checksum checksum) {
+    return HexFormat.of().toHexDigits((int) checksum.getValue());
   }
 
   /** Deals a name to one of several buckets. No dataset depends on the result. */

@@ -27,7 +27,7 @@ public record Ledger(Dataset dataset, String run) {
 
   /** Lists the shards, once all are committed. Returns the plans and receipts that count. */
   public List<FileInfo> writeShardList() throws IOException {
-    new Turns(dataset, run).requireOwn();
+    requireTurn();
     dataset.remove(Dataset.Folder.DATA, Turns.revoked(dataset));
     CommittedFiles committed = CommittedFiles.in(dataset);
     writeLines(dataset.shardListPath(), committed.shards());
@@ -46,7 +46,7 @@ public record Ledger(Dataset dataset, String run) {
 
   /** Writes one file of the ledger, from all outcomes of its videos. */
   public LedgerCounts writeFile(int file, int files, List<Outcome> outcomes) throws IOException {
-    new Turns(dataset, run).requireOwn();
+    requireTurn();
     String name = Dataset.ledgerName(file, files);
     LedgerCounts counts = new LedgerCounts(name);
     List<LedgerLine> lines = new ArrayList<>();
@@ -77,7 +77,7 @@ public record Ledger(Dataset dataset, String run) {
   /** Marks the dataset complete, once all files of the ledger are written. */
   public void finish(LedgerCounts counts, Descriptor.LastRun last, Reporter reporter)
       throws IOException {
-    new Turns(dataset, run).requireOwn();
+    requireTurn();
     dataset.remove(Dataset.Folder.VIDEOS, name -> !counts.files().contains(name));
     finish(counts.counts(dataset.shardList()), last, reporter);
   }
@@ -88,7 +88,7 @@ public record Ledger(Dataset dataset, String run) {
     dataset.discardDrafts(reporter);
     dataset.remove(Dataset.Folder.ATTEMPTS, name -> true);
     dataset.remove(Dataset.Folder.SCRATCH, name -> true);
-    new Turns(dataset, run).requireOwn();
+    requireTurn();
     dataset.write(dataset.descriptor().orElseThrow().finished(counts, last));
   }
 
@@ -110,5 +110,9 @@ public record Ledger(Dataset dataset, String run) {
             && dataset.list(Dataset.Folder.DATA).stream().mapToLong(FileInfo::size).sum()
                 == counts.bytes();
     return whole ? Optional.of(counts) : Optional.empty();
+  }
+
+  private void requireTurn() throws IOException {
+    new Turns(dataset, run).requireOwn();
   }
 }

@@ -3,7 +3,6 @@ package io.framemill.internal.dataset;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.framemill.internal.format.RowHeader;
 import java.io.Serializable;
-import java.util.HexFormat;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;
 import java.util.regex.Matcher;
@@ -37,10 +36,6 @@ public record ShardLine(String name, long rows, long bytes, String crc32c, @Null
           ? this
           : new Items(view + 1, annotation + Math.max(1, row.video().annotations().size()));
     }
-  }
-
-  public static String spell(long checksum) {
-    return HexFormat.of().toHexDigits((int) checksum);
   }
 
   static Optional<ShardLine> ofReceipt(String receiptName) {

@@ -2,6 +2,7 @@ package io.framemill.internal.dataset;
 
 import static java.util.Objects.requireNonNull;
 
+import io.framemill.internal.Hashes;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
 import io.framemill.internal.Reporter;
@@ -101,7 +102,7 @@ public final class ShardWriter {
           .forEach(edit -> reporter.count(Reporter.Count.WORK_DONE, edit.plan().copyCost()));
     }
     rows.writer.finish();
-    String checksum = ShardLine.spell(file.getChecksum().getValue());
+    String checksum = Hashes.spell(file.getChecksum());
     ShardLine line = new ShardLine(work.name(), rows.written, file.bytes(), checksum, rows.items);
     if (old == null ? commit(draft, line) : old.replaceWith(draft, line, outcomes.values())) {
       count(line);

@@ -1,19 +1,17 @@
 package io.framemill.internal.dataset;
 
-import static java.util.Comparator.comparing;
-
 import io.framemill.UsageException;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
+import io.framemill.internal.storage.NumberedFiles;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -28,7 +26,6 @@ import java.util.stream.Stream;
  * removes it.
  */
 public record Turns(Dataset dataset, String run) {
-  private static final Pattern NAME = Pattern.compile("\\d{9}\\.json");
 
   /** Ends the name of a mark, so that no reader takes it for a shard. */
   private static final String REVOKED = ".revoked";
@@ -40,14 +37,18 @@ public record Turns(Dataset dataset, String run) {
    */
   public record Turn(long number, String run, List<String> unfinished) {}
 
+  private NumberedFiles files() {
+    return new NumberedFiles(dataset.storage(), dataset.path(Dataset.Folder.TURNS));
+  }
+
   public Turn latest() throws IOException {
-    Optional<FileInfo> file =
-        dataset.list(Dataset.Folder.TURNS).stream()
-            .filter(turn -> NAME.matcher(turn.name()).matches())
-            .max(comparing(FileInfo::name));
-    return file.isEmpty()
+    return latestOf(files().list());
+  }
+
+  private Turn latestOf(NavigableMap<Long, FileInfo> turns) throws IOException {
+    return turns.isEmpty()
         ? new Turn(0, "", List.of())
-        : dataset.storage().read(file.get(), Turn.class);
+        : dataset.storage().read(turns.lastEntry().getValue(), Turn.class);
   }
 
   /** Takes a turn, unless another run has been quicker. Taking it again changes nothing. */
@@ -57,18 +58,17 @@ public record Turns(Dataset dataset, String run) {
 
   private void take(long number, List<String> unfinished) throws IOException {
     dataset.put(
-        dataset.path(Dataset.Folder.TURNS, name(number)),
+        files().location(number),
         Json.bytes(new Turn(number, run, unfinished)),
         Draft.Mode.KEEP_EXISTING);
-    if (!latest().run.equals(run)) {
+    NavigableMap<Long, FileInfo> turns = files().list();
+    if (!latestOf(turns).run.equals(run)) {
       throw new UsageException(dataset.busy());
     }
     // The run before may be about to read its own.
-    dataset.remove(Dataset.Folder.TURNS, older -> older.compareTo(name(number - 1)) < 0);
-  }
-
-  private static String name(long number) {
-    return String.format(Locale.ROOT, "%09d.json", number);
+    for (FileInfo older : turns.headMap(number - 1).values()) {
+      dataset.storage().delete(older.location());
+    }
   }
 
   /**

@@ -54,14 +54,7 @@ final class ClipFiles {
           location + " is missing or damaged; 'framemill verify' says how to mend it");
     }
     try {
-      dataset.read(
-          shard,
-          true,
-          row -> {
-            if (wanted.test(ClipNames.of(row.header()))) {
-              add(row, clips);
-            }
-          });
+      dataset.read(shard, header -> wanted.test(ClipNames.of(header)), row -> add(row, clips));
     } finally {
       endView();
     }

@@ -84,18 +84,22 @@ final class ExportFolder {
   }
 
   /** The line breaks that an editor adds or changes on saving are no edit. */
+  private static String plain(String caption) {
+    return caption.strip().replace("\r\n", "\n");
+  }
+
   static String checksumOfCaption(String caption) {
-    return Hashes.hex(caption.strip().replace("\r\n", "\n"));
+    return Hashes.hex(plain(caption));
   }
 
   static boolean isSameCaption(String one, String other) {
-    return checksumOfCaption(one).equals(checksumOfCaption(other));
+    return plain(one).equals(plain(other));
   }
 
   /** Returns the text of a clip's caption file, if it has one. */
   Optional<String> caption(String clip) throws IOException {
     FileInfo file = files.get(clip + CAPTION);
-    return file == null ? Optional.empty() : Optional.of(text(file).strip().replace("\r\n", "\n"));
+    return file == null ? Optional.empty() : Optional.of(plain(text(file)));
   }
 
   /** Returns a file's text, without the byte order mark that some editors put first. */
@@ -110,17 +114,17 @@ final class ExportFolder {
     }
   }
 
-  Draft draft(String path, Draft.Mode mode) throws IOException {
-    return storage.draft(location(path), location(inState(FolderLock.SCRATCH)), mode);
+  Draft draft(String location, Draft.Mode mode) throws IOException {
+    return storage.draft(location, location(inState(FolderLock.SCRATCH)), mode);
   }
 
   void put(String path, byte[] content) throws IOException {
-    Draft.fill(draft(path, Draft.Mode.REPLACE), out -> out.write(content));
+    Draft.fill(draft(location(path), Draft.Mode.REPLACE), out -> out.write(content));
   }
 
   void copy(String from, String to) throws IOException {
     try (InputStream in = storage.read(storage.find(location(from)))) {
-      Draft.fill(draft(to, Draft.Mode.REPLACE), in::transferTo);
+      Draft.fill(draft(location(to), Draft.Mode.REPLACE), in::transferTo);
     }
   }
 

@@ -8,16 +8,16 @@ import io.framemill.internal.Json;
 import io.framemill.internal.Words;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
+import io.framemill.internal.storage.NumberedFiles;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +30,6 @@ import org.jspecify.annotations.Nullable;
  * one export can create a page, so of two in a bucket, which has no lock, one stops at its next.
  */
 final class Journal {
-  private static final String FOLDER = ExportFolder.inState("journal");
-  private static final Pattern PAGE_NAME = Pattern.compile("\\d{9}\\.json");
 
   // A batch is held in memory, and costs two pages.
   private static final int BATCH_BYTES = 32 << 20;
@@ -71,6 +69,7 @@ final class Journal {
   }
 
   private final ExportFolder folder;
+  private final NumberedFiles files;
   private final Owner owner;
   private final SortedMap<String, Written> clips = new TreeMap<>();
   private final List<String> pages = new ArrayList<>();
@@ -85,23 +84,14 @@ final class Journal {
   Journal(ExportFolder folder, Owner owner) throws IOException {
     this.folder = folder;
     this.owner = owner;
-    for (FileInfo file : storedPages()) {
-      Page page = read(file);
+    files = new NumberedFiles(folder.storage(), folder.location(ExportFolder.inState("journal")));
+    for (Map.Entry<Long, FileInfo> file : files.list().entrySet()) {
+      Page page = read(file.getValue());
       earlierOwner = page.dataset;
       page.clips.forEach(this::note);
-      pages.add(file.location());
-      lastPage = numberOf(file);
+      pages.add(file.getValue().location());
+      lastPage = file.getKey();
     }
-  }
-
-  private List<FileInfo> storedPages() throws IOException {
-    return folder.storage().list(folder.location(FOLDER)).stream()
-        .filter(file -> PAGE_NAME.matcher(file.name()).matches())
-        .toList();
-  }
-
-  private static long numberOf(FileInfo page) {
-    return Long.parseLong(page.name().replace(".json", ""));
   }
 
   private Page read(FileInfo file) {
@@ -110,7 +100,7 @@ final class Journal {
     } catch (IOException e) {
       throw new JobException(
           "%s; if that lasts, remove %s, and the next export takes all that differs for your edits"
-              .formatted(Words.cause(e), folder.location(FOLDER)),
+              .formatted(Words.cause(e), files.folder()),
           e);
     }
   }
@@ -182,13 +172,13 @@ final class Journal {
   }
 
   private void append(Collection<Written> some) throws IOException {
-    String path = String.format(Locale.ROOT, "%s/%09d.json", FOLDER, ++lastPage);
+    String location = files.location(++lastPage);
     byte[] page = Json.bytes(new Page(owner, some));
     // A quicker export may have used this number, and have removed that page since.
-    if (!Draft.fill(folder.draft(path, Draft.Mode.KEEP_EXISTING), out -> out.write(page))
-        || storedPages().stream().anyMatch(other -> numberOf(other) > lastPage)) {
+    if (!Draft.fill(folder.draft(location, Draft.Mode.KEEP_EXISTING), out -> out.write(page))
+        || files.list().higherKey(lastPage) != null) {
       throw new UsageException(ExportFolder.busy(folder.root()));
     }
-    pages.add(folder.location(path));
+    pages.add(location);
   }
 }

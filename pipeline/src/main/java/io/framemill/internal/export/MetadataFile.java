@@ -123,7 +123,7 @@ final class MetadataFile {
    */
   Optional<String> replace(Sink<OutputStream> lines) throws IOException {
     Optional<String> kept = Optional.empty();
-    try (Draft draft = folder.draft(NAME, Draft.Mode.REPLACE)) {
+    try (Draft draft = folder.draft(folder.location(NAME), Draft.Mode.REPLACE)) {
       lines.accept(draft.stream());
       // An export may take long enough for an edit.
       Optional<FileInfo> now = folder.stat(NAME);

@@ -74,7 +74,8 @@ final class Ownership {
 
   private static boolean isCopyThatDiffers(Dataset dataset, Dataset original) {
     try {
-      return original.id().equals(dataset.id())
+      return !original.equals(dataset)
+          && original.id().equals(dataset.id())
           && !original.shardList().equals(dataset.shardList());
     } catch (IOException | UsageException e) {
       // What cannot be read there any longer has no claim to the folder.

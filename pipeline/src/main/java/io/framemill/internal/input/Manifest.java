@@ -140,8 +140,8 @@ final class Manifest implements Tables.Headers {
     if (videos.isEmpty()) {
       withoutVideo.add(line, row, () -> noVideo(line, row, mapper.whyNoVideo(row)));
     }
+    TextRow listed = TextRow.ofManifest(row);
     for (RowMapper.Entry video : videos) {
-      TextRow listed = TextRow.ofManifest(row);
       TextRow whole =
           sidecars == null ? listed : listed.filledFrom(sidecars.rowOf(video.location()));
       requests.accept(

@@ -166,7 +166,8 @@ public final class RowMapper {
     if (videos.isEmpty()) {
       throw new IllegalArgumentException(whyNoVideo(row));
     }
-    return videos.stream().map(video -> request(1, TextRow.ofManifest(row), video)).toList();
+    TextRow text = TextRow.ofManifest(row);
+    return videos.stream().map(video -> request(1, text, video)).toList();
   }
 
   /**

@@ -16,14 +16,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * The addresses that a manifest row has fetched. Their queries may grant access under any name, and
  * may stand in cells of their own.
+ *
+ * @param queries each once, since the images of a list often share theirs
  */
-record RowSecrets(List<String> fetched) {
+record RowSecrets(List<String> fetched, List<String> queries) {
   static RowSecrets of(Stream<@Nullable String> locations) {
-    return new RowSecrets(
+    List<String> fetched =
         locations
             .filter(Objects::nonNull)
             .filter(url -> Locations.query(url).length() > 1)
-            .toList());
+            .toList();
+    return new RowSecrets(
+        fetched,
+        fetched.stream().map(url -> Locations.query(url).substring(1)).distinct().toList());
   }
 
   /** Returns a copy of a row that is fit to keep. A link to a video's page, say, stays whole. */
@@ -47,11 +52,10 @@ record RowSecrets(List<String> fetched) {
     return value.isTextual() ? TextNode.valueOf(removeFrom(value.asText())) : value;
   }
 
-  String removeFrom(String cell) {
-    String text = cell;
-    for (String url : fetched) {
-      String query = Locations.query(url);
-      text = query.substring(1).equals(text) ? "" : text.replace(query, "");
+  private String removeFrom(String cell) {
+    String text = queries.contains(cell) ? "" : cell;
+    for (String query : text.contains("?") ? queries : List.<String>of()) {
+      text = text.replace("?" + query, "");
     }
     return Secrets.removeFrom(text);
   }

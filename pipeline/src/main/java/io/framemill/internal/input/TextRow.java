@@ -65,7 +65,7 @@ record TextRow(ObjectNode cells, Set<TextKind> sources) {
 
   /** Returns this row, with what it lacks filled in from another. */
   TextRow filledFrom(TextRow other) {
-    ObjectNode beside = other.cells.deepCopy();
+    ObjectNode beside = Json.object().setAll(other.cells);
     ObjectNode whole = Json.object();
     for (Map.Entry<String, JsonNode> cell : cells.properties()) {
       String meaning = ColumnRole.meaning(cell.getKey());

@@ -109,21 +109,20 @@ public record VideoRequest(
                     first.line,
                     other.line,
                     Words.quoted(first.id),
-                    first.location.equals(other.location)
-                        ? ""
-                        : first.location.brief().equals(other.location.brief())
-                            ? " ("
-                                + first.location.brief()
-                                + ", with two queries, which ids do not keep)"
-                            : " ("
-                                + first.location.brief()
-                                + " and "
-                                + other.location.brief()
-                                + ")"));
+                    difference(first.location, other.location)));
       }
       all.addAll(other.annotations);
     }
     return first.with(first.image, first.caption, all);
+  }
+
+  private static String difference(VideoLocation one, VideoLocation other) {
+    if (one.equals(other)) {
+      return "";
+    }
+    return one.brief().equals(other.brief())
+        ? " (" + one.brief() + ", with two queries, which ids do not keep)"
+        : " (" + one.brief() + " and " + other.brief() + ")";
   }
 
   /**
@@ -149,6 +148,12 @@ public record VideoRequest(
     Optional.ofNullable(image).ifPresent(all::add);
     Optional.ofNullable(mask).ifPresent(all::add);
     return all;
+  }
+
+  /** Returns the same, without a video that has been found in an archive already. */
+  public List<String> locationsToLookUp() {
+    List<String> all = allLocations();
+    return location.found() == null ? all : all.subList(1, all.size());
   }
 
   /**

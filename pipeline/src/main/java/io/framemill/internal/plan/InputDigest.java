@@ -84,10 +84,7 @@ public record InputDigest(long hash, long absent) implements Serializable {
       }
       digest = new InputDigest(Hashes.of(digest.hash, request), digest.absent);
       // A video that was found in an archive has that archive's version in its request.
-      locations.stream()
-          .skip(request.location().found() == null ? 0 : 1)
-          .filter(Locations::isLocal)
-          .forEach(unseen::add);
+      request.locationsToLookUp().stream().filter(Locations::isLocal).forEach(unseen::add);
       if (unseen.size() >= FILES_AT_ONCE) {
         build();
       }

@@ -8,7 +8,6 @@ import io.framemill.internal.input.LabelMap;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.storage.Archive;
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -68,7 +67,11 @@ public final class OutputCheck {
 
   /** Refuses a row that is read from a shard which the job may remove. */
   static void refuseOwnFiles(JobSpec job, VideoRequest row) throws IOException {
-    for (String location : removesRows(job) ? row.allLocations() : List.<String>of()) {
+    if (!removesRows(job)) {
+      return;
+    }
+    // A video that was found in an archive lies in one of the input's own files, which have passed.
+    for (String location : row.locationsToLookUp()) {
       Optional<String> container = Archive.containerOf(location);
       if (container.isPresent()) {
         refuseOwnFile(job, container.get());

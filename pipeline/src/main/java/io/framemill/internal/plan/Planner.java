@@ -48,7 +48,8 @@ public final class Planner {
             .map(TrackedVideo::request)
             .sorted(VideoRequest.BY_FILE)
             .toList();
-    List<TrackedVideo> unlisted = videos.stream().filter(video -> !video.listed()).toList();
+    List<VideoRequest> unlisted =
+        videos.stream().filter(video -> !video.listed()).map(TrackedVideo::request).toList();
     List<PlanTotals> totals = new ArrayList<>();
 
     job.withReader(
@@ -56,7 +57,8 @@ public final class Planner {
         reader -> {
           totals.add(
               PlanTotals.of(
-                  summary, Pruning.plan(job, summary, unlisted, reader, reporter, planned)));
+                  summary,
+                  Pruning.plan(job, summary, unlisted, historyOf, reader, reporter, planned)));
           Locator locator = new Locator(reader, job.input().videoExtensions());
           List<VideoRequest> requests = locator.locate(named);
           Set<List<?>> work = new HashSet<>();

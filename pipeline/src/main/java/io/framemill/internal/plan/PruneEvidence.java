@@ -51,7 +51,8 @@ public record PruneEvidence(
   /** Looks at one of a bucket's videos that are to be pruned; faults of this kind concern many. */
   static PruneEvidence ofPruned(JobSpec job, History history) throws IOException {
     Set<TextKind> text = Set.of();
-    for (Outcome rows : history.written().stream().limit(1).toList()) {
+    if (!history.written().isEmpty()) {
+      Outcome rows = history.written().get(0);
       Optional<HeldText> recorded = StoredText.recorded(rows);
       text = (recorded.isPresent() ? recorded.get() : StoredText.read(job.dataset(), rows)).kinds();
     }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Plans what becomes of the videos that the input no longer lists. */
 final class Pruning {
@@ -22,7 +23,8 @@ final class Pruning {
   static Unlisted plan(
       JobSpec job,
       InputSummary summary,
-      List<TrackedVideo> unlisted,
+      List<VideoRequest> unlisted,
+      Function<VideoRequest, History> historyOf,
       ClipReader reader,
       Reporter reporter,
       Consumer<TrackedVideo> planned)
@@ -33,23 +35,23 @@ final class Pruning {
       return sum;
     }
     IdPrefixes prefixes = IdPrefixes.of(job);
-    for (TrackedVideo video : unlisted) {
-      String id = video.request().id();
-      History history = new History(video.outcomes());
-      if (!prefixes.owns(video.request(), history, reader)) {
+    for (VideoRequest video : unlisted) {
+      String id = video.id();
+      History history = historyOf.apply(video);
+      if (!prefixes.owns(video, history, reader)) {
         continue;
       }
       int clips = history.toLine().clips();
       PruneEvidence evidence = PruneEvidence.NONE;
       if (job.prune()) {
-        planned.accept(removal(job.run(), video.request(), history));
+        planned.accept(removal(job.run(), video, history));
         evidence = PruneEvidence.ofLinksAbove(history.source());
-      }
-      if (job.prune() && sum.clips() == 0) {
-        evidence = evidence.plus(PruneEvidence.ofPruned(job, history));
-      }
-      if (job.prune() && job.dryRun()) {
-        reporter.note("Would prune " + id + " (" + Words.count(clips, "clip") + ")");
+        if (sum.clips() == 0) {
+          evidence = evidence.plus(PruneEvidence.ofPruned(job, history));
+        }
+        if (job.dryRun()) {
+          reporter.note("Would prune " + id + " (" + Words.count(clips, "clip") + ")");
+        }
       }
       sum = sum.plus(new Unlisted(1, clips, job.prune(), List.of(id), evidence));
     }
