@@ -137,10 +137,10 @@ class ArchivesTest extends GreyVideoJobs {
       assertThat(rows()).containsExactly("frames 0", "v/a b 1 beside");
       assertThat(written.statuses()).containsEntry("v/gone", "failed missing");
     }
-    run(folder.resolve("stored.zip/v"), Run.MAY_FAIL).expect(0);
+    run(folder.resolve("stored.zip/v")).expect(0);
     assertThat(rows()).containsExactly("a b.y4m 1");
     write("folder.zip/b.y4m", grey(2));
-    run(folder.resolve("folder.zip"), Run.MAY_FAIL).expect(0);
+    run(folder.resolve("folder.zip")).expect(0);
     assertThat(rows()).containsExactly("b.y4m 2");
   }
 
@@ -153,7 +153,7 @@ class ArchivesTest extends GreyVideoJobs {
     try (FakeS3 s3 = new FakeS3();
         FakeStorage web = new FakeStorage()) {
       s3.put("in/0.tar", tar(members));
-      run("s3://bkt/in/*.tar", s3.flag(), Run.MAY_FAIL).expect(0);
+      run("s3://bkt/in/*.tar", s3.flag()).expect(0);
       assertThat(rows()).containsExactly("0.tar/a b.y4m 1 one", "0.tar/b.y4m 2");
       // One least range at the start, and one behind the first ballast.
       assertThat(s3.bytesServed.get()).isBetween(256L << 10, 270L << 10);
@@ -161,7 +161,7 @@ class ArchivesTest extends GreyVideoJobs {
       web.put("v.zip", zip(STORED, Zip64Mode.Never, members));
       Path list = Written.manifest(folder, "a b.y4m");
       for (String root : List.of("gs://bkt/v.zip", web.url() + "/ranges/v.zip?sig=s3cret")) {
-        assertThat(run(list, "--videoRoot=" + root, web.flag(), Run.MAY_FAIL).expect(0).err())
+        assertThat(run(list, "--videoRoot=" + root, web.flag()).expect(0).err())
             .doesNotContain("s3cret");
         assertThat(rows()).containsExactly("a b.y4m 1");
         assertThat(written.ledger().toString()).doesNotContain("s3cret");
@@ -206,7 +206,7 @@ class ArchivesTest extends GreyVideoJobs {
     for (String name : List.of("video", "header", "between", "text", "page", "gzip", "json")) {
       write("in/" + name + ".tar", tar);
     }
-    again(folder.resolve("in/*.tar"), Run.MAY_FAIL).expect(0, "14 videos: 14 ok");
+    again(folder.resolve("in/*.tar")).expect(0, "14 videos: 14 ok");
   }
 
   @Test
@@ -216,10 +216,10 @@ class ArchivesTest extends GreyVideoJobs {
     Path tar = write("a.tar", Arrays.copyOf(whole, 4096));
     run(tar, Run.MAY_FAIL).expect(0, "1 ok, 2 failed");
     write("a.tar", whole);
-    again(tar, Run.MAY_FAIL).expect(0, "3 ok");
+    again(tar).expect(0, "3 ok");
 
     write("a.tar", Arrays.copyOf(whole, 2600));
-    again(tar, "--refresh", Run.MAY_FAIL).expect(1, "3 stale");
+    again(tar, "--refresh").expect(1, "3 stale");
     assertThat(rows()).containsExactly("a.tar/a.y4m 1 1", "a.tar/b.y4m 2 2", "a.tar/c.y4m 3");
 
     run(write("b.tar", Arrays.copyOf(Arrays.copyOf(whole, 1024), 3 << 20)), Run.MAY_FAIL)

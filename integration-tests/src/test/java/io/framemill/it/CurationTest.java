@@ -126,18 +126,18 @@ class CurationTest {
   @Test
   void aSkippedVideoIsLookedAtAgainOnlyWhenItsFramesChange() throws Exception {
     Path video = reel("a.mp4", "black:10");
-    run(SHOTS, KEEP, Run.MAY_FAIL)
+    run(SHOTS, KEEP)
         .expect(0, "1 skipped", "a.mp4: --keep dropped all of its clips (2 failed brightness>=16)");
     Files.writeString(video.resolveSibling("a.txt"), "night");
-    run(SHOTS, KEEP, Run.MAY_FAIL).expect(0, "Plan: 0 videos", "1 skipped");
+    run(SHOTS, KEEP).expect(0, "Plan: 0 videos", "1 skipped");
     for (int frames : new int[] {15, 20, 10}) {
       reel("a.mp4", "black:" + frames);
-      run(SHOTS, KEEP, Run.MAY_FAIL).expect(0, "(" + frames / 5 + " failed brightness>=16)");
+      run(SHOTS, KEEP).expect(0, "(" + frames / 5 + " failed brightness>=16)");
     }
     Files.writeString(video, "no video");
     run(SHOTS, KEEP, Run.MAY_FAIL).expect(0, "1 failed");
     reel("a.mp4", "moving:5 frozen:5");
-    run(SHOTS, KEEP, Run.MAY_FAIL).expect(0, "1 ok");
+    run(SHOTS, KEEP).expect(0, "1 ok");
     assertIsAsIfNew(SHOTS, KEEP);
     run(SHOTS, "--keep=motion>1").expect(2, "--keep is 'brightness>=16 motion>=0.5' there");
   }

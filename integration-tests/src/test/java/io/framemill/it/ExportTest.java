@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.FolderLock;
+import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.Storage;
 import java.io.Closeable;
 import java.io.File;
@@ -213,6 +214,21 @@ class ExportTest {
   }
 
   @Test
+  void anEmptyCaptionIsCountedAndAKilledExportsDraftGoes() throws IOException {
+    Path scratch = clips.folder().resolve(".framemill/tmp");
+    add("a", 1, "");
+    run("--refresh").expect(0);
+
+    try (Draft killed =
+        Storage.DEFAULT.draft(
+            file("a", "mp4").toString(), scratch.toString(), Draft.Mode.REPLACE)) {
+      export().expect(0, "the caption is empty for 1 clip");
+      assertThat(scratch).isEmptyDirectory();
+    }
+    assertThat(clips.captions()).containsEntry("a.y4m", "");
+  }
+
+  @Test
   void staleVideosAreNamed() throws IOException {
     add("b", 5, "two");
     run().expect(1);
@@ -284,7 +300,7 @@ class ExportTest {
       assertThat(states).hasSizeGreaterThan(10);
       for (Map<String, FakeS3.Stored> state : states) {
         clips = new Exported(FakeS3.restore(state, folder).resolve("clips"));
-        assertThat(export().expect(0).out()).doesNotContain("Kept");
+        assertThat(export().expect(0).out()).doesNotContain("Kept", "may be your work");
         assertThat(clips.captions().values()).containsExactly("one", "two", "three", "four");
       }
     }

@@ -245,7 +245,7 @@ class JobTest {
                 .values())
         .containsExactlyInAnyOrder("failed timeout", "failed timeout", "ok");
     Files.delete(armed);
-    assertThat(run("out", videos, Run.SMALL, Run.MAY_FAIL).statuses().values()).containsOnly("ok");
+    assertThat(run("out", videos, Run.SMALL).statuses().values()).containsOnly("ok");
   }
 
   @Test

@@ -52,9 +52,9 @@ class ManifestRowsTest {
     Run.job(videos, out, flags, Run.MAY_FAIL).expect(0, "nor one that ends in .mp4, .mkv");
     Files.copy(Run.SAMPLES.resolve("zoom.mp4"), folder.resolve("a.mkv"));
     Files.copy(Run.SAMPLES.resolve("zoom.mp4"), folder.resolve("b.mp4"));
-    Run.job(videos, out, flags, Run.MAY_FAIL).expect(0, "3 videos: 3 ok");
+    Run.job(videos, out, flags).expect(0, "3 videos: 3 ok");
     assertThat(Written.at(out).ledger().get("a").source()).isEqualTo(folder + "/a.mkv");
-    Run.job(videos, out, flags, "--isolate", Run.MAY_FAIL).expect(0, "3 videos already written");
+    Run.job(videos, out, flags, "--isolate").expect(0, "3 videos already written");
   }
 
   @Test

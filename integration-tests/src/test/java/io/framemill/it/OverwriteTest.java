@@ -149,7 +149,7 @@ class OverwriteTest {
 
     Files.delete(knot);
     Files.copy(Run.SAMPLES.resolve("zoom.mp4"), Files.createDirectory(knot).resolve("b.mp4"));
-    Run.job(videos, out, Run.SMALL, Run.MAY_FAIL).expect(0, "5 videos: 5 ok");
+    Run.job(videos, out, Run.SMALL).expect(0, "5 videos: 5 ok");
     written.verified();
   }
 }

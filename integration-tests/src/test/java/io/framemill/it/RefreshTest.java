@@ -161,7 +161,7 @@ class RefreshTest {
   @Test
   void aLongVideoWithAFailedPieceKeepsNoOldRowsAmongItsNewOnes() throws IOException {
     Path armed = folder.resolve("armed");
-    run(List.of(trap("long", "damage/35" + armed, "")), Run.MAY_FAIL).expect(0);
+    run(List.of(trap("long", "damage/35" + armed, ""))).expect(0);
     Files.createFile(armed);
 
     run(List.of(trap("long", "damage/35" + armed, ",'start':1")), "--refresh", Run.MAY_FAIL)
@@ -171,8 +171,7 @@ class RefreshTest {
         .allMatch(row -> row.header().frameIndices()[0] > 35);
 
     Files.delete(armed);
-    run(List.of(trap("long", "damage/35" + armed, ",'start':1")), "--retryFailed", Run.MAY_FAIL)
-        .expect(0);
+    run(List.of(trap("long", "damage/35" + armed, ",'start':1")), "--retryFailed").expect(0);
     assertIsAsIfNew();
   }
 

@@ -81,9 +81,8 @@ class ResumeTest {
     run(List.of("a.mp4", "c.mp4"), Run.MAY_FAIL).expect(0);
     List<FileInfo> first = written.shards();
     Files.copy(folder.resolve("b.mp4"), folder.resolve("c.mp4"));
-    run(List.of("b.mp4", "c.mp4"), "--shardMiB=1", Run.MAY_FAIL).expect(0);
-    run(List.of("a.mp4", "b.mp4"), Run.MAY_FAIL)
-        .expect(0, "Plan: 0 videos", "2 videos already written");
+    run(List.of("b.mp4", "c.mp4"), "--shardMiB=1").expect(0);
+    run(List.of("a.mp4", "b.mp4")).expect(0, "Plan: 0 videos", "2 videos already written");
     assertThat(written.verified().statuses())
         .isEqualTo(Map.of("a.mp4", "ok", "b.mp4", "ok", "c.mp4", "ok"));
     assertThat(written.shards()).containsAll(first);
@@ -102,7 +101,7 @@ class ResumeTest {
     assertThat(written.verified().statuses())
         .isEqualTo(Map.of("io", "ok", "damaged", "failed damaged"));
     run(videos.subList(0, 1), "--maxFailedFraction=0.1").expect(0);
-    run(videos, "--retryFailed", Run.MAY_FAIL).expect(0);
+    run(videos, "--retryFailed").expect(0);
     assertThat(written.verified().statuses().values()).containsOnly("ok");
   }
 
@@ -118,7 +117,7 @@ class ResumeTest {
     run(videos, Run.MAY_FAIL).expect(0);
     assertThat(written.verified().statuses().get("long"))
         .isEqualTo(trap.equals("io") ? "ok" : "partial damaged");
-    run(videos, "--retryFailed", Run.MAY_FAIL).expect(0);
+    run(videos, "--retryFailed").expect(0);
     assertThat(written.verified().rows())
         .extracting(row -> row.header().position().clip())
         .containsExactly(0, 1, 2, 3, 4, 5, 6, 7);

@@ -107,7 +107,7 @@ class S3Test {
 
   @Test
   void refusalsNameTheirCauseAndTheWayOut() throws IOException {
-    Run.job("s3://bkt/in", "s3://other/out", Run.SMALL, s3.flag(), Run.MAY_FAIL)
+    Run.job("s3://bkt/in", "s3://other/out", Run.SMALL, s3.flag())
         .expect(1, "s3://other/out", "NoSuchBucket; create the bucket");
     Run.job("s3://bkt/in", folder, Run.SMALL, "--s3Endpoint=localhost:9000")
         .expect(2, "--s3Endpoint must be a URL");
