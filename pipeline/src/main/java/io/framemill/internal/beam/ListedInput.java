@@ -179,7 +179,7 @@ public record ListedInput(
 
     private void read(List<InputPart> parts, Sink<VideoRequest> rows) throws IOException {
       if (labels == null) {
-        labels = LabelMap.read(job.input(), note -> {});
+        labels = job.labels(note -> {});
       }
       Consumer<String> notes = BeamReporter.of(job)::note;
       if (parts.isEmpty()) {

@@ -74,7 +74,7 @@ final class InputFlags {
   @Option(
       names = "--charset",
       paramLabel = "NAME",
-      description = "The encoding of text files, such as GBK; else it is detected.")
+      description = "The encoding of text files that are not UTF-8, such as windows-1252 or GBK.")
   @Nullable String charset;
 
   @Option(names = "--limit", paramLabel = "N", description = "Takes only the first N videos.")

@@ -56,7 +56,12 @@ final class ColumnMapping {
     videos =
         Optional.ofNullable(keys.get(ColumnRole.VIDEOS))
             .filter(key -> !given.containsKey(ColumnRole.VIDEO));
-    videos.ifPresent(key -> templates.putIfAbsent(ColumnRole.VIDEO, Template.of(key)));
+    videos.ifPresent(
+        key ->
+            templates.merge(
+                ColumnRole.VIDEO,
+                Template.of(key),
+                (single, list) -> single.columns().get(0).endsWith("file_name") ? list : single));
     if (settles(ColumnRole.CAPTION, given)) {
       textSources.add(TextKind.CAPTION);
     }

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** What a column can mean, and the names that it is known by, best first. */
 public enum ColumnRole {
-  VIDEO("video video_path path file url"),
+  VIDEO("video video_path path file url file_name video_file_name"),
   ID("id"),
   LABEL("label"),
   CAPTION("caption text prompt"),

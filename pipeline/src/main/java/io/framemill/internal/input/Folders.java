@@ -2,20 +2,26 @@ package io.framemill.internal.input;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Sink;
+import io.framemill.internal.Words;
 import io.framemill.internal.storage.Archive;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the videos under a folder, or under a glob's. Their ids are their paths from there. */
 final class Folders {
+  private static final Pattern HUGGING_FACE_METADATA =
+      Pattern.compile("(^|/)metadata\\.(csv|jsonl|parquet)$");
+
   private final Storage storage;
   private final String root;
   private final Sink<VideoRequest> requests;
@@ -26,6 +32,9 @@ final class Folders {
   private final Set<String> unreadable = new TreeSet<>();
   private long found;
   private @Nullable String archive;
+  private @Nullable String splitArchive;
+  private @Nullable String metadata;
+  private Consumer<String> matched = id -> {};
 
   Folders(InputSpec input, String root, Consumer<String> notes, Sink<VideoRequest> requests) {
     this.storage = input.storage();
@@ -47,6 +56,8 @@ final class Folders {
 
   /** Lists what matches: videos if any do, else folders of images, else images, else any file. */
   void list(Glob glob) throws IOException {
+    Set<String> ids = new HashSet<>();
+    matched = glob.isNumbered() ? ids::add : matched;
     Predicate<String> matches = glob.rest().asMatchPredicate();
     listFiles(glob.depth(), matches.and(VideoLocation::isVideoName));
     if (found == 0) {
@@ -59,7 +70,14 @@ final class Folders {
     if (found == 0 && !matchedMasks) {
       listFiles(
           glob.depth(),
-          matches.and(path -> !Tables.isManifestName(path) && !Archive.isArchiveName(path)));
+          matches.and(
+              path ->
+                  !Tables.isManifestName(path)
+                      && !Archive.isArchiveName(path)
+                      && Archive.adviceOnPart(path).isEmpty()));
+    }
+    if (unreadable.isEmpty()) {
+      glob.requireEveryNumber(ids);
     }
     addUnreadable(glob::mayMatchIn);
     tellOfUnused();
@@ -68,6 +86,14 @@ final class Folders {
   private void tellOfUnused() {
     sidecars.note().filter(hint -> !readsSidecars).ifPresent(notes);
     masks.note().ifPresent(notes);
+    if (metadata != null) {
+      notes.accept(
+          "%s lies among the videos; name that file as --input to take its captions and labels"
+              .formatted(Words.quoted(metadata)));
+    }
+    if (found == 0 && splitArchive != null) {
+      throw new UsageException("--input: " + splitArchive);
+    }
     if (found == 0 && archive != null) {
       throw new UsageException(
           "--input: there is no video in %s, but there are archives; name those, as in --input='%s'"
@@ -94,13 +120,22 @@ final class Folders {
         depth,
         file -> {
           String path = Locations.relative(root, file.location());
-          sidecars.noticeFile(path);
-          archive = archive == null && Archive.isArchiveName(path) ? path : archive;
+          notice(path);
           if (wanted.test(path)) {
             add(path, file.location());
           }
         },
         unreadable::add);
+  }
+
+  /** Remembers the files that are no videos, but that the user may have meant. */
+  private void notice(String path) {
+    sidecars.noticeFile(path);
+    if (!VideoLocation.isVideoName(path)) {
+      archive = archive == null && Archive.isArchiveName(path) ? path : archive;
+      splitArchive = splitArchive == null ? Archive.adviceOnPart(path).orElse(null) : splitArchive;
+      metadata = metadata == null && HUGGING_FACE_METADATA.matcher(path).find() ? path : metadata;
+    }
   }
 
   private void listImageFolders(int depth, Predicate<String> wanted) throws IOException {
@@ -126,6 +161,7 @@ final class Folders {
 
   private void add(String id, String location) throws IOException {
     found++;
+    matched.accept(id);
     sidecars.noticeVideo(id);
     requests.accept(VideoRequest.whole(id, found, location));
   }

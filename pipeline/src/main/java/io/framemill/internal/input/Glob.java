@@ -3,26 +3,33 @@ package io.framemill.internal.input;
 import static java.util.stream.Collectors.joining;
 
 import io.framemill.UsageException;
+import io.framemill.internal.Words;
 import io.framemill.internal.storage.LocalPaths;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import java.nio.file.Files;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A path with {@code *}, {@code **}, {@code ?}, {@code [a-z]}, <code>{a,b}</code> or <code>{00..12}
  * </code> in it.
  *
  * @param folder the part before the first of those
+ * @param text the part from there on
  * @param rest matches paths relative to the folder
  * @param depth how many levels below the folder a match can lie
  */
-record Glob(String folder, Pattern rest, int depth) {
+record Glob(String folder, String text, Pattern rest, int depth) {
+  private static final int MAX_NAMED = 5;
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
   private static final Pattern RANGE = Pattern.compile("\\{(0*\\d{1,5})\\.\\.(0*\\d{1,5})}");
   private static final Pattern TOKEN =
@@ -52,7 +59,8 @@ record Glob(String folder, Pattern rest, int depth) {
     String rest = location.substring(cut + 1).replaceFirst("/+$", "");
     int depth = rest.contains("**") ? Storage.ANY_DEPTH - 1 : rest.split("/", -1).length;
     try {
-      return new Glob(location.substring(0, Math.max(1, cut)), Pattern.compile(regex(rest)), depth);
+      return new Glob(
+          location.substring(0, Math.max(1, cut)), rest, Pattern.compile(regex(rest)), depth);
     } catch (PatternSyntaxException e) {
       throw new UsageException("--input: " + location + " is no valid glob: " + e.getDescription());
     }
@@ -62,6 +70,54 @@ record Glob(String folder, Pattern rest, int depth) {
   boolean mayMatchIn(String subfolder) {
     Matcher inside = rest.matcher(subfolder + "/");
     return rest.matcher(subfolder).matches() || inside.matches() || inside.hitEnd();
+  }
+
+  /** Returns whether it has a range of numbers, each of which promises a file. */
+  boolean isNumbered() {
+    return RANGE.matcher(text).find();
+  }
+
+  /** Refuses an input that lacks a number of a range, given the paths that matched. */
+  void requireEveryNumber(Set<String> matched) {
+    if (!isNumbered() || matched.isEmpty()) {
+      return;
+    }
+    List<String> missing =
+        numbered(text)
+            .filter(
+                name ->
+                    !matched.contains(name)
+                        && matched.stream()
+                            .noneMatch(Pattern.compile(regex(name)).asMatchPredicate()))
+            .limit(MAX_NAMED + 1)
+            .toList();
+    if (!missing.isEmpty()) {
+      throw new UsageException(
+          "--input: %s lacks %s%s; fetch what is missing, or write * for the numbers to take what is there"
+              .formatted(
+                  Locations.scrub(folder),
+                  missing.stream().limit(MAX_NAMED).map(Words::quoted).collect(joining(", ")),
+                  missing.size() > MAX_NAMED ? " and more" : ""));
+    }
+  }
+
+  /** Returns a glob for each choice of numbers. */
+  private static Stream<String> numbered(String glob) {
+    Matcher range = RANGE.matcher(glob);
+    return range.find()
+        ? numbers(range)
+            .flatMap(
+                number ->
+                    numbered(
+                        glob.substring(0, range.start()) + number + glob.substring(range.end())))
+        : Stream.of(glob);
+  }
+
+  /** As in a shell, the numbers are as wide as a first one that starts with a zero. */
+  private static Stream<String> numbers(MatchResult range) {
+    String format = range.group(1).startsWith("0") ? "%0" + range.group(1).length() + "d" : "%d";
+    return IntStream.rangeClosed(Integer.parseInt(range.group(1)), Integer.parseInt(range.group(2)))
+        .mapToObj(number -> String.format(Locale.ROOT, format, number));
   }
 
   private static String regex(String glob) {
@@ -74,12 +130,7 @@ record Glob(String folder, Pattern rest, int depth) {
     }
     Matcher range = RANGE.matcher(token);
     if (range.matches()) {
-      // As in a shell, the numbers are as wide as a first one that starts with a zero.
-      String format = range.group(1).startsWith("0") ? "%0" + range.group(1).length() + "d" : "%d";
-      return IntStream.rangeClosed(
-              Integer.parseInt(range.group(1)), Integer.parseInt(range.group(2)))
-          .mapToObj(number -> String.format(Locale.ROOT, format, number))
-          .collect(joining("|", "(?:", ")"));
+      return numbers(range).collect(joining("|", "(?:", ")"));
     }
     if (token.length() > 1 && token.startsWith("{")) {
       return Arrays.stream(token.substring(1, token.length() - 1).split(",", -1))

@@ -67,7 +67,7 @@ public record HeldText(Set<TextKind> kinds, int cells) {
 
   /** Returns this with the files that may have given it, where that was not recorded. */
   public HeldText withLikelyFiles(InputSpec input, VideoLocation video) throws IOException {
-    Sidecars sidecars = new Sidecars(input, note -> {});
+    Sidecars sidecars = new Sidecars(input);
     boolean there =
         sidecars.find(video, "txt").isPresent() || sidecars.find(video, "json").isPresent();
     // With the flag, files that are not there may be away; without, those that are may be

@@ -1,5 +1,7 @@
 package io.framemill.internal.input;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.framemill.UsageException;
 import io.framemill.internal.Sink;
 import io.framemill.internal.storage.Archive;
@@ -60,6 +62,10 @@ public record InputPart(int number, String name, FileInfo file) implements Seria
         };
     storage.list(
         glob.folder(), glob.depth(), add, folder -> add.accept(new FileInfo(folder, 0, "", true)));
+    // What is missing may lie in a folder that cannot be listed, which fails by itself.
+    if (parts.stream().noneMatch(part -> part.file.folder())) {
+      glob.requireEveryNumber(parts.stream().map(InputPart::name).collect(toSet()));
+    }
     return parts;
   }
 
@@ -68,7 +74,9 @@ public record InputPart(int number, String name, FileInfo file) implements Seria
       InputSpec input, LabelMap labels, Consumer<String> notes, Sink<VideoRequest> requests)
       throws IOException {
     Sink<VideoRequest> ranked =
-        request -> requests.accept(request.inPart(number).withIdPrefix(input.idPrefix()));
+        request ->
+            requests.accept(
+                labels.withClassOfFolder(request).inPart(number).withIdPrefix(input.idPrefix()));
     if (file.folder()) {
       ranked.accept(VideoRequest.whole(name + VideoRequest.UNREAD, 0, file.location()));
     } else if (Archive.isArchiveName(name)) {

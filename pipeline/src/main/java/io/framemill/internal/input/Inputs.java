@@ -8,9 +8,12 @@ import io.framemill.internal.Hashes;
 import io.framemill.internal.Json;
 import io.framemill.internal.Secrets;
 import io.framemill.internal.Sink;
+import io.framemill.internal.storage.Archive;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
+import io.framemill.spi.internal.NameOrder;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -19,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Streams the rows of {@code --input}, whatever kind of input it is. */
@@ -47,11 +51,7 @@ public final class Inputs {
             input.images() == null
                 ? null
                 : new SideFile(input, "--images", input.images(), notes)) {
-      list(
-          input,
-          labels,
-          notes,
-          () -> admitted.size() == input.limit() && captions == null && images == null,
+      Sink<VideoRequest> take =
           listed -> {
             VideoRequest request =
                 captions == null
@@ -62,7 +62,12 @@ public final class Inputs {
             if (!input.isLimited() || isAmongFirst(input.limit(), request, admitted)) {
               requests.accept(request);
             }
-          });
+          };
+      if (captions == null && images == null) {
+        list(input, labels, notes, () -> admitted.size() == input.limit(), take);
+      } else {
+        listInOrder(input, labels, notes, take);
+      }
       if (rows.get() == 0) {
         throw noVideo(input);
       }
@@ -85,6 +90,22 @@ public final class Inputs {
       admitted.add(id);
     }
     return admitted.contains(id);
+  }
+
+  /** Lists videos as the lines of a side file count them: in a manifest's order, else by name. */
+  private static void listInOrder(
+      InputSpec input, LabelMap labels, Consumer<String> notes, Sink<VideoRequest> requests)
+      throws IOException {
+    if (Tables.isManifestName(input.input())) {
+      list(input, labels, notes, () -> false, requests);
+      return;
+    }
+    List<VideoRequest> listed = new ArrayList<>();
+    list(input, labels, notes, () -> false, listed::add);
+    long rank = 0;
+    for (VideoRequest video : NameOrder.sorted(listed, request -> request.location().describe())) {
+      requests.accept(video.ranked(++rank));
+    }
   }
 
   /** Takes a test of whether there are enough videos, so that further archives are not scanned. */
@@ -113,10 +134,11 @@ public final class Inputs {
         Locations.isNamed(location)
             ? Optional.of(new FileInfo(location, 0, "", false))
             : input.storage().stat(location);
+    Sink<VideoRequest> labelled = video -> requests.accept(labels.withClassOfFolder(video));
     if (item.isPresent() && !item.get().folder() && Tables.isManifestName(location)) {
-      new Manifest(input, labels, notes, requests).read(item.get());
+      new Manifest(input, labels, notes, labelled).read(item.get());
     } else if (input.sidecars()) {
-      SidecarRows rows = new SidecarRows(input, labels, notes, requests);
+      SidecarRows rows = new SidecarRows(input, labels, notes, labelled);
       find(input, item, notes, rows);
       rows.finish();
     } else if ((!input.columns().isEmpty() && item.isPresent()) || input.jq() != null) {
@@ -126,7 +148,7 @@ public final class Inputs {
               + " --sidecars"
               + (item.isEmpty() ? "; there is no file " + Locations.scrub(location) : ""));
     } else {
-      find(input, item, notes, requests);
+      find(input, item, notes, video -> requests.accept(labels.requireClassOfFolder(video)));
     }
   }
 
@@ -141,12 +163,18 @@ public final class Inputs {
     } else if (item.get().folder()) {
       new Folders(input, location, notes, requests).listAll();
     } else {
+      Optional<String> split =
+          Archive.adviceOnPart(location).filter(advice -> !VideoLocation.isVideoName(location));
+      if (split.isPresent()) {
+        throw new UsageException("--input: " + split.get());
+      }
       requests.accept(VideoRequest.single(location, null));
     }
   }
 
-  /** Reads the input as far as its first label. */
-  static Optional<String> firstLabel(InputSpec input) throws IOException {
+  /** Reads the input as far as its first label, or its first folder that is a class. */
+  static Optional<String> firstLabel(InputSpec input, Predicate<String> isClass)
+      throws IOException {
     try {
       list(
           input,
@@ -154,8 +182,12 @@ public final class Inputs {
           note -> {},
           () -> false,
           request -> {
-            if (request.label() != null) {
-              throw new FoundLabel(request.label());
+            Optional<String> label =
+                request.mayTakeLabel()
+                    ? request.folders().stream().filter(isClass).findFirst()
+                    : Optional.ofNullable(request.label());
+            if (label.isPresent()) {
+              throw new FoundLabel(label.get());
             }
           });
       return Optional.empty();

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Json;
 import java.io.IOException;
@@ -58,6 +59,13 @@ final class JsonTable {
         throw file.error(line, "a number here is out of range");
       }
     }
+  }
+
+  /** Reads a file that is one value; several are a list. */
+  static JsonNode readValue(TextFile file) throws IOException {
+    ArrayNode values = MAPPER.createArrayNode();
+    read(file, (line, value) -> values.add(value));
+    return file.text().startsWith("[") || values.size() != 1 ? values : values.get(0);
   }
 
   /** Reads a file that is one object. */

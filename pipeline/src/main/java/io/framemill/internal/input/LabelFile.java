@@ -6,12 +6,15 @@ import io.framemill.internal.storage.Locations;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** The file of {@code --labelMap}, in any of its forms. */
 final class LabelFile {
@@ -24,22 +27,72 @@ final class LabelFile {
   private static final Pattern NUMBERED =
       Pattern.compile("\"?(\\d{1,18})\"?(?:\\h*+[,;|:]|\\h)\\h*+(\"?)(.*?[^,;|])\\2[,;|]*$");
 
+  private static final Pattern COMMENT = Pattern.compile("#|//");
+  private static final Pattern HEADER =
+      Pattern.compile(
+          "((class|label|category|action|display)_?)?(names?|labels?)|class(es)?|categor(y|ies)");
+
   private final TextFile file;
+  private final List<TextFile.Line> everyLine = new ArrayList<>();
+
+  /** Those that are neither comments nor a header. */
   private final List<TextFile.Line> lines = new ArrayList<>();
 
   LabelFile(TextFile file) throws IOException {
     this.file = file;
     try (TextFile.Lines text = file.lines()) {
       for (TextFile.Line line = text.next(); line != null; line = text.next()) {
-        lines.add(line);
+        everyLine.add(line);
       }
     }
+    everyLine.stream()
+        .filter(line -> !COMMENT.matcher(line.text()).lookingAt())
+        .forEach(lines::add);
+    // Where every line starts so, they are hashtags.
+    if (lines.isEmpty()) {
+      lines.addAll(everyLine);
+    } else if (startsWithHeader()) {
+      lines.remove(0);
+    }
+  }
+
+  private boolean startsWithHeader() {
+    String first = lines.get(0).text();
+    List<String> rest = lines.stream().skip(1).map(TextFile.Line::text).toList();
+    if (rest.isEmpty()) {
+      return false;
+    }
+    // pandas calls a column that has no name 0.
+    return HEADER.matcher(ColumnRole.normalise(first.replaceAll("[\",;]", ""))).matches()
+        || (first.equals("0")
+            && Locations.extension(file.name()).equals("csv")
+            && rest.stream().noneMatch(PathList::isLabel))
+        || (first.matches(".*[,;|\t].*")
+            && !NUMBERED.matcher(first).matches()
+            && rest.stream().allMatch(NUMBERED.asMatchPredicate()));
+  }
+
+  /** Returns whether some classes are all of its lines, comments and header among them. */
+  boolean isLineForLine(Map<String, Long> classes) {
+    return classes.size() == everyLine.size()
+        && IntStream.range(0, everyLine.size())
+            .allMatch(at -> Long.valueOf(at).equals(classes.get(everyLine.get(at).text())));
+  }
+
+  /** Tells the user of the lines that are no classes. */
+  void tellOfOtherLines() {
+    PassedOver others = new PassedOver(file::note, "header or comment line", "");
+    Set<TextFile.Line> classes = new HashSet<>(lines);
+    everyLine.stream()
+        .filter(line -> !classes.contains(line))
+        .forEach(line -> others.add(line.number(), line::text));
+    others.tell();
   }
 
   /** Returns the classes of a JSON object; empty if the file is no JSON. */
   Optional<Map<String, Long>> asJson() throws IOException {
-    if (lines.isEmpty()
-        || !(lines.get(0).text().startsWith("{")
+    if (everyLine.isEmpty()
+        || !(everyLine.get(0).text().startsWith("{")
             || Locations.extension(file.name()).equals("json"))) {
       return Optional.empty();
     }
@@ -92,6 +145,12 @@ final class LabelFile {
 
   boolean hasNumberedLines() {
     return lines.stream().map(TextFile.Line::text).allMatch(NUMBERED.asMatchPredicate());
+  }
+
+  boolean hasNumberedName(String name) {
+    return lines.stream()
+        .map(line -> NUMBERED.matcher(line.text()))
+        .anyMatch(parts -> parts.matches() && parts.group(3).equals(name));
   }
 
   boolean hasLine(String text) {

@@ -4,6 +4,7 @@ import io.framemill.UsageException;
 import io.framemill.internal.Words;
 import java.io.IOException;
 import java.text.Normalizer;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,17 +24,43 @@ public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers) {
 
   private static final Pattern INTEGER = Pattern.compile("(-?\\d{1,18})(\\.0*)?");
 
-  /** Reads the file of the flag; without the flag, the map is empty. */
-  public static LabelMap read(InputSpec input, Consumer<String> notes) throws IOException {
+  /**
+   * Reads the file of the flag; without the flag, the map is empty.
+   *
+   * @param stored the classes of the dataset that is added to, which stand if the file can mean
+   *     them
+   */
+  public static LabelMap read(InputSpec input, Map<String, Long> stored, Consumer<String> notes)
+      throws IOException {
     if (input.labelMap() == null) {
       return NONE;
     }
-    TextFile file = input.text("--labelMap", input.labelMap(), notes);
-    LabelMap labels = read(new LabelFile(file), input);
+    TextFile text = input.text("--labelMap", input.labelMap(), notes);
+    LabelFile file = new LabelFile(text);
+    LabelMap labels =
+        !stored.isEmpty() && file.isLineForLine(stored)
+            ? new LabelMap(stored, Set.of())
+            : read(file, input);
     if (labels.numbers.isEmpty()) {
-      throw new UsageException("--labelMap: " + file.name() + " names no class");
+      throw new UsageException("--labelMap: " + text.name() + " names no class");
+    }
+    if (!labels.numbers.equals(stored)) {
+      labels.refuseSharedNumbers(text.name());
     }
     return labels;
+  }
+
+  private void refuseSharedNumbers(String file) {
+    Map<Long, String> names = new HashMap<>();
+    numbers.forEach(
+        (name, number) -> {
+          String other = names.putIfAbsent(number, name);
+          if (other != null) {
+            throw new UsageException(
+                "--labelMap: %s gives both %s and %s the number %s; give each its own, or keep one and rename the other's labels with --jq"
+                    .formatted(file, Words.quoted(other), Words.quoted(name), number));
+          }
+        });
   }
 
   private static LabelMap read(LabelFile file, InputSpec input) throws IOException {
@@ -41,10 +68,13 @@ public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers) {
     if (numbered.isEmpty()) {
       numbered = file.asTable();
     }
+    if (numbered.isEmpty()) {
+      file.tellOfOtherLines();
+    }
     if (numbered.isEmpty() && file.hasNumberedLines()) {
       // Names can start with numbers too, such as "100 metres". Datasets store the map, so lines
       // stay whole names, as Format 1 took them, unless a label shows otherwise.
-      Optional<String> label = Inputs.firstLabel(input);
+      Optional<String> label = Inputs.firstLabel(input, file::hasNumberedName);
       if (label.isPresent() && !file.hasLine(label.get())) {
         numbered = Optional.of(file.asNumberedLines());
       }
@@ -71,24 +101,52 @@ public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers) {
     if (numbers.isEmpty()) {
       return integer(label);
     }
-    // A list made from the folders of a Mac has its accents as characters of their own.
-    Stream<String> spellings =
-        Stream.of(
-            label,
-            label.replace("[", "").replace("]", ""),
-            Normalizer.normalize(label, Normalizer.Form.NFC),
-            Normalizer.normalize(label, Normalizer.Form.NFD));
     return Optional.of(
-        spellings
-            .map(numbers::get)
-            .filter(Objects::nonNull)
-            .findFirst()
+        numberOfName(label)
             .or(() -> integer(label).filter(ownNumbers::contains))
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        "the label %s is not in --labelMap; %s"
-                            .formatted(
-                                Words.quoted(label), Words.suggest(label, numbers.keySet())))));
+            .orElseThrow(() -> new IllegalArgumentException(lackOf("label", label))));
+  }
+
+  private Optional<Long> numberOfName(String name) {
+    // A list made from the folders of a Mac has its accents as characters of their own.
+    return Stream.of(
+            name,
+            name.replace("[", "").replace("]", ""),
+            Normalizer.normalize(name, Normalizer.Form.NFC),
+            Normalizer.normalize(name, Normalizer.Form.NFD))
+        .map(numbers::get)
+        .filter(Objects::nonNull)
+        .findFirst();
+  }
+
+  private String lackOf(String kind, String name) {
+    return "the %s %s is not in --labelMap; %s"
+        .formatted(kind, Words.quoted(name), Words.suggest(name, numbers.keySet()));
+  }
+
+  /**
+   * Gives a video of which nothing else tells the label that of its nearest folder that is a class.
+   */
+  VideoRequest withClassOfFolder(VideoRequest video) {
+    if (numbers.isEmpty() || !video.mayTakeLabel()) {
+      return video;
+    }
+    return video.folders().stream()
+        .flatMap(
+            folder -> numberOfName(folder).map(number -> video.withLabel(folder, number)).stream())
+        .findFirst()
+        .orElse(video);
+  }
+
+  /** The same, for an input that has nothing but its folders to give labels. */
+  VideoRequest requireClassOfFolder(VideoRequest video) {
+    VideoRequest labelled = withClassOfFolder(video);
+    if (!numbers.isEmpty() && labelled.mayTakeLabel()) {
+      throw new UsageException(
+          video.location().brief()
+              + " has no label but its folder, and "
+              + lackOf("folder", video.folders().get(0)));
+    }
+    return labelled;
   }
 }

@@ -40,7 +40,7 @@ final class Manifest implements Tables.Headers {
     this.requests = requests;
     mapper = new RowMapper(input, labels, notes);
     filter = input.jq() == null ? null : new RowFilter(input.jq());
-    sidecars = input.sidecars() ? new Sidecars(input, notes) : null;
+    sidecars = input.sidecars() ? new Sidecars(input) : null;
     withoutVideo = new RowsWithoutVideo(this::note);
   }
 

@@ -55,6 +55,21 @@ final class RowFilter {
               .formatted(Words.quoted(text), cause.lines().findFirst().orElse("")));
     }
     BuiltinFunctionLoader.getInstance().loadFunctions(Versions.JQ_1_6, scope);
+    scope.addFunction(
+        "fromjson",
+        0,
+        (at, arguments, in, path, output, version) -> output.emit(fromJson(in), null));
+  }
+
+  /** Unlike jq's own, it also reads the lists that Python has written into a table. */
+  private static JsonNode fromJson(JsonNode text) throws JsonQueryException {
+    return Optional.of(text)
+        .filter(JsonNode::isTextual)
+        .flatMap(cell -> PythonLiteral.parse(cell.asText()))
+        .orElseThrow(
+            () ->
+                new JsonQueryException(
+                    "fromjson needs a text in JSON or Python, not " + Tables.quoted(text)));
   }
 
   /** Returns the columns that it may read, by which a table's header can be told. */

@@ -6,11 +6,14 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Notices {@link Sidecars} in a listing, for a user who did not ask for them. */
 final class SidecarHint {
   /** A hint needs only one pair, so the names of so many files are enough. */
   private static final int WATCHED_NAMES = 20_000;
+
+  private static final Pattern SIDECAR = Pattern.compile("(?i)\\.(txt|json)$");
 
   private final Set<String> videoStems = new HashSet<>();
   private final Map<String, String> sidecarsByStem = new LinkedHashMap<>();
@@ -22,8 +25,7 @@ final class SidecarHint {
   }
 
   void noticeFile(String path) {
-    if (sidecarsByStem.size() < WATCHED_NAMES
-        && (path.endsWith(".txt") || path.endsWith(".json"))) {
+    if (sidecarsByStem.size() < WATCHED_NAMES && SIDECAR.matcher(path).find()) {
       sidecarsByStem.putIfAbsent(path.substring(0, path.lastIndexOf('.')), path);
     }
   }

@@ -28,7 +28,7 @@ final class SidecarRows implements Sink<VideoRequest> {
     this.input = input;
     this.notes = notes;
     this.requests = requests;
-    sidecars = new Sidecars(input, notes);
+    sidecars = new Sidecars(input);
     mapper = RowMapper.ofSidecars(input, labels, notes);
     filter = input.jq() == null ? null : new RowFilter(input.jq());
   }

@@ -1,27 +1,21 @@
 package io.framemill.internal.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Member;
 import java.io.IOException;
+import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
 
 /** The files beside a video that bear its name: NAME.txt is its caption, and NAME.json its row. */
 final class Sidecars {
-  /** There may be something to say of each of a million files, such as its encoding. */
-  private static final int MAX_NOTES = 10;
+  private static final Pattern CAPITALS = Pattern.compile("\\.[A-Z][A-Z\\d]*$");
 
   private final InputSpec input;
-  private final Consumer<String> notes;
-  private long noted;
 
-  Sidecars(InputSpec input, Consumer<String> notes) {
+  Sidecars(InputSpec input) {
     this.input = input;
-    this.notes = notes;
   }
 
   /** Returns what a video's files say; nothing if it has none. */
@@ -38,28 +32,28 @@ final class Sidecars {
     if (video.list() || video.isNamed() || video.found() != null) {
       return Optional.empty();
     }
-    // What may lie past the cut in an archive is not known to be there.
+    String location = beside(video, extension);
+    Optional<FileInfo> file = fileAt(location);
+    // Cameras write extensions in capitals. Elsewhere than on a disk, a second look costs a
+    // request.
+    boolean mayBeInCapitals =
+        Locations.isLocal(location)
+            || CAPITALS.matcher(Locations.name(video.locations().get(0))).find();
+    return file.isEmpty() && mayBeInCapitals
+        ? fileAt(beside(video, extension.toUpperCase(Locale.ROOT)))
+        : file;
+  }
+
+  /** What may lie past the cut in an archive is not known to be there. */
+  private Optional<FileInfo> fileAt(String location) throws IOException {
     return input
         .storage()
-        .stat(beside(video, extension))
+        .stat(location)
         .filter(found -> !found.folder() && !(found.member() instanceof Member.Broken));
   }
 
   private Optional<TextFile> open(VideoLocation video, String extension) throws IOException {
-    FileInfo file = find(video, extension).orElse(null);
-    return file == null
-        ? Optional.empty()
-        : Optional.of(open(file, () -> input.storage().read(file), input.charset()));
-  }
-
-  /** Opens one of the files. An empty one has no encoding to tell. */
-  TextFile open(FileInfo file, TextFile.Bytes bytes, @Nullable String charset) throws IOException {
-    return new TextFile(bytes, file, file.size() == 0 ? UTF_8.name() : charset, this::note);
-  }
-
-  private void note(String text) {
-    if (++noted <= MAX_NOTES) {
-      notes.accept(text + (noted == MAX_NOTES ? ". More such files are not named" : ""));
-    }
+    return find(video, extension)
+        .map(file -> new TextFile(input.storage(), file, input.charset(), note -> {}));
   }
 }

@@ -61,7 +61,7 @@ public final class Tables {
   /**
    * Streams a file's rows.
    *
-   * @param charset its encoding, unless that is to be detected
+   * @param charset the value of {@code --charset}, if any
    * @param notes takes what the user should be told of how it was read
    */
   public static void read(

@@ -1,6 +1,7 @@
 package io.framemill.internal.input;
 
 import static java.nio.charset.CodingErrorAction.REPLACE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.framemill.UsageException;
@@ -13,23 +14,23 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.PushbackReader;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
-import org.mozilla.universalchardet.UniversalDetector;
 
-/** A text file, in the encoding that the user names or that a detector takes it for. */
+/** A text file: in the encoding of its byte order mark, else of {@code --charset}, else UTF-8. */
 public final class TextFile {
   /** No text has this character, so it can stand for bytes that the encoding does not have. */
   static final char UNDECODABLE = '\uFFFF';
 
   static final String WRONG_ENCODING_ADVICE =
       "save it as UTF-8 text (a spreadsheet as CSV, an archive unpacked), or name its encoding with"
-          + " --charset";
+          + " --charset, such as --charset=windows-1252 or --charset=GBK";
 
   /** Opens a file's bytes from their start. */
   @FunctionalInterface
@@ -39,47 +40,24 @@ public final class TextFile {
 
   private final Bytes bytes;
   private final FileInfo file;
-  private final Charset charset;
+  private final Charset unmarked;
   private final Consumer<String> notes;
 
   /**
-   * Settles the file's encoding.
+   * Takes a file, which is not read yet.
    *
    * @param given the value of {@code --charset}, if any
    * @param notes takes what the user should be told of how the file was read
    */
-  TextFile(Storage storage, FileInfo file, @Nullable String given, Consumer<String> notes)
-      throws IOException {
+  TextFile(Storage storage, FileInfo file, @Nullable String given, Consumer<String> notes) {
     this(() -> storage.read(file), file, given, notes);
   }
 
-  TextFile(Bytes bytes, FileInfo file, @Nullable String given, Consumer<String> notes)
-      throws IOException {
+  TextFile(Bytes bytes, FileInfo file, @Nullable String given, Consumer<String> notes) {
     this.bytes = bytes;
     this.file = file;
     this.notes = notes;
-    charset = Charset.forName(given == null ? detect() : given);
-    if (given == null && !charset.name().matches("UTF-.*|US-ASCII")) {
-      note("it is not Unicode, and was read as " + charset + "; if that is wrong, pass --charset");
-    }
-  }
-
-  private String detect() throws IOException {
-    try (InputStream in = bytes.open()) {
-      String detected = UniversalDetector.detectCharset(in);
-      if (detected == null || !Charset.isSupported(detected)) {
-        throw new UsageException(
-            name()
-                + (file.size() == 0
-                    ? " is empty"
-                    : " is in no encoding that can be told; " + WRONG_ENCODING_ADVICE));
-      }
-      return detected;
-    }
-  }
-
-  Charset charset() {
-    return charset;
+    unmarked = given == null ? UTF_8 : Charset.forName(given);
   }
 
   /** Tells the user something of this file. */
@@ -125,18 +103,24 @@ public final class TextFile {
 
   /** Opens the text, without its byte order mark. */
   BoundedReader open() throws IOException {
+    BOMInputStream in =
+        BOMInputStream.builder()
+            .setInputStream(bytes.open())
+            .setByteOrderMarks(
+                ByteOrderMark.UTF_8,
+                ByteOrderMark.UTF_16LE,
+                ByteOrderMark.UTF_16BE,
+                ByteOrderMark.UTF_32LE,
+                ByteOrderMark.UTF_32BE)
+            .get();
+    Charset charset = in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : unmarked;
     CharsetDecoder decoder =
         charset
             .newDecoder()
             .onMalformedInput(REPLACE)
             .onUnmappableCharacter(REPLACE)
             .replaceWith(String.valueOf(UNDECODABLE));
-    PushbackReader text = new PushbackReader(new InputStreamReader(bytes.open(), decoder));
-    int first = text.read();
-    if (first >= 0 && first != '\uFEFF') {
-      text.unread(first);
-    }
-    return new BoundedReader(text, this);
+    return new BoundedReader(new InputStreamReader(in, decoder), charset, this);
   }
 
   /** Opens the lines that are not blank. */

@@ -1,25 +1,11 @@
 package io.framemill.internal.input;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
 import io.framemill.internal.Json;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Cells that hold a list of texts, such as the alternatives for a caption. */
 final class TextLists {
-  /** A table holds a list as text: as JSON, or with single quotes if Python wrote it. */
-  private static final ObjectReader LISTS =
-      Json.MAPPER
-          .reader()
-          .with(JsonReadFeature.ALLOW_SINGLE_QUOTES)
-          .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-
-  private static final Pattern PYTHON_ESCAPE = Pattern.compile("(?<!\\\\)(\\\\(?:\\\\\\\\)*+)x");
-
   private TextLists() {}
 
   /** Returns the text itself, or a list's first entry. */
@@ -36,15 +22,8 @@ final class TextLists {
     return Template.isBlank(value) ? Optional.empty() : Optional.of(Template.textOf(value));
   }
 
-  /** Returns the list that a text spells, if it does. */
+  /** Returns the list that a text spells, as a table holds it. "[music] a man sings" is none. */
   static Optional<JsonNode> parse(String text) {
-    try {
-      return text.startsWith("[")
-          ? Optional.of(LISTS.readTree(PYTHON_ESCAPE.matcher(text).replaceAll("$1u00")))
-          : Optional.empty();
-    } catch (JsonProcessingException e) {
-      // Such as "[music] a man sings".
-      return Optional.empty();
-    }
+    return text.startsWith("[") ? PythonLiteral.parse(text) : Optional.empty();
   }
 }

@@ -53,6 +53,17 @@ record TextRow(ObjectNode cells, Set<TextKind> sources) {
     return new TextRow(cells, sources);
   }
 
+  /** Returns the row whose one cell is a file's text. */
+  static TextRow ofField(String name, TextFile file) throws IOException {
+    return ofManifest(Json.object().put(name, file.text()));
+  }
+
+  /** Returns the row that a file of JSON is; what is no object becomes its one cell. */
+  static TextRow ofJsonField(String name, TextFile file) throws IOException {
+    JsonNode value = JsonTable.readValue(file);
+    return ofManifest(value instanceof ObjectNode cells ? cells : Json.object().set(name, value));
+  }
+
   private static void put(ColumnRole role, TextFile file, ObjectNode cells, Runnable ifEmpty)
       throws IOException {
     String text = file.text();

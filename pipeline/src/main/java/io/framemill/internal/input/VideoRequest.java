@@ -17,6 +17,7 @@ import io.framemill.spi.VideoException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -169,9 +170,48 @@ public record VideoRequest(
             .orElseGet(() -> String.join("\n", location.locations()));
   }
 
+  /** Returns whether it is a video with no label, and no cell that could have given one. */
+  boolean mayTakeLabel() {
+    return label == null
+        && !textSources.contains(TextKind.LABEL)
+        && !standsForUnread(id)
+        && !location.isNamed()
+        && !location.list();
+  }
+
+  /** Returns the names of the folder that it lies in and of those in its id, the nearest first. */
+  List<String> folders() {
+    List<String> names = new ArrayList<>(List.of(id.split("/", -1)));
+    Collections.reverse(names);
+    names.set(0, Locations.name(Locations.parent(location.locations().get(0))));
+    return names;
+  }
+
+  VideoRequest withLabel(String name, long number) {
+    return new VideoRequest(
+        id,
+        line,
+        rank,
+        location,
+        start,
+        end,
+        params,
+        image,
+        mask,
+        name,
+        number,
+        caption,
+        annotations,
+        textSources);
+  }
+
   /** Returns it ranked after all rows of the input's earlier parts. */
   VideoRequest inPart(int part) {
     return placed(id, ((long) part << 32) + rank);
+  }
+
+  VideoRequest ranked(long newRank) {
+    return placed(id, newRank);
   }
 
   VideoRequest withIdPrefix(String prefix) {

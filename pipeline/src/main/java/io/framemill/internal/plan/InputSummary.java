@@ -130,7 +130,7 @@ public record InputSummary(
   /** Reads the input again, and hands over the rows that this run takes. */
   public void listRequests(JobSpec job, Sink<VideoRequest> rows) throws IOException {
     InputSpec input = stoppedEarly ? job.input().limitedTo(FIRST_VIDEOS) : job.input();
-    Inputs.read(input, LabelMap.read(input, note -> {}), note -> {}, rows);
+    Inputs.read(input, job.labels(note -> {}), note -> {}, rows);
   }
 
   /** Returns whether this run takes a row of the first reading. */

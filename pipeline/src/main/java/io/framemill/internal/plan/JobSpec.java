@@ -15,13 +15,16 @@ import io.framemill.internal.dataset.ShardWriter;
 import io.framemill.internal.dataset.Turns;
 import io.framemill.internal.format.ShardFormat;
 import io.framemill.internal.input.InputSpec;
+import io.framemill.internal.input.LabelMap;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,6 +109,13 @@ public record JobSpec(
 
   public ShardWriter shardWriter(ShardWork work, Reporter reporter) {
     return new ShardWriter(dataset, format, run, work, reporter);
+  }
+
+  /** Reads {@code --labelMap}, as the dataset that is added to has read it. */
+  public LabelMap labels(Consumer<String> notes) throws IOException {
+    Optional<Descriptor> stored =
+        overwrite || input.labelMap() == null ? Optional.empty() : dataset.descriptor();
+    return LabelMap.read(input, stored.map(Descriptor::labelMap).orElse(Map.of()), notes);
   }
 
   public Ledger ledger() {

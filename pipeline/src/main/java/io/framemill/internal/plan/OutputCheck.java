@@ -17,7 +17,7 @@ public final class OutputCheck {
 
   /** Makes the checks that need no reading of the videos, and returns the labels that it read. */
   public static LabelMap pass(JobSpec job, Consumer<String> notes) throws IOException {
-    LabelMap labels = LabelMap.read(job.input(), notes);
+    LabelMap labels = job.labels(notes);
     requireSameSettings(job, labels);
     requireConditionalWrites(job);
     if (removesRows(job)) {

@@ -11,7 +11,6 @@ import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.DatasetCard;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.Turns;
-import io.framemill.internal.input.LabelMap;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.LocalPaths;
 import io.framemill.internal.storage.Locations;
@@ -54,7 +53,7 @@ public final class Preflight {
     Optional<String> finished =
         dataset.descriptor().map(Descriptor::lastRun).map(Descriptor.LastRun::name);
     // Another run may have been admitted while the input was read.
-    OutputCheck.requireSameSettings(job, LabelMap.read(job.input(), note -> {}));
+    OutputCheck.requireSameSettings(job, job.labels(note -> {}));
     boolean atRest = last.number() == 0 || finished.equals(Optional.of(last.run()));
     return atRest ? last.number() + 1 : job.turns().takeOver(last);
   }
@@ -181,7 +180,7 @@ public final class Preflight {
         job.dataset().id().orElse(job.run()),
         false,
         job.describe(),
-        LabelMap.read(job.input(), note -> {}).numbers(),
+        job.labels(note -> {}).numbers(),
         List.copyOf(prefixes),
         versions(job),
         null,

@@ -22,6 +22,8 @@ public final class Archive implements Closeable {
   static final String EXTENSION = "(?i)\\.(zip|tar|tgz|tbz2?|txz|tar\\.(gz|bz2|xz|zst|lz4))";
 
   private static final Pattern NAME = Pattern.compile(EXTENSION + "$");
+  private static final Pattern SPLIT =
+      Pattern.compile("(?is)(.*?" + EXTENSION + ")[._-](part[._-]?\\w+|\\d+|[a-z]{2})");
   private static final Pattern CONTAINER = Pattern.compile("(?s).*\\.(tar|parquet)(?=/)");
 
   /**
@@ -59,6 +61,16 @@ public final class Archive implements Closeable {
     return NAME.matcher(Locations.name(location)).find();
   }
 
+  /** Returns what to do about a file that is named like one part of a split archive. */
+  public static Optional<String> adviceOnPart(String location) {
+    Matcher part = SPLIT.matcher(Locations.name(location));
+    return part.matches() && !isArchiveName(location)
+        ? Optional.of(
+            "%s is one part of a split archive; join the parts in their order, as with cat, and name the whole %s"
+                .formatted(Words.quoted(part.group()), Words.quoted(part.group(1))))
+        : Optional.empty();
+  }
+
   /** Returns the tar or Parquet file that a location leads into, as far as its name tells. */
   public static Optional<String> containerOf(String location) {
     Matcher container = CONTAINER.matcher(location);
@@ -87,7 +99,7 @@ public final class Archive implements Closeable {
 
   /** Returns a member's name as a manifest would spell it. */
   static String plainName(String stored) {
-    return stored.replaceFirst("^(\\.?/)++", "");
+    return stored.replaceFirst("^(\\.?/)++", "").replaceAll("/(\\./)++", "/");
   }
 
   /**

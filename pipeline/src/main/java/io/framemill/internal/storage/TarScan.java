@@ -142,7 +142,9 @@ final class TarScan {
       return new Member.Broken(archive, Reason.UNREADABLE, compressed(archive.location()));
     }
     if (at == 0) {
-      return broken(Reason.UNREADABLE, "is no tar; fetch it again");
+      return broken(
+          Reason.UNREADABLE,
+          "is no tar; fetch it again, or join its parts with cat if it was split");
     }
     return channel.position() == archive.size()
         ? cutOff()

@@ -5,6 +5,7 @@ import io.framemill.internal.cli.RunFlags;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Reads an input as a job does. */
@@ -23,7 +24,7 @@ final class Listed {
                     .toList())
             .job()
             .input();
-    Inputs.read(spec, LabelMap.read(spec, notes::add), notes::add, entries::add);
+    Inputs.read(spec, LabelMap.read(spec, Map.of(), notes::add), notes::add, entries::add);
     return entries;
   }
 }

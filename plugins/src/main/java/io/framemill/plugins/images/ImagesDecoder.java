@@ -1,7 +1,5 @@
 package io.framemill.plugins.images;
 
-import static java.util.Comparator.comparing;
-
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltIn;
 import io.framemill.plugins.picture.Natives;
@@ -18,11 +16,9 @@ import io.framemill.spi.Source;
 import io.framemill.spi.Video;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
+import io.framemill.spi.internal.NameOrder;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -34,7 +30,6 @@ public final class ImagesDecoder extends BuiltIn implements DecoderFactory, Deco
   private static final double RATE = 30;
   private static final Pattern IMAGE_NAME =
       Pattern.compile("(?is)(.*)\\.(jpe?g|png|bmp|tiff|webp)");
-  private static final Pattern INTEGER = Pattern.compile("[-+]?\\d+");
 
   public ImagesDecoder() {
     super("images", "One image, a folder of them or a list: JPEG, PNG, BMP, TIFF and WebP.");
@@ -73,17 +68,10 @@ public final class ImagesDecoder extends BuiltIn implements DecoderFactory, Deco
           describe(VideoInfo.Kind.IMAGE_LIST, images).build(), images, options);
     }
     List<Blob> files = framesAmong(((Source.Folder) source).files());
-    boolean numbered = files.stream().allMatch(blob -> INTEGER.matcher(stem(blob)).matches());
-    Comparator<Blob> byName =
-        comparing(blob -> blob.fileName().codePoints().toArray(), Arrays::compare);
-    Comparator<Blob> order =
-        numbered
-            ? comparing((Blob blob) -> new BigInteger(stem(blob))).thenComparing(byName)
-            : byName;
-    List<ImageFile> images = readHeaders(files.stream().sorted(order).toList(), options);
+    List<ImageFile> images = readHeaders(NameOrder.sorted(files, Blob::fileName), options);
     VideoInfo.Builder info = describe(VideoInfo.Kind.IMAGE_FOLDER, images);
-    if (!numbered) {
-      info.warning("its images are not all named by number, so they were ordered by name");
+    if (!NameOrder.isSeries(files.stream().map(ImagesDecoder::stem).toList())) {
+      info.warning("its images are not one numbered series, so they were ordered by name");
     }
     return new ImageSequence(info.build(), images, options);
   }
