@@ -16,6 +16,7 @@ _FIELDS = np.dtype(
         # What was last placed.
         ("placings", np.int64),
         ("epoch", np.int64),
+        ("pinned", np.int64),
         ("lanes", np.int64),
         ("next_lane", np.int64),
         ("finished", np.int64),
@@ -48,7 +49,20 @@ class Bookmark:
 
     @property
     def epoch(self) -> int:
-        return int(self._fields()["epoch"])
+        """That of the latest pass. Unless it is pinned, each pass is the next epoch."""
+        fields, worker = self._fields(), current_worker()
+        passes = fields["passes"][worker[0]] if worker else fields["passes"].max()
+        return int(fields["epoch"] + (0 if fields["pinned"] else max(0, passes - 1)))
+
+    @property
+    def is_unread(self) -> bool:
+        return not self._fields()["passes"].any()
+
+    def pin(self, pinned: bool) -> None:
+        """Says whether further passes repeat the epoch of the latest."""
+        if pinned and self.epoch != self._fields()["epoch"]:
+            self.place(self.epoch, Position())
+        self._fields()["pinned"] = pinned
 
     @property
     def read_by_workers(self) -> bool:
@@ -63,6 +77,8 @@ class Bookmark:
         fields["next_lane"], fields["finished"] = position.next_lane, position.finished
         fields["taken"][own] = fields["given"][own] = taken[own]
         fields["passes"][own] = fields["read_by_workers"] = 0
+        if worker and worker[0] == 0:
+            fields["passes"][worker[1] :] = 0
         if not worker:
             fields["loop_before"] = max(1, fields["latest_loop"])
             fields["placings"] = self._placings = self._placings + 1
@@ -86,6 +102,8 @@ class Bookmark:
                 " or go on to the next epoch with set_epoch"
             )
         fields["passes"][number] += 1
+        if number == 0:
+            fields["passes"][workers:] += 1  # A later loader may have more workers.
         fields["read_by_workers"] = worker is not None
         return start if start.is_midway or start.finished else Position((0,) * workers)
 

@@ -1,8 +1,7 @@
 """From the stored rows of a view to the dict that a user gets."""
 
 import io
-import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ Clip = dict[str, Any]
 _BY_FRAME = ("frame_indices", "timestamps", "model_timestamps")
 
 
-def join(parts: list[Row]) -> Clip:
+def join(parts: list[Row], annotations: Iterable[Any]) -> Clip:
     """Shares nothing mutable with the rows, which other items may be made from."""
     pixels = _pixels(parts)
     return (
@@ -27,7 +26,7 @@ def join(parts: list[Row]) -> Clip:
             "pixels": pixels,
             "shape": list(pixels.shape),
             "tensors": _tensors(parts),
-            "annotations": [json.loads(text) for text in parts[0]["annotations"]],
+            "annotations": annotations,
         }
         | ({"measures": dict(parts[0]["measures"])} if "measures" in parts[0] else {})
     )

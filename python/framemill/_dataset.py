@@ -28,7 +28,8 @@ class Dataset(_Base[Clip]):
 
     Args:
         path: The job's output: a local folder, or a URL that pyarrow opens, such as `gs://` or `s3://`.
-        per: With "annotation", a view is an item for each of its manifest rows, which is under `annotation`.
+        per: With "annotation", a view is an item for each of its manifest rows, which is under `annotation`
+            and gives the item its label and caption.
         filesystem: The pyarrow file system that `path` is on, if its URL does not say enough.
 
     Attributes:

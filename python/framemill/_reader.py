@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ._annotations import Annotations, text_of
 from ._clip import Clip, join
 from ._index import Index
 from ._shard import Row, ShardFile
@@ -34,8 +35,9 @@ class Reader:
         return StoredItem(shard.name, view.parts, view.items.index(number))
 
     def decode(self, stored: StoredItem) -> Clip:
+        rows = Annotations(stored.parts[0]["annotations"])
         with self._index.folder.blaming(f"data/{stored.shard}"):
-            clip = join(stored.parts)
-        if self._index.per == "annotation":
-            clip["annotation"] = clip["annotations"][stored.annotation] if clip["annotations"] else None
-        return clip
+            if self._index.per == "view":
+                return join(stored.parts, list(rows))
+            own = text_of(stored.parts[0], stored.annotation, self._index.descriptor)
+            return join(stored.parts, rows) | own | {"annotation": rows[stored.annotation] if rows else None}

@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ._folder import Folder
@@ -114,5 +115,5 @@ def _counting_columns(per: Per) -> list[str]:
 def _items_of_rows(table: pa.Table, per: Per) -> list[int]:
     """Items start at a view's first part. A view without annotations is one item all the same."""
     parts = table["part_index"].to_pylist()
-    annotations = [1] * len(parts) if per == "view" else map(len, table["annotations"].to_pylist())
+    annotations = [1] * len(parts) if per == "view" else pc.list_value_length(table["annotations"]).to_pylist()
     return [0 if part else max(1, count) for part, count in zip(parts, annotations, strict=True)]

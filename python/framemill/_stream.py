@@ -15,6 +15,7 @@ from ._clip import Clip
 from ._errors import UsageError, positive, whole
 from ._folder import Folder
 from ._index import Index
+from ._loop import Counted, latest_loop, notice_loop, ranks_that_share
 from ._order import Line, Position, buffered, lanes
 from ._ranks import Ranks
 from ._reader import Reader, StoredItem
@@ -29,7 +30,7 @@ _BUFFER_BYTES = 256 << 20
 _MAX_BUFFER_SIZE = 10_000
 
 
-class Stream(_Base[Clip]):
+class Stream(_Base[Clip], Counted):
     """This rank's share of a dataset's clips, read in sequence. Its items are those of `Dataset`.
 
     Every rank takes as many steps, and no clip is left out, so a rank may repeat one clip of another's.
@@ -67,6 +68,7 @@ class Stream(_Base[Clip]):
         self._buffer_size = self._fitting_items() if buffer_size is None else positive("buffer_size", buffer_size)
         self._shards_digest = zlib.crc32(repr([(shard.name, shard.items) for shard in self._index.shards]).encode())
         self._bookmark = Bookmark()
+        self._counter_lags = False
         self._reached: dict[int, Position] = {}  # By epoch, since a pass may outlive its epoch.
         self.label_map: dict[str, int] = self._index.descriptor["label_map"]
 
@@ -76,25 +78,35 @@ class Stream(_Base[Clip]):
 
     @property
     def epoch(self) -> int:
-        """The epoch that `set_epoch` or `load_state_dict` chose."""
+        """The epoch of the latest pass, or else the one that `set_epoch` or `load_state_dict` chose."""
         return self._bookmark.epoch
 
     def set_epoch(self, epoch: int) -> None:
-        """Chooses the order of the next pass. A state that was loaded still holds, if it is of this epoch."""
-        if whole("epoch", epoch) != self.epoch:
+        """Chooses the order of the next passes. Without it, each pass is the next epoch.
+
+        A state that was loaded still holds, if it is of this epoch. A stream that was set to resume at a later one
+        does not go back, since Accelerate counts from 0 again after a restart.
+        """
+        self._counter_lags |= whole("epoch", epoch) < self.epoch and self._bookmark.is_unread
+        is_ignored = self._counter_lags and epoch <= self.epoch
+        if epoch != self.epoch and not is_ignored:
             self._place(epoch, Position())
+        self._bookmark.pin(not is_ignored)
 
     def state_dict(self, loader: Any = None, steps: int | None = None) -> dict[str, Any]:
         """Returns how far the epoch has come, as plain values that serve every rank.
 
         Args:
-            loader: The DataLoader, if it has workers. They read ahead, so only your loop knows what was used.
-            steps: The batches that the current loop over that loader has taken.
+            loader: The DataLoader that the loop reads. It tells how many batches were taken, whatever is read ahead.
+            steps: The batches of this loop that were used, if your own code holds some back.
         """
+        loop = latest_loop(self)
         if loader is not None or steps is not None:
             position = self._reached_by(loader, steps)
-        elif self._bookmark.read_by_workers and current_worker() is None:
-            raise UsageError("a loader's workers read this stream ahead of your loop; call state_dict(loader, steps)")
+        elif current_worker() is None and (
+            self._bookmark.read_by_workers or (loop and loop.reads_ahead and not self._bookmark.is_unread)
+        ):
+            raise UsageError("a loader reads this stream ahead of your loop; call state_dict(loader)")
         else:
             position = self._reached.get(self.epoch) or self._bookmark.start_of_pass()
         return {"epoch": self.epoch} | position._asdict() | {"taken": list(position.taken)} | self._settings()
@@ -116,15 +128,30 @@ class Stream(_Base[Clip]):
         # which cannot know whether the others had finished.
         if self.epoch == epoch + 1 and (position.finished or current_worker()):
             epoch, position = self.epoch, Position()
+        is_another_epoch = epoch != self.epoch
         self._place(epoch, position)
+        if is_another_epoch:
+            self._bookmark.pin(False)
+        self._counter_lags = False
 
     def __iter__(self) -> Iterator[Clip]:
-        start = self._reached[self.epoch] = self._bookmark.begin_pass()
+        notice_loop()
+        if self._ranks.current().world_size > 1 and ranks_that_share() > 1:
+            raise UsageError(
+                "Accelerate would share this rank's share out again, and so leave clips out; make the Stream with"
+                " rank=0 and world_size=1"
+            )
+        start = self._bookmark.begin_pass()
+        self._reached[self.epoch] = start
         if start.finished:
             return iter(())
         worker, workers = current_worker() or (0, 1)
         # A new loader asks its first worker first, so that one takes the lane whose turn it was.
         return self._read_lane((worker + start.next_lane) % workers, start, self.epoch)
+
+    def __getstate__(self) -> dict[str, Any]:
+        notice_loop()
+        return vars(self)
 
     def __repr__(self) -> str:
         return f"<framemill.Stream of {len(self)} items in {self._index.folder.name}>"
@@ -152,13 +179,19 @@ class Stream(_Base[Clip]):
             yield clip
 
     def _reached_by(self, loader: Any, steps: int | None) -> Position:
-        if loader is None or steps is None or steps < 0:
-            raise UsageError("state_dict takes both the loader and the batches taken from it, or neither")
+        if loader is None or (steps is not None and steps < 0):
+            raise UsageError("steps is a number of batches, and goes with the loader that gave them")
+        loop = latest_loop(self)
+        taken = 0 if self._bookmark.is_unread else loop.batches(loader) if loop else None
+        if taken is None and steps is None:
+            raise UsageError("this loader does not tell how many batches it gave; pass them as steps")
+        steps = min(count for count in (taken, steps) if count is not None)
         if not getattr(loader, "in_order", True):
             raise UsageError("with in_order=False, nobody knows which clips were taken; leave it at True")
         sizes = [len(lane) for lane in lanes(self._share(), loader.num_workers or 1, self._batch_size)]
         start = self._bookmark.start_of_pass()
-        position = start.after(steps, loader.batch_size or 1, loader.drop_last, sizes)
+        batch_size = (loader.batch_size or 1) * getattr(loader.dataset, "num_processes", 1)
+        position = start.after(steps, batch_size, loader.drop_last, sizes)
         if position is None or not self._bookmark.has_given(position):
             raise UsageError(
                 f"this loop has not given {steps} batches; count steps from its own start, also in a resumed epoch"

@@ -45,6 +45,13 @@ public final class Clip implements Serializable {
     return new Clip(frames, unpaddedLength, timestamps.clone(), sampleFps);
   }
 
+  /**
+   * Returns this clip with the rate that it was taken at, which its frames' times only come near.
+   */
+  public Clip atRate(double fps) {
+    return new Clip(frames, unpaddedLength, modelTimestamps, fps);
+  }
+
   /** Returns this clip with its last frame, and that frame's time, repeated up to a length. */
   public Clip paddedTo(int length) {
     if (length <= frames.length) {
@@ -100,9 +107,11 @@ public final class Clip implements Serializable {
     return Optional.ofNullable(modelTimestamps).map(double[]::clone);
   }
 
-  /** Returns the rate set by {@link #withModelTiming}, if any. */
+  /** Returns the rate set by {@link #withModelTiming} or {@link #atRate}, if any. */
   public OptionalDouble sampleFps() {
-    return modelTimestamps == null ? OptionalDouble.empty() : OptionalDouble.of(sampleFps);
+    return modelTimestamps == null && sampleFps == 0
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(sampleFps);
   }
 
   @Override

@@ -25,6 +25,16 @@ public interface DecodeOptions {
     return false;
   }
 
+  /** Returns whether a width that is so stretched has to be even, as for an MP4. */
+  default boolean evenWidth() {
+    return false;
+  }
+
+  /** Returns whether RGBA images are to be laid over white; otherwise their alpha is dropped. */
+  default boolean overWhite() {
+    return false;
+  }
+
   /** Returns whether a damaged or truncated video is to be read as the frames that do decode. */
   default boolean salvage() {
     return false;

@@ -21,6 +21,11 @@ public interface Resizer {
     return List.of();
   }
 
+  /** Returns whether its loader lays images that have an alpha channel over white. */
+  default boolean laysOverWhite() {
+    return false;
+  }
+
   /** Returns what a user should know of its plan for a clip. The dataset's ledger gets it. */
   default Optional<String> warning(VideoInfo video, Clip clip) throws VideoException {
     return Optional.empty();

@@ -1,5 +1,6 @@
 package io.framemill.spi;
 
+import java.util.Optional;
 import java.util.random.RandomGenerator;
 
 /** Chooses the frames of a video that become clips. */
@@ -14,6 +15,16 @@ public interface Sampler {
    * @throws VideoException if this video cannot be sampled, usually as {@link Reason#TOO_SHORT}
    */
   Plan plan(VideoInfo video, RandomGenerator random) throws VideoException;
+
+  /**
+   * Returns the frames that it is to see of a manifest row's time range, if its loader has a rule
+   * of its own for that. Otherwise they are those that start in {@code [start, end)}.
+   *
+   * @param video the whole video
+   */
+  default Optional<Span> framesOfRange(VideoInfo video, double start, double end) {
+    return Optional.empty();
+  }
 
   /**
    * Returns a clip of a {@link Plan.Fixed} after {@code --tolerance} has found cheaper frames for

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** What is known of a video before any frame is decoded for output. Immutable. */
 public final class VideoInfo implements Serializable {
@@ -23,12 +24,24 @@ public final class VideoInfo implements Serializable {
     IMAGE_LIST
   }
 
+  /**
+   * The whole video that one was {@linkplain #slice sliced} from.
+   *
+   * @param offset the number there of the slice's first frame
+   * @param frameCount the whole video's
+   * @param duration the whole video's
+   */
+  public record Whole(int offset, int frameCount, double duration) implements Serializable {}
+
   private final Kind kind;
   private final double[] timestamps;
   private final double duration;
   private final double declaredRate;
   private final List<Size> sizes;
   private final int[] keyframes;
+  private final int[] gaps;
+  private final Appearance appearance;
+  private final @Nullable Whole whole;
   private final List<String> warnings;
 
   private VideoInfo(Builder builder) {
@@ -38,6 +51,9 @@ public final class VideoInfo implements Serializable {
     declaredRate = builder.declaredRate;
     sizes = builder.sizes;
     keyframes = builder.keyframes;
+    gaps = builder.gaps;
+    appearance = builder.appearance;
+    whole = builder.whole;
     warnings = List.copyOf(builder.warnings);
   }
 
@@ -84,6 +100,38 @@ public final class VideoInfo implements Serializable {
     return timestamps[frame];
   }
 
+  /** Returns when a frame leaves the screen: at the next one, unless a gap follows it. */
+  public double end(int frame) {
+    if (frame + 1 == frameCount()) {
+      return duration();
+    }
+    return followsGap(frame + 1)
+        ? Math.min(timestamps[frame + 1], timestamps[frame] + shortestStep())
+        : timestamps[frame + 1];
+  }
+
+  private double shortestStep() {
+    return IntStream.range(1, frameCount())
+        .mapToDouble(frame -> timestamps[frame] - timestamps[frame - 1])
+        .min()
+        .orElseThrow();
+  }
+
+  /** Returns whether footage is missing just before a frame, as where a stream lacks a segment. */
+  public boolean followsGap(int frame) {
+    return Arrays.binarySearch(gaps, frame) >= 0;
+  }
+
+  /** Returns what is left to do to its frames for them to look as they were meant to. */
+  public Appearance appearance() {
+    return appearance;
+  }
+
+  /** Returns where it lies in the whole video, which may be itself. */
+  public Whole whole() {
+    return whole == null ? new Whole(0, frameCount(), duration()) : whole;
+  }
+
   /** Returns the seconds from the first frame's start to the last frame's end, to 6 decimals. */
   public double duration() {
     return Math.max(1, Math.rint(duration * 1e6)) / 1e6;
@@ -116,13 +164,21 @@ public final class VideoInfo implements Serializable {
       return this;
     }
     double start = timestamps[from];
-    double end = to < frameCount() ? timestamps[to] : duration;
+    double end = to < frameCount() ? end(to - 1) : duration;
     double[] shifted = Arrays.stream(timestamps, from, to).map(time -> time - start).toArray();
     Builder slice = new Builder(size(from), shifted, end - start).declaredRate(declaredRate);
     if (kind != Kind.VIDEO) {
       slice.images(kind, sizes.subList(from, to));
     }
     warnings.forEach(slice::warning);
+    slice.whole = new Whole(whole().offset + from, whole().frameCount, whole().duration);
+    slice
+        .appearance(appearance)
+        .gaps(
+            Arrays.stream(gaps)
+                .filter(frame -> frame > from && frame < to)
+                .map(frame -> frame - from)
+                .toArray());
     IntStream inside = Arrays.stream(keyframes).filter(frame -> frame >= from && frame < to);
     return slice.keyframes(inside.map(frame -> frame - from).toArray()).build();
   }
@@ -141,6 +197,9 @@ public final class VideoInfo implements Serializable {
     private double declaredRate;
     private List<Size> sizes;
     private int[] keyframes;
+    private int[] gaps = {};
+    private Appearance appearance = Appearance.PLAIN;
+    private @Nullable Whole whole;
 
     private Builder(Size size, double[] timestamps, double duration) {
       if (timestamps.length == 0 || timestamps[0] != 0) {
@@ -166,6 +225,18 @@ public final class VideoInfo implements Serializable {
     /** Sets the numbers of the keyframes, rising. By default every frame is one. */
     public Builder keyframes(int[] frames) {
       keyframes = frames.clone();
+      return this;
+    }
+
+    /** Sets the frames, rising, before which footage is missing. */
+    public Builder gaps(int[] frames) {
+      gaps = frames.clone();
+      return this;
+    }
+
+    /** Says what the decoder leaves undone of tone-mapping the frames and squaring their pixels. */
+    public Builder appearance(Appearance left) {
+      appearance = left;
       return this;
     }
 

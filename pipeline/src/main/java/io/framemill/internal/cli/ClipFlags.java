@@ -93,11 +93,15 @@ final class ClipFlags {
   @Option(
       names = "--hdr",
       paramLabel = "NAME",
-      description = "What to do with HDR video: keep, tonemap or reject.")
-  String hdr = "keep";
+      description =
+          "What to do with HDR video: keep, tonemap or reject; else tonemap for MP4, and keep for"
+              + " the rest.")
+  @Nullable String hdr;
 
-  @Option(names = "--squarePixels", description = "Stretches non-square pixels to square ones.")
-  boolean squarePixels;
+  @Option(
+      names = "--squarePixels",
+      description = "Stretches non-square pixels to square ones, as MP4 does unless this is false.")
+  @Nullable Boolean squarePixels;
 
   @Option(
       names = "--onDamage",
@@ -119,18 +123,19 @@ final class ClipFlags {
 
   /** Returns the settings for rows that stay raw. */
   ClipSettings settings(Storage storage) {
-    return settings(storage, new RawEncoding(), 0);
+    return settings(storage, new RawEncoding(), 0, Defaults.OF_TENSORS);
   }
 
   /** Returns the settings, after checking every spec against the plugins. */
-  ClipSettings settings(Storage storage, FrameEncoding encoding, int quality) {
+  ClipSettings settings(Storage storage, FrameEncoding encoding, int quality, Defaults defaults) {
     ClipSettings settings =
         new ClipSettings(
             new RecipeSpec(
                 recipe,
                 sampler,
                 resize,
-                Flags.parsed("--tensor", requireNonNullElse(tensor, ""), Spec::parseWords)),
+                Flags.parsed("--tensor", requireNonNullElse(tensor, ""), Spec::parseWords),
+                defaults.sampler()),
             encoding,
             quality,
             new Curation(
@@ -139,8 +144,8 @@ final class ClipFlags {
             seed,
             Flags.within("--tolerance", tolerance, 0, MAX_SECONDS),
             Flags.within("--maxRecordMiB", maxRecordMiB, 1, MAX_RECORD_MIB).intValue(),
-            Flags.choice("--hdr", hdr, DecodeOptions.Hdr.class),
-            squarePixels,
+            hdr == null ? defaults.hdr() : Flags.choice("--hdr", hdr, DecodeOptions.Hdr.class),
+            requireNonNullElse(squarePixels, defaults.squarePixels()),
             Flags.choice("--onDamage", onDamage, Map.of("fail", false, "salvage", true)),
             Flags.parsed("--decoder", decoder, ClipFlags::decoders),
             PluginJars.of(storage, plugins),

@@ -24,6 +24,17 @@ final class CommonFlags {
       description = "The server for s3://, on all workers; else as AWS_ENDPOINT_URL says, or AWS.")
   @Nullable String s3Endpoint;
 
+  @Option(
+      names = "--s3RequesterPays",
+      description = "Agrees to pay for reading a requester-pays bucket on S3.")
+  boolean s3RequesterPays;
+
+  @Option(
+      names = "--gcsUserProject",
+      paramLabel = "PROJECT",
+      description = "The project that pays for reading a requester-pays bucket on gs://.")
+  @Nullable String gcsUserProject;
+
   // Beam's flags for Cloud Storage, which Framemill's own client follows too.
   @Option(names = "--gcsEndpoint", hidden = true)
   @Nullable String gcsEndpoint;
@@ -46,7 +57,7 @@ final class CommonFlags {
           "--s3Endpoint must be a URL such as http://localhost:9000, not "
               + Words.quoted(s3Endpoint));
     }
-    return new Storage(gcsEndpoint, anonymous, s3Endpoint);
+    return new Storage(gcsEndpoint, anonymous, s3Endpoint, gcsUserProject, s3RequesterPays);
   }
 
   /** Returns the command's own flags. */

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import io.framemill.UsageException;
 import io.framemill.internal.clip.ClipSettings;
 import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.format.FrameEncoding;
 import io.framemill.internal.format.Mp4Encoding;
 import io.framemill.internal.format.ShardFormat;
 import io.framemill.internal.input.InputSpec;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.internal.storage.Storage;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -119,13 +121,18 @@ public final class RunFlags {
     FrameEncoding frames = Flags.choice("--encoding", encoding, FrameEncoding.BY_NAME);
     int jpeg = Flags.within("--jpegQuality", jpegQuality, 1, 100).intValue();
     int quantizer = mp4.quantizer();
-    ClipSettings settings =
-        clips.settings(storage, frames, frames instanceof Mp4Encoding ? quantizer : jpeg);
+    Dataset dataset = new Dataset(storage, folder);
+    int quality = frames instanceof Mp4Encoding ? quantizer : jpeg;
+    ClipSettings settings = clips.settings(storage, frames, quality, Defaults.of(frames, Map.of()));
+    if (!overwrite && Defaults.haveChangedFor(settings)) {
+      settings =
+          clips.settings(storage, frames, quality, Defaults.of(frames, storedSettings(dataset)));
+    }
     return new JobSpec(
         run,
         videos,
         settings,
-        new Dataset(storage, folder),
+        dataset,
         Flags.choice("--format", format, ShardFormat.BY_NAME),
         Flags.within("--shardMiB", shardMiB, 1, MAX_SHARD_MIB) << 20,
         Flags.within("--maxFailedFraction", maxFailedFraction, 0, 1),
@@ -139,6 +146,15 @@ public final class RunFlags {
         gpu,
         Runtime.getRuntime().availableProcessors(),
         false);
+  }
+
+  private static Map<String, String> storedSettings(Dataset dataset) {
+    try {
+      return dataset.descriptor().map(Descriptor::settings).orElse(Map.of());
+    } catch (IOException e) {
+      // The job itself reports a folder that cannot be read.
+      return Map.of();
+    }
   }
 
   /** Returns the flags that are not Framemill's, as keys and values in their order. */

@@ -3,6 +3,7 @@ package io.framemill.internal.clip;
 import static java.util.Objects.requireNonNull;
 
 import io.framemill.UsageException;
+import io.framemill.internal.format.Mp4Encoding;
 import io.framemill.internal.format.ParquetCells;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.isolate.Deadline;
@@ -92,6 +93,16 @@ final class ClipWorker implements AutoCloseable {
   private record Options(
       Hdr hdr, boolean squarePixels, boolean salvage, boolean hasFallback, ClipWorker worker)
       implements DecodeOptions {
+    @Override
+    public boolean evenWidth() {
+      return worker.settings.encoding() instanceof Mp4Encoding;
+    }
+
+    @Override
+    public boolean overWhite() {
+      return worker.settings.recipe(Map.of()).resizer().instance().laysOverWhite();
+    }
+
     @Override
     public int threads() {
       return worker.threads.getAsInt();

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.framemill.internal.Reporter;
+import io.framemill.spi.Appearance;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param dropped its clips that are not written, by the first rule that they failed
  * @param cuts the first frame of each later shot, if the sampler looked for those
  * @param fallback why an earlier decoder did not serve, if one did not
+ * @param appearance what is left to do to its stored frames for them to look like their source
  */
 public record DecodeReport(
     ClipSet clips,
@@ -30,6 +32,7 @@ public record DecodeReport(
     String decoder,
     @Nullable String fallback,
     List<String> warnings,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Appearance appearance,
     ClipCoverage coverage,
     long framesDecoded,
     long bytesRead)

@@ -4,14 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.framemill.internal.Words;
 import io.framemill.spi.Reason;
+import io.framemill.spi.Span;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.math.BigDecimal;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The frames from {@code from} up to, but without, {@code to}. */
-record FrameRange(int from, int to) {
+/** Finds the frames that a row's range of seconds means. */
+final class FrameRange {
   private static final double SAME_INSTANT = 1e-6;
 
   /** The most by which a container's clock, Matroska's or QuickTime's, moves a frame's time. */
@@ -20,8 +22,15 @@ record FrameRange(int from, int to) {
   /** Containers round their lengths, and annotators their times. */
   private static final double END_SLACK_SECONDS = 1;
 
-  /** Returns the frames that start within a row's range of seconds. */
-  static FrameRange of(VideoInfo video, @Nullable Double givenStart, @Nullable Double givenEnd)
+  /** Annotations were often timed on a copy that was up to this much longer. */
+  private static final double USUAL_EXCESS_SECONDS = 2;
+
+  private static final double SAME_LENGTH_SECONDS = 0.05;
+
+  private FrameRange() {}
+
+  /** Returns the frames that start within a range, which is cut off at the video's end. */
+  static Span of(VideoInfo video, @Nullable Double givenStart, @Nullable Double givenEnd)
       throws VideoException {
     double start = requireNonNullElse(givenStart, 0.0);
     double end = requireNonNullElse(givenEnd, video.duration());
@@ -31,7 +40,7 @@ record FrameRange(int from, int to) {
     if (to == from && start < end && from < firstFrameFrom(video, end)) {
       to++;
     }
-    if (start < 0 || to <= from || end > video.duration() + END_SLACK_SECONDS + SAME_INSTANT) {
+    if (start < 0 || to <= from || meansAnotherFile(start, end, video.duration())) {
       throw new VideoException(
           Reason.BAD_RANGE,
           "the range from %s s to %s s %s its %s s; if the file was already trimmed, pass --columns='start= end='"
@@ -41,7 +50,29 @@ record FrameRange(int from, int to) {
                   to <= from ? "holds no frame of" : "does not lie within",
                   Words.number(video.duration())));
     }
-    return new FrameRange(from, to);
+    return new Span(from, to);
+  }
+
+  /** Returns what a user should know of a range that ends well past its video. */
+  static Optional<String> warning(VideoInfo video, @Nullable Double end) {
+    return end != null && end > video.duration() + END_SLACK_SECONDS + SAME_INSTANT
+        ? Optional.of(
+            "its range was cut off at the video's end, %s s early"
+                .formatted(Words.number(Math.rint((end - video.duration()) * 100) / 100)))
+        : Optional.empty();
+  }
+
+  /** A file that was trimmed to its range already is as long as that, or lacks most of it. */
+  private static boolean meansAnotherFile(double start, double end, double duration) {
+    double excess = end - duration;
+    if (excess <= END_SLACK_SECONDS + SAME_INSTANT) {
+      return false;
+    }
+    // A trim without encoding starts at a keyframe, so the further out, the less exact it need be.
+    boolean asLong =
+        Math.abs(end - start - duration)
+            <= Math.max(SAME_LENGTH_SECONDS, (excess - USUAL_EXCESS_SECONDS) / 2);
+    return asLong || excess > Math.max(USUAL_EXCESS_SECONDS, (end - start) / 2);
   }
 
   /** Returns the frame whose time this is but for rounding, or else the first after it. */

@@ -197,7 +197,7 @@ final class PieceDecoder implements AutoCloseable {
     return tensors;
   }
 
-  DecodeReport report() {
+  DecodeReport report() throws VideoException, IOException {
     OpenVideo video = sampled.video();
     Map<String, ClipSet> dropped = new TreeMap<>();
     long rows = 0;
@@ -217,6 +217,7 @@ final class PieceDecoder implements AutoCloseable {
         video.decoder(),
         video.fallback().orElse(null),
         Stream.concat(sampled.warnings().stream(), warnings.stream()).toList(),
+        sampled.appearance(clips.get(0)).orElse(null),
         ClipCoverage.of(sampled.seen().frameCount(), clips.stream().map(Clip::frames).toList()),
         video.framesDecoded() - framesBefore,
         sampled.file().takeBytesRead());

@@ -51,6 +51,7 @@ public record ResolvedRecipe(
         Optional.ofNullable(given.sampler())
             .map(spec -> overrides.applyTo(SamplerFactory.class, spec))
             .or(() -> recipe.map(built -> built.instance().sampler()))
+            .map(given::withKeptDefaults)
             .orElseThrow(
                 () ->
                     new UsageException(

@@ -1,17 +1,25 @@
 package io.framemill.internal.clip;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.framemill.internal.Hashes;
 import io.framemill.internal.format.FrameEncoding;
+import io.framemill.internal.format.Mp4Encoding;
 import io.framemill.internal.format.RowHeader;
 import io.framemill.internal.format.RowPosition;
 import io.framemill.internal.format.VideoMetadata;
 import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.plugin.PluginInstance;
+import io.framemill.spi.Appearance;
 import io.framemill.spi.Blob;
 import io.framemill.spi.Clip;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Reason;
 import io.framemill.spi.Resize;
+import io.framemill.spi.Sampler;
+import io.framemill.spi.Size;
+import io.framemill.spi.Span;
 import io.framemill.spi.Spec;
 import io.framemill.spi.Tensor;
 import io.framemill.spi.VideoException;
@@ -56,7 +64,7 @@ final class SampledVideo {
     recipe = recipe(request, settings);
     video = file.open();
     masks = masks(request, recipe, file, video, worker);
-    FrameRange range = FrameRange.of(video.info(), request.start(), request.end());
+    Span range = range(request, video.info(), recipe.sampler());
     offset = range.from();
     seen = video.info().slice(range.from(), range.to());
     RandomGenerator random = new SplittableRandom(Hashes.of(settings.seed(), request.id()));
@@ -67,6 +75,21 @@ final class SampledVideo {
         hasTolerance && exactPlan instanceof Plan.Fixed fixed
             ? moved(fixed.clips(), new Tolerance(video.info(), range, settings.tolerance()))
             : exactPlan;
+  }
+
+  private static Span range(VideoRequest request, VideoInfo whole, PluginInstance<Sampler> sampler)
+      throws VideoException, IOException {
+    Span usual = FrameRange.of(whole, request.start(), request.end());
+    if (request.start() == null && request.end() == null) {
+      return usual;
+    }
+    double start = requireNonNullElse(request.start(), 0.0);
+    double end = requireNonNullElse(request.end(), whole.duration());
+    Span range = sampler.call(it -> it.framesOfRange(whole, start, end)).orElse(usual);
+    if (range.from() < 0 || range.from() >= range.to() || range.to() > whole.frameCount()) {
+      throw sampler.blame("asked for " + range + " of " + whole);
+    }
+    return range;
   }
 
   private Plan moved(List<Clip> clips, Tolerance tolerance) throws VideoException, IOException {
@@ -202,11 +225,28 @@ final class SampledVideo {
   /** Returns what a user should know of this video. */
   List<String> warnings() {
     List<String> warnings = new ArrayList<>(video.info().warnings());
+    FrameRange.warning(video.info(), request.end()).ifPresent(warnings::add);
     Optional.ofNullable(masks).flatMap(ObjectMasks::warning).ifPresent(warnings::add);
     if (hasTolerance && plan instanceof Plan.ByContent) {
       warnings.add("--tolerance moved no frame, since the sampler picks frames by their pixels");
     }
     return warnings;
+  }
+
+  /** Returns what an export has to do to a clip's stored frames, if anything. */
+  Optional<Appearance> appearance(Clip clip) throws VideoException, IOException {
+    Appearance left = seen.appearance();
+    if (left.equals(Appearance.PLAIN) || encoding instanceof Mp4Encoding) {
+      return Optional.empty();
+    }
+    // A resize that stretches frames to a shape of its own would have done that to square pixels
+    // too.
+    Size scaled = resize(clip).scaled();
+    double stretch =
+        (double) scaled.width() * seen.size().height() / scaled.height() / seen.size().width();
+    boolean keepsShape = Math.abs(Math.log(stretch)) < Math.abs(Math.log(left.pixelAspect())) / 2;
+    return Optional.of(new Appearance(left.curve(), keepsShape ? left.pixelAspect() / stretch : 1))
+        .filter(it -> !it.equals(Appearance.PLAIN));
   }
 
   /** Returns what tells this plan from another for the same video. */

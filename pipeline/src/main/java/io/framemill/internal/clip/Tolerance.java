@@ -2,6 +2,7 @@ package io.framemill.internal.clip;
 
 import static java.util.Comparator.comparingLong;
 
+import io.framemill.spi.Span;
 import io.framemill.spi.VideoInfo;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -38,12 +39,12 @@ final class Tolerance {
   }
 
   private final VideoInfo video;
-  private final FrameRange range;
+  private final Span range;
   private final double seconds;
   private final Keyframes keyframes;
 
   /** Takes a whole video, the range that frames must stay in, and how far they may move. */
-  Tolerance(VideoInfo video, FrameRange range, double seconds) {
+  Tolerance(VideoInfo video, Span range, double seconds) {
     this.video = video;
     this.range = range;
     this.seconds = seconds + SAME_INSTANT;

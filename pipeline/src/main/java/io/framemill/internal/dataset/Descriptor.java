@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param complete whether the last run came to its end, so that the ledger and counts are current
  * @param settings by flag, those that shape rows
  * @param idPrefixes each {@code --idPrefix} that videos were added with
+ * @param textColumns what each {@code --columns} said of the label and the caption, the latest
+ *     first
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Descriptor(
@@ -31,6 +33,7 @@ public record Descriptor(
     Map<String, String> settings,
     Map<String, Long> labelMap,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> idPrefixes,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Map<String, String>> textColumns,
     Map<String, String> versions,
     @Nullable Counts counts,
     @Nullable LastRun lastRun) {
@@ -39,6 +42,7 @@ public record Descriptor(
   /** The file leaves out what is empty. */
   public Descriptor {
     idPrefixes = requireNonNullElse(idPrefixes, List.of());
+    textColumns = requireNonNullElse(textColumns, List.of());
   }
 
   /**
@@ -49,6 +53,7 @@ public record Descriptor(
    * @param decoders videos by the decoder that served
    * @param fallbacks videos by the decoder that was passed over
    * @param warned videos that have a warning
+   * @param warnings those videos by the wording of a warning, without its numbers
    * @param dropped clips by the first rule that they failed
    */
   public record Counts(
@@ -62,8 +67,10 @@ public record Descriptor(
       Map<String, Long> decoders,
       Map<String, Group> fallbacks,
       long warned,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Group> warnings,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Long> dropped) {
     public Counts {
+      warnings = requireNonNullElse(warnings, Map.of());
       dropped = requireNonNullElse(dropped, Map.of());
     }
 
@@ -96,12 +103,30 @@ public record Descriptor(
 
   public Descriptor unfinished() {
     return new Descriptor(
-        formatVersion, id, false, settings, labelMap, idPrefixes, versions, null, null);
+        formatVersion,
+        id,
+        false,
+        settings,
+        labelMap,
+        idPrefixes,
+        textColumns,
+        versions,
+        null,
+        null);
   }
 
   public Descriptor finished(Counts finalCounts, LastRun run) {
     return new Descriptor(
-        formatVersion, id, true, settings, labelMap, idPrefixes, versions, finalCounts, run);
+        formatVersion,
+        id,
+        true,
+        settings,
+        labelMap,
+        idPrefixes,
+        textColumns,
+        versions,
+        finalCounts,
+        run);
   }
 
   /** Names the first setting in which another dataset would differ from this one. */

@@ -323,6 +323,7 @@ public final class History {
         DecodeReport.droppedCounts(pieces),
         written.stream().map(outcome -> requireNonNull(outcome.shard())).distinct().toList(),
         pieces.stream().flatMap(piece -> piece.warnings().stream()).distinct().toList(),
+        first.map(DecodeReport::appearance).orElse(null),
         coverage.map(ClipCoverage::coveredFraction).orElse(null),
         coverage.map(ClipCoverage::maxGap).orElse(null),
         coverage.map(ClipCoverage::numGaps).orElse(null),

@@ -1,8 +1,11 @@
 package io.framemill.internal.dataset;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
@@ -13,6 +16,11 @@ import java.util.regex.Pattern;
 public final class LedgerCounts implements Serializable {
   private static final long serialVersionUID = 1;
 
+  private static final Pattern NUMBER = Pattern.compile("\\d+([.x]\\d+)*+");
+
+  /** A plugin may word each of its warnings differently. */
+  private static final int MAX_KINDS_OF_WARNING = 20;
+
   /** A fallback names each decoder that was passed over, with its cause. */
   private static final Pattern NEXT_DECODER = Pattern.compile("; (?=[\\w-]+: )");
 
@@ -20,6 +28,7 @@ public final class LedgerCounts implements Serializable {
   private final Map<String, Descriptor.Group> reasons = new TreeMap<>();
   private final Map<String, Long> decoders = new TreeMap<>();
   private final Map<String, Descriptor.Group> fallbacks = new TreeMap<>();
+  private final NavigableMap<String, Descriptor.Group> warnings = new TreeMap<>();
   private final Map<String, Long> dropped = new TreeMap<>();
   private final Set<String> files = new TreeSet<>();
   private long clips;
@@ -52,6 +61,15 @@ public final class LedgerCounts implements Serializable {
           decoderAndCause[0], new Descriptor.Group(1, decoderAndCause[1]), Descriptor.Group::plus);
     }
     line.dropped().forEach((rule, count) -> dropped.merge(rule, (long) count, Long::sum));
+    line.warnings().stream()
+        .collect(
+            toMap(
+                warning -> NUMBER.matcher(warning).replaceAll("N"),
+                warning -> warning,
+                (first, other) -> first))
+        .forEach(
+            (kind, warning) ->
+                addWarning(kind, new Descriptor.Group(1, line.videoId() + ": " + warning)));
     clips += line.clips();
     warned += line.warnings().isEmpty() ? 0 : 1;
     failedNow +=
@@ -61,6 +79,13 @@ public final class LedgerCounts implements Serializable {
             ? 1
             : 0;
     staleNow += now && line.status() == LedgerLine.Status.STALE ? 1 : 0;
+  }
+
+  private void addWarning(String kind, Descriptor.Group videos) {
+    warnings.merge(kind, videos, Descriptor.Group::plus);
+    if (warnings.size() > MAX_KINDS_OF_WARNING) {
+      warnings.pollLastEntry();
+    }
   }
 
   public LedgerCounts plus(LedgerCounts other) {
@@ -76,6 +101,7 @@ public final class LedgerCounts implements Serializable {
     other.decoders.forEach((key, count) -> decoders.merge(key, count, Long::sum));
     other.fallbacks.forEach((key, group) -> fallbacks.merge(key, group, Descriptor.Group::plus));
     other.dropped.forEach((rule, count) -> dropped.merge(rule, count, Long::sum));
+    other.warnings.forEach(this::addWarning);
     files.addAll(other.files);
     clips += other.clips;
     warned += other.warned;
@@ -100,6 +126,7 @@ public final class LedgerCounts implements Serializable {
         decoders,
         fallbacks,
         warned,
+        warnings,
         dropped);
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.framemill.internal.Words;
+import io.framemill.spi.Appearance;
 import io.framemill.spi.Reason;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param clips how many have rows
  * @param dropped how many others there are, by the first rule that they failed
+ * @param appearance what an export does to its frames, so that they look like their source
  */
 public record LedgerLine(
     String videoId,
@@ -27,6 +29,7 @@ public record LedgerLine(
     @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Integer> dropped,
     List<String> shards,
     List<String> warnings,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Appearance appearance,
     @Nullable Double coveredFraction,
     @Nullable Integer maxGap,
     @Nullable Integer numGaps,

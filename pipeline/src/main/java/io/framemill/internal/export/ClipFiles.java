@@ -9,6 +9,7 @@ import io.framemill.internal.Json;
 import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.dataset.LedgerLine;
 import io.framemill.internal.dataset.ShardLine;
 import io.framemill.internal.format.ClipNames;
 import io.framemill.internal.format.Column;
@@ -17,11 +18,14 @@ import io.framemill.internal.format.Row;
 import io.framemill.internal.format.RowHeader;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.tensor.TensorFormat;
+import io.framemill.spi.Appearance;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.internal.Mp4Encoder;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -32,6 +36,7 @@ final class ClipFiles {
   private final Dataset dataset;
   private final TensorFormat tensor;
   private final int quantizer;
+  private final Map<String, Appearance> appearances = new HashMap<>();
 
   // The view that is being joined from its parts, which are adjacent and in order.
   private final List<RowHeader> parts = new ArrayList<>();
@@ -42,6 +47,17 @@ final class ClipFiles {
     this.dataset = dataset;
     this.tensor = tensor;
     this.quantizer = quantizer;
+  }
+
+  /** Takes what the ledger says of a video whose clips are to come. */
+  void notice(LedgerLine video) {
+    if (video.appearance() != null) {
+      appearances.put(video.videoId(), video.appearance());
+    }
+  }
+
+  private Appearance appearanceOf(RowHeader row) {
+    return appearances.getOrDefault(row.video().videoId(), Appearance.PLAIN);
   }
 
   /** Hands over those clips of a shard whose names are wanted. */
@@ -80,11 +96,14 @@ final class ClipFiles {
   private void join(Row part) throws VideoException, IOException {
     RowHeader first = parts.get(0);
     if (joined == null) {
-      Optional<String> refusal = new Mp4Encoding().refusal(first.size());
+      Optional<String> refusal =
+          new Mp4Encoding().refusal(Mp4Encoding.shown(first.size(), appearanceOf(first)));
       if (refusal.isPresent()) {
         throw new JobException("the row " + Words.quoted(first.id()) + ": " + refusal.get());
       }
-      joined = Mp4Encoding.open(first, first.frames() * first.position().parts(), quantizer);
+      joined =
+          Mp4Encoding.open(
+              first, first.frames() * first.position().parts(), quantizer, appearanceOf(first));
     }
     Mp4Encoder.Writer file = joined;
     int before = frames() - part.header().frames();
@@ -111,7 +130,7 @@ final class ClipFiles {
             .put("frames", frames())
             .put("fps", Mp4Encoding.fps(first))
             .put("height", first.size().height())
-            .put("width", first.size().width());
+            .put("width", Mp4Encoding.shown(first.size(), appearanceOf(first)).width());
     if (!first.measures().isEmpty()) {
       facts.putPOJO(Column.MEASURES, first.measures());
     }

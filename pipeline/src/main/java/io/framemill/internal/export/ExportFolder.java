@@ -8,6 +8,7 @@ import io.framemill.internal.Hashes;
 import io.framemill.internal.dataset.FolderLock;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
+import io.framemill.internal.storage.HuggingFaceConfig;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import java.io.ByteArrayInputStream;
@@ -17,6 +18,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -116,6 +118,12 @@ final class ExportFolder {
 
   Draft draft(String location, Draft.Mode mode) throws IOException {
     return storage.draft(location, location(inState(FolderLock.SCRATCH)), mode);
+  }
+
+  /** Hugging Face would otherwise take the folder for one of texts. */
+  void describeToHuggingFace() throws IOException {
+    new HuggingFaceConfig(storage, root)
+        .write(List.of("*" + VIDEO, MetadataFile.NAME), "", location(inState(FolderLock.SCRATCH)));
   }
 
   void put(String path, byte[] content) throws IOException {

@@ -13,6 +13,9 @@ public final class ExportReport {
 
   final List<String> staleVideos = new ArrayList<>();
 
+  /** Videos that were stored flat or squashed, and whose ledger does not say how to mend that. */
+  final List<String> unlikeSource = new ArrayList<>();
+
   /** Clips whose frames have changed under a person's edit. */
   final List<String> reframed = new ArrayList<>();
 
@@ -69,6 +72,11 @@ public final class ExportReport {
       lines.add(
           "Warning: the dataset is stale for %s; its videos/ says why, and what to do: %s"
               .formatted(Words.count(staleVideos.size(), "video"), named(staleVideos)));
+    }
+    if (!unlikeSource.isEmpty()) {
+      lines.add(
+          "Warning: the clips of %s look flat or out of shape, as they were stored; run the job with --overwrite --hdr=tonemap --squarePixels: %s"
+              .formatted(Words.count(unlikeSource.size(), "video"), named(unlikeSource)));
     }
     if (!reframed.isEmpty()) {
       lines.add(

@@ -88,8 +88,12 @@ public final class Exporter {
 
   private ExportReport run(Dataset dataset, List<ShardLine> shards, ClipFiles clips)
       throws IOException {
+    dataset.readLedger(
+        video -> {
+          notice(video);
+          clips.notice(video);
+        });
     Ownership.settle(dataset, clips, folder, journal, metadata, settings.adopt);
-    dataset.readLedger(this::notice);
     Moves moves = new Moves(journal, videos);
     journal.save();
     report.oldMetadata =
@@ -107,12 +111,22 @@ public final class Exporter {
               journal.save();
               listOtherFiles(lines);
             });
+    folder.describeToHuggingFace();
     return report;
   }
 
   private void notice(LedgerLine video) throws IOException {
     if (video.status() == LedgerLine.Status.STALE) {
       report.staleVideos.add(video.videoId());
+    }
+    if (video.appearance() == null
+        && video.clips() > 0
+        && video.warnings().stream()
+            .anyMatch(
+                warning ->
+                    warning.endsWith("see --hdr=tonemap")
+                        || warning.endsWith("see --squarePixels"))) {
+      report.unlikeSource.add(video.videoId());
     }
     videos.add(ClipNames.hashOf(video.videoId()));
     String name = Locations.name(video.source());

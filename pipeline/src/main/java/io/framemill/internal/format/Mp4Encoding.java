@@ -4,6 +4,7 @@ import com.google.auto.service.AutoService;
 import io.framemill.internal.Services;
 import io.framemill.internal.plugin.Catalog;
 import io.framemill.internal.tensor.TensorFormat;
+import io.framemill.spi.Appearance;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Blob;
 import io.framemill.spi.DecodeOptions;
@@ -73,6 +74,24 @@ public record Mp4Encoding() implements FrameEncoding {
   /** Starts the file of so many frames, with a row's size and rate. */
   public static Mp4Encoder.Writer open(RowHeader row, int frames, int quantizer) {
     return Loaded.ENCODER.open(row.size(), frames, fps(row), quantizer);
+  }
+
+  /** The same, for frames that do not look like their source yet. */
+  public static Mp4Encoder.Writer open(RowHeader row, int frames, int quantizer, Appearance left) {
+    Size size = shown(row.size(), left);
+    Mp4Encoder.Writer file = Loaded.ENCODER.open(size, frames, fps(row), quantizer);
+    return left.equals(Appearance.PLAIN)
+        ? file
+        : Loaded.ENCODER.correcting(left.curve(), size, file);
+  }
+
+  /** Returns the size of stored frames once their pixels are square. */
+  public static Size shown(Size stored, Appearance left) {
+    return left.pixelAspect() == 1
+        ? stored
+        : new Size(
+            stored.height(),
+            2 * (int) Math.max(1, Math.round(stored.width() * left.pixelAspect() / 2)));
   }
 
   /**

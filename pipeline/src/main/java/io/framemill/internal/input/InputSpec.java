@@ -1,13 +1,17 @@
 package io.framemill.internal.input;
 
 import io.framemill.UsageException;
+import io.framemill.internal.Secrets;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +42,15 @@ public record InputSpec(
 
   public InputSpec limitedTo(long videos) {
     return with(input, Math.min(limit, videos));
+  }
+
+  /** Returns what {@code --columns} says of the label and the caption. */
+  public Map<String, String> textColumns() {
+    Map<String, String> words = new TreeMap<>();
+    columns.forEach(
+        (role, template) -> words.put(role.toLowerCase(Locale.ROOT), Secrets.removeFrom(template)));
+    words.keySet().retainAll(Set.of(ColumnRole.LABEL.key(), ColumnRole.CAPTION.key()));
+    return words;
   }
 
   public boolean isLimited() {

@@ -11,6 +11,7 @@ import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.DatasetCard;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.Turns;
+import io.framemill.internal.dataset.WebDatasetCard;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.LocalPaths;
 import io.framemill.internal.storage.Locations;
@@ -19,6 +20,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,6 +90,7 @@ public final class Preflight {
     }
     job.turns().requireOwn();
     DatasetCard.update(job.dataset(), job.format());
+    WebDatasetCard.update(job.dataset(), job.describe());
     PlanTotals first =
         job.dataset().settle(totalsPath(job.dataset(), job.run()), totals, PlanTotals.class);
     if (!first.summary().dealsLike(totals.summary())) {
@@ -175,6 +178,11 @@ public final class Preflight {
       job.dataset().descriptor().map(Descriptor::idPrefixes).ifPresent(prefixes::addAll);
     }
     prefixes.remove("");
+    Set<Map<String, String>> textColumns = new LinkedHashSet<>(List.of(job.input().textColumns()));
+    if (!replaces) {
+      job.dataset().descriptor().map(Descriptor::textColumns).ifPresent(textColumns::addAll);
+    }
+    textColumns.remove(Map.of());
     return new Descriptor(
         Descriptor.FORMAT_VERSION,
         job.dataset().id().orElse(job.run()),
@@ -182,6 +190,7 @@ public final class Preflight {
         job.describe(),
         job.labels(note -> {}).numbers(),
         List.copyOf(prefixes),
+        List.copyOf(textColumns),
         versions(job),
         null,
         null);

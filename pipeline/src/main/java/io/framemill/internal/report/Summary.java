@@ -43,15 +43,10 @@ public final class Summary {
             + (counts.warned() > 0 ? "; " + counts.warned() + " with warnings in videos/" : ""));
     counts.reasons().entrySet().stream()
         .sorted(comparingLong(reason -> -reason.getValue().videos()))
-        .forEach(
-            reason ->
-                lines.add(
-                    String.format(
-                        Locale.ROOT,
-                        "  %-17s %6d  such as %s",
-                        reason.getKey(),
-                        reason.getValue().videos(),
-                        reason.getValue().example())));
+        .forEach(reason -> lines.add(line(reason.getKey(), reason.getValue())));
+    counts.warnings().values().stream()
+        .sorted(comparingLong(warning -> -warning.videos()))
+        .forEach(warning -> lines.add(line("warning", warning)));
     if (!counts.dropped().isEmpty()) {
       lines.add("Clips that failed " + withCounts(counts.dropped()));
     }
@@ -67,6 +62,11 @@ public final class Summary {
               }
             });
     return lines;
+  }
+
+  private static String line(String kind, Descriptor.Group videos) {
+    return String.format(
+        Locale.ROOT, "  %-17s %6d  such as %s", kind, videos.videos(), videos.example());
   }
 
   /** Returns what a run did with the dataset's videos that it was not given, if there were any. */

@@ -1,5 +1,8 @@
 package io.framemill.internal.storage;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.api.client.http.HttpResponseException;
 import com.google.api.client.http.HttpTransport;
 import com.google.api.client.http.javanet.NetHttpTransport;
 import com.google.api.gax.retrying.RetrySettings;
@@ -17,6 +20,7 @@ import com.google.cloud.storage.Storage.BlobWriteOption;
 import com.google.cloud.storage.StorageException;
 import com.google.cloud.storage.StorageOptions;
 import com.google.cloud.storage.StorageRetryStrategy;
+import io.framemill.internal.Json;
 import io.framemill.internal.Sink;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -24,8 +28,10 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +50,10 @@ final class GcsStore implements Store {
   /** Leaves retrying to {@link Retries}, which tells throttling from other faults. */
   private final Storage reads;
 
-  GcsStore(@Nullable String endpoint, boolean anonymous) {
+  private final Optional<String> payer;
+
+  GcsStore(@Nullable String endpoint, boolean anonymous, @Nullable String payer) {
+    this.payer = Optional.ofNullable(payer);
     RetrySettings retries =
         RetrySettings.newBuilder()
             .setTotalTimeoutDuration(Retries.THROTTLING_BUDGET)
@@ -80,6 +89,15 @@ final class GcsStore implements Store {
     return new NetHttpTransport.Builder().setConnectionFactory(Proxies::connect).build();
   }
 
+  /** Returns a call's options, with the project that pays if there is one. */
+  @SafeVarargs
+  @SuppressWarnings("varargs") // The array is only copied.
+  private <T> T[] billed(Function<String, T> userProject, T... options) {
+    T[] all = Arrays.copyOf(options, options.length + (payer.isPresent() ? 1 : 0));
+    payer.ifPresent(project -> all[options.length] = userProject.apply(project));
+    return all;
+  }
+
   private static BlobId id(String location) {
     ObjectName name = ObjectName.of(location);
     return BlobId.of(name.bucket(), name.key());
@@ -107,12 +125,20 @@ final class GcsStore implements Store {
 
   private Optional<FileInfo> describe(String location) {
     ObjectName name = ObjectName.of(location);
-    BlobInfo blob = name.mayBeFile() ? reads.get(id(location)) : null;
+    BlobInfo blob =
+        name.mayBeFile()
+            ? reads.get(id(location), billed(Storage.BlobGetOption::userProject))
+            : null;
     if (blob != null) {
       return Optional.of(item(blob));
     }
     var inside =
-        reads.list(name.bucket(), BlobListOption.prefix(name.prefix()), BlobListOption.pageSize(1));
+        reads.list(
+            name.bucket(),
+            billed(
+                BlobListOption::userProject,
+                BlobListOption.prefix(name.prefix()),
+                BlobListOption.pageSize(1)));
     return inside.iterateAll().iterator().hasNext()
         ? Optional.of(FileInfo.folderAt(location))
         : Optional.empty();
@@ -131,13 +157,18 @@ final class GcsStore implements Store {
   }
 
   private ReadChannel unzipped(BlobId pinned, Traffic traffic) throws IOException {
-    try (var reader = reads.reader(pinned, BlobSourceOption.shouldReturnRawInputStream(true))) {
+    try (var reader =
+        reads.reader(
+            pinned,
+            billed(
+                BlobSourceOption::userProject,
+                BlobSourceOption.shouldReturnRawInputStream(true)))) {
       return Spool.of(new GZIPInputStream(Channels.newInputStream(reader)), traffic);
     }
   }
 
   private byte[] range(BlobId pinned, long start, int length, Traffic traffic) throws IOException {
-    try (var reader = reads.reader(pinned)) {
+    try (var reader = reads.reader(pinned, billed(BlobSourceOption::userProject))) {
       reader.setChunkSize(0);
       reader.seek(start);
       reader.limit(start + length);
@@ -186,7 +217,8 @@ final class GcsStore implements Store {
             }
             : new BlobListOption[] {BlobListOption.prefix(prefix)};
     try {
-      for (BlobInfo blob : client.list(name.bucket(), options).iterateAll()) {
+      for (BlobInfo blob :
+          client.list(name.bucket(), billed(BlobListOption::userProject, options)).iterateAll()) {
         if (name.lists(blob.getName(), depth)) {
           files.accept(item(blob));
         }
@@ -217,7 +249,7 @@ final class GcsStore implements Store {
   @Override
   public void delete(String location) throws IOException {
     try {
-      client.delete(id(location));
+      client.delete(id(location), billed(BlobSourceOption::userProject));
     } catch (StorageException e) {
       throw failure(location, e);
     }
@@ -231,11 +263,32 @@ final class GcsStore implements Store {
 
   private static String answer(Exception failure) {
     int status = status(failure);
+    if (status == 0) {
+      return String.valueOf(failure.getMessage());
+    }
+    String words = Retries.inOwnWords(serversMessage(failure));
     String hint =
-        status == 401 || status == 403
-            ? "; check the bucket's permissions, or run 'gcloud auth application-default login'"
-            : "";
-    return (status > 0 ? "Cloud Storage answered " + status : failure.getMessage()) + hint;
+        words.contains("requester pays")
+            ? "; name the project that pays with --gcsUserProject"
+            : status == 401 || status == 403
+                ? "; check the bucket's permissions, or run 'gcloud auth application-default login'"
+                : "";
+    return "Cloud Storage answered " + status + words + hint;
+  }
+
+  /**
+   * Where an answer is no JSON, the client's message starts with the request, and an upload's is
+   * secret.
+   */
+  private static String serversMessage(@Nullable Throwable failure) {
+    if (failure instanceof HttpResponseException answer) {
+      String body = requireNonNullElse(answer.getContent(), "");
+      return Json.tree(body)
+          .map(json -> json.path("error").isObject() ? json.path("error") : json)
+          .map(json -> json.path("message").asText())
+          .orElse(body);
+    }
+    return failure == null ? "" : serversMessage(failure.getCause());
   }
 
   private static IOException failure(String location, Exception cause) {
@@ -259,8 +312,9 @@ final class GcsStore implements Store {
           BlobInfo info = BlobInfo.newBuilder(id(location)).build();
           channel =
               mode == Mode.REPLACE
-                  ? client.writer(info)
-                  : client.writer(info, BlobWriteOption.doesNotExist());
+                  ? client.writer(info, billed(BlobWriteOption::userProject))
+                  : client.writer(
+                      info, billed(BlobWriteOption::userProject, BlobWriteOption.doesNotExist()));
           channel.setChunkSize(UPLOAD_CHUNK_BYTES);
         }
         if (channel != null && !lost) {
@@ -315,7 +369,7 @@ final class GcsStore implements Store {
 
     @Override
     public Store create(io.framemill.internal.storage.Storage settings) {
-      return new GcsStore(settings.gcsEndpoint(), settings.anonymous());
+      return new GcsStore(settings.gcsEndpoint(), settings.anonymous(), settings.gcsUserProject());
     }
   }
 }

@@ -5,6 +5,7 @@ import static java.net.HttpURLConnection.HTTP_GONE;
 import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 import static java.net.HttpURLConnection.HTTP_OK;
 import static java.net.HttpURLConnection.HTTP_PROXY_AUTH;
+import static java.net.HttpURLConnection.HTTP_UNAUTHORIZED;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.auto.service.AutoService;
@@ -16,10 +17,13 @@ import java.nio.channels.Channels;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import okhttp3.ConnectionPool;
 import okhttp3.HttpUrl;
@@ -45,6 +49,19 @@ final class HttpStore implements Store {
           .proxySelector(Proxies.OF_ENVIRONMENT)
           .proxyAuthenticator(Proxies.OF_ENVIRONMENT)
           .build();
+
+  private static final int MAX_REFUSAL_BYTES = 4096;
+  private static final Pattern XML_MESSAGE = Pattern.compile("<Message>([^<]*)</Message>");
+
+  /** A shorter value in a query grants nothing. */
+  private static final int LEAST_SECRET_CHARS = 6;
+
+  private final String tokens;
+
+  /** Takes the words of {@link HttpTokens}. */
+  HttpStore(String tokens) {
+    this.tokens = tokens;
+  }
 
   @Override
   public Optional<FileInfo> stat(String location, Traffic traffic) throws IOException {
@@ -110,7 +127,7 @@ final class HttpStore implements Store {
   }
 
   /** One answer is one version, and a page that is made on demand has another each time. */
-  private static ReadChannel whole(FileInfo file, Traffic traffic) throws IOException {
+  private ReadChannel whole(FileInfo file, Traffic traffic) throws IOException {
     // The client undoes gzip where no range is asked for.
     try (Response response = get(file.location(), null)) {
       if (response.code() != HTTP_OK || isCompressed(response)) {
@@ -123,7 +140,7 @@ final class HttpStore implements Store {
   }
 
   /** One version of a file. A server, or a cache before it, may send all of it at any request. */
-  private static final class PinnedRanges implements RangeChannel.Ranges {
+  private final class PinnedRanges implements RangeChannel.Ranges {
     private final FileInfo file;
     private final Traffic traffic;
     private @Nullable ReadChannel copy;
@@ -188,7 +205,7 @@ final class HttpStore implements Store {
     }
   }
 
-  private static Response get(String location, @Nullable String range) throws IOException {
+  private Response get(String location, @Nullable String range) throws IOException {
     HttpUrl typed = HttpUrl.parse(location);
     if (typed == null) {
       throw new Retries.Final("it is no valid URL; check its host and port");
@@ -199,6 +216,9 @@ final class HttpStore implements Store {
             .url(typed.uri().toString())
             .header("Accept", "*/*")
             .header("User-Agent", "framemill/" + Version.CURRENT);
+    // The client drops the header where a redirect leads to another server.
+    Optional<String> token = HttpTokens.parse(tokens).of(typed);
+    token.ifPresent(secret -> request.header("Authorization", "Bearer " + secret));
     Response response =
         CLIENT
             .newCall((range == null ? request : request.header("Range", range)).build())
@@ -207,17 +227,50 @@ final class HttpStore implements Store {
     if (status == HTTP_OK || status == PARTIAL_CONTENT || status == RANGE_NOT_SATISFIABLE) {
       return response;
     }
-    response.close();
+    String words;
+    try (response) {
+      words = Retries.inOwnWords(serversMessage(response, token));
+    }
     if (status == HTTP_NOT_FOUND || status == HTTP_GONE) {
       throw new NoSuchFileException(Locations.scrub(location));
     }
     String hint =
         switch (status) {
+          case HTTP_UNAUTHORIZED ->
+              "; give its token in " + HttpTokens.VARIABLE + ", on every worker";
           case HTTP_FORBIDDEN -> "; a signed URL may have expired";
           case HTTP_PROXY_AUTH -> "; check the name and password in HTTPS_PROXY or HTTP_PROXY";
           default -> "";
         };
-    throw Retries.refusal(status, "the server answered " + status + hint, retryAfter(response));
+    throw Retries.refusal(
+        status, "the server answered " + status + words + hint, retryAfter(response));
+  }
+
+  /** Returns the reason in a refusal that is no web page, without the secrets that it may echo. */
+  private static String serversMessage(Response response, Optional<String> token) {
+    String body;
+    try {
+      body = response.peekBody(MAX_REFUSAL_BYTES).string().strip();
+    } catch (IOException e) {
+      return "";
+    }
+    String message =
+        body.startsWith("<")
+            ? XML_MESSAGE
+                .matcher(body)
+                .results()
+                .map(found -> found.group(1))
+                .findFirst()
+                .orElse("")
+            : body;
+    HttpUrl url = response.request().url();
+    return Stream.concat(
+            token.stream(),
+            Stream.of(url.query(), url.encodedQuery())
+                .filter(Objects::nonNull)
+                .flatMap(query -> Arrays.stream(query.split("[&=]", -1)))
+                .filter(part -> part.length() >= LEAST_SECRET_CHARS))
+        .reduce(message, (text, secret) -> text.replace(secret, "..."));
   }
 
   private static Duration retryAfter(Response response) {
@@ -275,7 +328,7 @@ final class HttpStore implements Store {
 
     @Override
     public Store create(Storage settings) {
-      return new HttpStore();
+      return new HttpStore(System.getenv().getOrDefault(HttpTokens.VARIABLE, ""));
     }
   }
 }

@@ -1,5 +1,7 @@
 package io.framemill.internal.storage;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
@@ -11,12 +13,14 @@ import java.nio.file.FileSystemException;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Repeats a request that failed in a way that may pass: a few times, or for minutes if throttled.
  */
 final class Retries {
   private static final int ATTEMPTS = 6;
+  private static final int MAX_MESSAGE_CHARS = 400;
   private static final long USUAL_FIRST_WAIT_MILLIS = 250;
 
   /** Every other wait is in proportion to this one, so that tests can shorten them all. */
@@ -57,6 +61,17 @@ final class Retries {
 
   private static Duration scaled(Duration usual) {
     return usual.multipliedBy(FIRST_WAIT.toMillis()).dividedBy(USUAL_FIRST_WAIT_MILLIS);
+  }
+
+  /** Returns a server's own message, if it gave one, to follow its status. */
+  static String inOwnWords(@Nullable String message) {
+    String line =
+        Secrets.removeFromMessage(requireNonNullElse(message, ""))
+            .replaceAll("[\\s\\p{Cntrl}]+", " ")
+            .strip();
+    return line.isEmpty()
+        ? ""
+        : " (" + line.substring(0, Math.min(line.length(), MAX_MESSAGE_CHARS)) + ")";
   }
 
   /** Returns what to throw for an HTTP status, so that {@link #send} knows what to do next. */

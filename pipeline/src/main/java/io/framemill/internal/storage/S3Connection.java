@@ -7,9 +7,12 @@ import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
@@ -28,6 +31,7 @@ import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 
 /** AWS's client, set up to suit other makers' servers too, and what its failures mean. */
 final class S3Connection {
+  static final int FORBIDDEN = 403;
   static final int NOT_FOUND = 404;
   static final int PRECONDITION_FAILED = 412;
 
@@ -51,15 +55,24 @@ final class S3Connection {
   private final AwsCredentialsProvider credentials = DefaultCredentialsProvider.builder().build();
   private final S3Client client;
 
-  /** Takes the server's address, unless that is to come from AWS's own settings. */
-  S3Connection(@Nullable String endpoint) {
+  /** Whether no credentials were found. Looking takes seconds, so it waits for the next refusal. */
+  private volatile boolean anonymous;
+
+  S3Connection(Storage settings) {
+    String endpoint = settings.s3Endpoint();
     S3ClientBuilder builder =
         S3Client.builder()
             .httpClient(UrlConnectionHttpClient.create(S3Connection::connect))
-            .credentialsProvider(credentials)
+            .credentialsProvider((AwsCredentialsProvider) this::credentialsIfAny)
             .region(region())
             .overrideConfiguration(
-                settings -> settings.retryStrategy(AwsRetryStrategy.doNotRetry()))
+                requests ->
+                    requests
+                        .retryStrategy(AwsRetryStrategy.doNotRetry())
+                        .headers(
+                            settings.s3RequesterPays()
+                                ? Map.of("x-amz-request-payer", List.of("requester"))
+                                : Map.of()))
             // Not every server takes checksums in trailers. Uploads carry an MD5 instead.
             .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
             .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
@@ -127,11 +140,12 @@ final class S3Connection {
   }
 
   private <T> T attempt(Call<T> call) throws IOException {
-    requireCredentials();
     try {
       return call.with(client);
     } catch (AwsServiceException e) {
-      throw refusal(e);
+      IOException refusal = refusal(e, anonymous);
+      anonymous &= e.statusCode() != FORBIDDEN;
+      throw refusal;
     } catch (AbortedException e) {
       throw new Retries.Final("it was interrupted");
     } catch (SdkException | UncheckedIOException e) {
@@ -139,32 +153,38 @@ final class S3Connection {
     }
   }
 
-  private void requireCredentials() throws IOException {
+  /** A public bucket needs none. */
+  private AwsCredentials credentialsIfAny() {
     try {
-      credentials.resolveCredentials();
+      if (!anonymous) {
+        return credentials.resolveCredentials();
+      }
     } catch (SdkException e) {
-      throw (IOException)
-          new Retries.Final(
-                  "there are no AWS credentials; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY,"
-                      + " or AWS_PROFILE, or run 'aws sso login'")
-              .initCause(e);
+      anonymous = true;
     }
+    return AnonymousCredentialsProvider.create().resolveCredentials();
   }
 
-  private static IOException refusal(AwsServiceException answer) {
+  private static IOException refusal(AwsServiceException answer, boolean unsigned) {
     String code =
         answer.awsErrorDetails() == null
             ? ""
             : requireNonNullElse(answer.awsErrorDetails().errorCode(), "");
     String message =
         ("S3 answered " + answer.statusCode() + " " + code).strip()
-            + advice(answer.statusCode(), code);
+            + Retries.inOwnWords(
+                answer.awsErrorDetails() == null ? null : answer.awsErrorDetails().errorMessage())
+            + advice(answer.statusCode(), code, unsigned);
     int status =
         code.equals("NotImplemented") ? 400 : PASSING.getOrDefault(code, answer.statusCode());
     return (IOException) Retries.refusal(status, message, Duration.ZERO).initCause(answer);
   }
 
-  private static String advice(int status, String code) {
+  private static String advice(int status, String code, boolean unsigned) {
+    if (unsigned && status == FORBIDDEN) {
+      return "; there are no AWS credentials, so set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY,"
+          + " or AWS_PROFILE, or run 'aws sso login'";
+    }
     return switch (code) {
       case "NoSuchBucket" -> "; create the bucket, or check its name and AWS_ENDPOINT_URL";
       case "InvalidObjectState" -> "; it is archived, so restore it first";
@@ -173,7 +193,8 @@ final class S3Connection {
           "; set AWS_REGION to the bucket's";
       default ->
           status == 401 || status == 403
-              ? "; check the credentials, and the bucket's permissions, s3:ListBucket among them"
+              ? "; check the credentials, and the bucket's permissions, s3:ListBucket among them; a"
+                  + " requester-pays bucket needs --s3RequesterPays"
               : "";
     };
   }

@@ -26,8 +26,8 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 final class S3Store implements Store {
   private final S3Connection s3;
 
-  S3Store(@Nullable String endpoint) {
-    s3 = new S3Connection(endpoint);
+  S3Store(Storage settings) {
+    s3 = new S3Connection(settings);
   }
 
   /** Some servers quote a tag in a header, and not in a listing. */
@@ -38,8 +38,16 @@ final class S3Store implements Store {
   @Override
   public Optional<FileInfo> stat(String location, Traffic traffic) throws IOException {
     ObjectName name = ObjectName.of(location);
-    Optional<HeadObjectResponse> head =
-        name.mayBeFile() ? s3.head(name, traffic) : Optional.empty();
+    Optional<HeadObjectResponse> head;
+    try {
+      head = name.mayBeFile() ? s3.head(name, traffic) : Optional.empty();
+    } catch (IOException e) {
+      if (S3Connection.status(e) != S3Connection.FORBIDDEN) {
+        throw e;
+      }
+      return Optional.of(
+          forbiddenFolder(name, traffic).orElseThrow(() -> explained(name, e, traffic)));
+    }
     if (head.isEmpty()) {
       return hasContent(name, traffic)
           ? Optional.of(FileInfo.folderAt(location))
@@ -53,6 +61,35 @@ final class S3Store implements Store {
             version(head.get().eTag()),
             false,
             !zipped));
+  }
+
+  /** A policy for {@code in/*} forbids asking for {@code in} itself. */
+  private Optional<FileInfo> forbiddenFolder(ObjectName name, Traffic traffic) throws IOException {
+    try {
+      return hasContent(name, traffic)
+          ? Optional.of(FileInfo.folderAt(name.location()))
+          : Optional.empty();
+    } catch (IOException e) {
+      if (S3Connection.status(e) != S3Connection.FORBIDDEN) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** The answer to a HEAD has no room for the server's reason, so a GET asks for that. */
+  private IOException explained(ObjectName name, IOException refusal, Traffic traffic) {
+    try {
+      s3.send(
+          name.location(),
+          traffic,
+          client ->
+              client.getObjectAsBytes(
+                  request -> request.bucket(name.bucket()).key(name.key()).range("bytes=0-0")));
+      return refusal;
+    } catch (IOException e) {
+      return S3Connection.status(e) == S3Connection.FORBIDDEN ? e : refusal;
+    }
   }
 
   private boolean hasContent(ObjectName folder, Traffic traffic) throws IOException {
@@ -210,7 +247,7 @@ final class S3Store implements Store {
 
     @Override
     public Store create(Storage settings) {
-      return new S3Store(settings.s3Endpoint());
+      return new S3Store(settings);
     }
   }
 }

@@ -23,8 +23,15 @@ import org.jspecify.annotations.Nullable;
  * @param gcsEndpoint where Cloud Storage is, if not at Google
  * @param anonymous whether to look for no credentials of Google's
  * @param s3Endpoint where S3 is, if not where AWS's own settings say
+ * @param gcsUserProject the project that pays for requests to Cloud Storage, if not the owner
+ * @param s3RequesterPays whether the caller agrees to pay for requests to S3
  */
-public record Storage(@Nullable String gcsEndpoint, boolean anonymous, @Nullable String s3Endpoint)
+public record Storage(
+    @Nullable String gcsEndpoint,
+    boolean anonymous,
+    @Nullable String s3Endpoint,
+    @Nullable String gcsUserProject,
+    boolean s3RequesterPays)
     implements Serializable {
   /** A depth for {@link #list} that has no limit. */
   public static final int ANY_DEPTH = Integer.MAX_VALUE;
@@ -34,6 +41,10 @@ public record Storage(@Nullable String gcsEndpoint, boolean anonymous, @Nullable
 
   /** By settings and scheme, since a store may hold connections and credentials. */
   private static final Map<List<Object>, Store> STORES = new ConcurrentHashMap<>();
+
+  public Storage(@Nullable String gcsEndpoint, boolean anonymous, @Nullable String s3Endpoint) {
+    this(gcsEndpoint, anonymous, s3Endpoint, null, false);
+  }
 
   /** Returns the store to read a location from. */
   private Store storeOf(String location) throws IOException {

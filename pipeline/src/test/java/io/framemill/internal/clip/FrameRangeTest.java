@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.framemill.spi.Size;
+import io.framemill.spi.Span;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.util.List;
@@ -39,7 +40,7 @@ class FrameRangeTest {
           assertThat(
                   FrameRange.of(video, spelled(from / rate, how), spelled((from + 25) / rate, how)))
               .as("%s times on a clock of %s", how, clock)
-              .isEqualTo(new FrameRange(from, from + 25));
+              .isEqualTo(new Span(from, from + 25));
         }
       }
     }
@@ -48,7 +49,7 @@ class FrameRangeTest {
   @Test
   void hundredthsMayEndInZero() throws VideoException {
     VideoInfo film = VideoInfo.atRate(SIZE, 200, 24_000 / 1001.0).build();
-    assertThat(FrameRange.of(film, 3.38, 3.8)).isEqualTo(new FrameRange(81, 91));
+    assertThat(FrameRange.of(film, 3.38, 3.8)).isEqualTo(new Span(81, 91));
   }
 
   @ParameterizedTest
@@ -61,7 +62,7 @@ class FrameRangeTest {
   })
   void onlyATimeWithinItsRoundingOfAFrameIsThatFrames(double start, double end, int from, int to)
       throws VideoException {
-    assertThat(FrameRange.of(THIRTY, start, end)).isEqualTo(new FrameRange(from, to));
+    assertThat(FrameRange.of(THIRTY, start, end)).isEqualTo(new Span(from, to));
   }
 
   @ParameterizedTest

@@ -3,6 +3,7 @@ package io.framemill.internal.clip;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.framemill.spi.Size;
+import io.framemill.spi.Span;
 import io.framemill.spi.VideoInfo;
 import java.util.Arrays;
 import java.util.Random;
@@ -13,7 +14,7 @@ class ToleranceTest {
   /** Moves frames of a video of 400 frames at 10 a second. */
   private static int[] move(int[] keyframes, double seconds, int... wanted) {
     VideoInfo video = VideoInfo.atRate(new Size(1, 1), 400, 10).keyframes(keyframes).build();
-    return new Tolerance(video, new FrameRange(0, 400), seconds).move(wanted);
+    return new Tolerance(video, new Span(0, 400), seconds).move(wanted);
   }
 
   @Test
@@ -29,7 +30,7 @@ class ToleranceTest {
     Size size = new Size(1, 1);
     VideoInfo exact = VideoInfo.atRate(size, 400, 24).keyframes(keyframes).build();
     VideoInfo rounded = VideoInfo.builder(size, times, 17).keyframes(keyframes).build();
-    FrameRange all = new FrameRange(0, 400);
+    Span all = new Span(0, 400);
     for (int frame = 0; frame < 400; frame++) {
       for (double seconds : new double[] {0.25, 0.5}) {
         assertThat(new Tolerance(rounded, all, seconds).move(new int[] {frame}))
@@ -61,7 +62,7 @@ class ToleranceTest {
       }
       int[] keyframes = random.ints(random.nextInt(6), 0, 24).sorted().distinct().toArray();
       VideoInfo video = VideoInfo.builder(new Size(1, 1), times, 99).keyframes(keyframes).build();
-      FrameRange range = new FrameRange(random.nextInt(5), 24 - random.nextInt(5));
+      Span range = new Span(random.nextInt(5), 24 - random.nextInt(5));
       int[] wanted = random.ints(4, range.from(), range.to()).sorted().distinct().toArray();
       int seconds = random.nextInt(1, 12);
 
@@ -84,8 +85,7 @@ class ToleranceTest {
   }
 
   /** Tries every choice. */
-  private static int cheapest(
-      VideoInfo video, FrameRange range, int seconds, int[] wanted, int before) {
+  private static int cheapest(VideoInfo video, Span range, int seconds, int[] wanted, int before) {
     if (wanted.length == 0) {
       return 0;
     }

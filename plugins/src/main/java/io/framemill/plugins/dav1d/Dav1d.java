@@ -9,7 +9,6 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -21,11 +20,8 @@ public final class Dav1d {
   /** Names the library's file, or is {@code none}. */
   private static final String VARIABLE = "FRAMEMILL_DAV1D";
 
-  /** The versions of its interface that {@link Dav1dStream} knows, the latest first. */
-  private static final List<Integer> INTERFACES = List.of(7, 6);
-
-  /** Versions before 1.4 look for damage only between rows of blocks, so there must be several. */
-  private static final int LEAST_HEIGHT_UNCHECKED = 180;
+  /** The latest version of its interface that {@link Dav1dStream} knows, which 1.3 brought. */
+  private static final int INTERFACE = 7;
 
   /** Turns {@code getPicture} into {@code dav1d_get_picture}. */
   private static final FunctionMapper NAMES =
@@ -74,11 +70,6 @@ public final class Dav1d {
     return Once.FOUND;
   }
 
-  /** Returns it only if it notices damage in pictures of a height about as well as libaom. */
-  public static Optional<Dav1d> installedFor(int height) {
-    return installed().filter(it -> it.checksTileEnds || height >= LEAST_HEIGHT_UNCHECKED);
-  }
-
   private static final class Once {
     static final Optional<Dav1d> FOUND = find(System.getenv());
   }
@@ -87,8 +78,8 @@ public final class Dav1d {
   public static String howToInstall() {
     String named = System.getenv().getOrDefault(VARIABLE, "");
     String install =
-        "install dav1d, best 1.4 or newer, as by 'apt install dav1d', 'conda install dav1d' or"
-            + " 'brew install dav1d'";
+        "install dav1d 1.4 or newer, as by 'conda install dav1d', 'brew install dav1d' or, from"
+            + " Ubuntu 24.04 and Debian 13 on, 'apt install dav1d'";
     return switch (named) {
       case "" -> install;
       case "none" -> "unset " + VARIABLE + ", which is 'none', and " + install;
@@ -102,20 +93,22 @@ public final class Dav1d {
     if (named.equals("none")) {
       return Optional.empty();
     }
-    Stream<String> files =
-        named.isEmpty()
-            ? INTERFACES.stream()
-                .flatMap(version -> placesOf(version, environment.getOrDefault("PATH", "")))
-            : Stream.of(named);
-    return files.map(Dav1d::load).flatMap(Optional::stream).findFirst();
+    // An older one passes some damaged videos, so it serves only those who name it.
+    return named.isEmpty()
+        ? placesOf(environment.getOrDefault("PATH", ""))
+            .map(Dav1d::load)
+            .flatMap(Optional::stream)
+            .filter(found -> found.checksTileEnds)
+            .findFirst()
+        : load(named);
   }
 
   /** The system's loader does not look in the {@code lib} beside conda's or Homebrew's programs. */
-  private static Stream<String> placesOf(int version, String programPath) {
+  private static Stream<String> placesOf(String programPath) {
     String name =
         System.getProperty("os.name").startsWith("Mac")
-            ? "libdav1d." + version + ".dylib"
-            : "libdav1d.so." + version;
+            ? "libdav1d." + INTERFACE + ".dylib"
+            : "libdav1d.so." + INTERFACE;
     Stream<String> besidePrograms =
         Arrays.stream(programPath.split(File.pathSeparator))
             .map(Path::of)
@@ -133,7 +126,7 @@ public final class Dav1d {
       String version = functions.version();
       // Only from 1.3 on does it tell its interface.
       boolean known =
-          version.matches("1\\.[012]\\..*") || INTERFACES.contains(functions.versionApi() >> 16);
+          version.matches("1\\.[012]\\..*") || functions.versionApi() >> 16 == INTERFACE;
       return known ? Optional.of(new Dav1d(functions, file)) : Optional.empty();
     } catch (LinkageError absent) {
       return Optional.empty();

@@ -11,7 +11,6 @@ import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.plugins.picture.Picture;
 import io.framemill.spi.VideoException;
 import java.util.Optional;
-import java.util.function.IntFunction;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avformat.AVStream;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
@@ -23,16 +22,11 @@ import org.bytedeco.ffmpeg.avutil.AVFrame;
 final class Av1Trial {
   private Av1Trial() {}
 
-  /**
-   * Describes the first picture, or leaves to libaom one that is unusual or broken.
-   *
-   * @param dav1d gives the library for pictures of a height
-   */
-  static Optional<DisplayInfo> of(
-      AVStream stream, AVPacket first, IntFunction<Optional<Dav1d>> dav1d) throws VideoException {
+  /** Describes the first picture, or leaves to libaom one that is unusual or broken. */
+  static Optional<DisplayInfo> of(AVStream stream, AVPacket first, Optional<Dav1d> library)
+      throws VideoException {
     Optional<PictureFormat> format = PictureFormat.ofKeyframe(Bitstream.bytes(first));
-    Optional<Dav1d> library = format.flatMap(it -> dav1d.apply(it.size().height()));
-    if (library.isEmpty()) {
+    if (format.isEmpty() || library.isEmpty()) {
       return Optional.empty();
     }
     DisplayInfo display = describe(stream, format.orElseThrow());

@@ -58,6 +58,8 @@ final class Codec implements PacketDecoder, AutoCloseable {
   private final AVCodecContext context;
   private final Picture picture;
   private final int firstDelay;
+  private final Joins joins;
+  private boolean mayHoldPictures;
   private int errors;
   private boolean lacksDevice;
   private @Nullable ByteBuffer unsentExtradata;
@@ -69,6 +71,7 @@ final class Codec implements PacketDecoder, AutoCloseable {
     }
     context = avcodec_alloc_context3(decoder);
     picture = new Picture();
+    joins = new Joins(parameters);
     avcodec_parameters_to_context(context, parameters);
     // With room for the decoder's own padding; the exact limit is checked on the picture.
     context.max_pixels(Limits.maxFramePixels() * 9 / 8);
@@ -111,11 +114,18 @@ final class Codec implements PacketDecoder, AutoCloseable {
   void startOver(ByteBuffer extradata) {
     unsentExtradata = extradata.hasRemaining() ? extradata : null;
     context.has_b_frames(firstDelay);
+    joins.forget();
   }
 
   @Override
   public void decode(AVPacket packet, int number, int discard, Output output)
       throws VideoException {
+    // FFmpeg would give the colour tags of the new part to the untagged pictures that it still
+    // holds.
+    if (joins.isAt(packet) && mayHoldPictures) {
+      drain(output);
+    }
+    mayHoldPictures = true;
     context.skip_frame(discard);
     packet.pts(number).dts(AV_NOPTS_VALUE);
     if (unsentExtradata != null && !Packets.bringsNewSetup(packet)) {
@@ -141,6 +151,7 @@ final class Codec implements PacketDecoder, AutoCloseable {
   /** Forgets all references, and the pictures that are held back. */
   void flush() {
     avcodec_flush_buffers(context);
+    mayHoldPictures = false;
   }
 
   private void receive(Output output) throws VideoException {

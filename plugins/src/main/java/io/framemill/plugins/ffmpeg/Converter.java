@@ -9,6 +9,7 @@ import io.framemill.plugins.picture.Patch;
 import io.framemill.plugins.picture.PatchConverter;
 import io.framemill.plugins.picture.Picture;
 import io.framemill.plugins.picture.Swscale;
+import io.framemill.plugins.picture.Tonemapper;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Frame;
 import io.framemill.spi.RgbImage;

@@ -10,6 +10,7 @@ import static org.bytedeco.ffmpeg.global.avutil.av_frame_get_side_data;
 import static org.bytedeco.ffmpeg.global.avutil.av_q2d;
 
 import io.framemill.plugins.picture.Orientation;
+import io.framemill.spi.Appearance;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Reason;
@@ -32,7 +33,7 @@ import org.bytedeco.javacpp.IntPointer;
  * @param stored the first picture's size, as coded
  * @param orientation what brings it upright
  * @param pixelAspect a pixel's width over its height
- * @param hdr whether its transfer curve is PQ or HLG
+ * @param curve its transfer curve
  * @param interlaced whether the first picture is made of two fields
  * @param pixelFormat FFmpeg's number for the format that the CPU decodes to
  * @param colours the first picture's tags
@@ -41,7 +42,7 @@ record DisplayInfo(
     Size stored,
     Orientation orientation,
     double pixelAspect,
-    boolean hdr,
+    Appearance.Curve curve,
     boolean interlaced,
     int pixelFormat,
     ColourTags colours) {
@@ -54,14 +55,22 @@ record DisplayInfo(
         Limits.checkSize(first.height(), first.width()),
         orientation(stream.codecpar(), first),
         aspect.num() > 0 && aspect.den() > 0 ? av_q2d(aspect) : 1,
-        isHdr(first.color_trc()) || isHdr(stream.codecpar().color_trc()),
+        curve(isHdr(first.color_trc()) ? first.color_trc() : stream.codecpar().color_trc()),
         (first.flags() & AV_FRAME_FLAG_INTERLACED) != 0,
         first.format(),
         ColourTags.of(first));
   }
 
   static boolean isHdr(int transfer) {
-    return transfer == AVCOL_TRC_SMPTE2084 || transfer == AVCOL_TRC_ARIB_STD_B67;
+    return curve(transfer) != Appearance.Curve.SDR;
+  }
+
+  private static Appearance.Curve curve(int transfer) {
+    return switch (transfer) {
+      case AVCOL_TRC_SMPTE2084 -> Appearance.Curve.PQ;
+      case AVCOL_TRC_ARIB_STD_B67 -> Appearance.Curve.HLG;
+      default -> Appearance.Curve.SDR;
+    };
   }
 
   private static Orientation orientation(AVCodecParameters codec, AVFrame first) {
@@ -84,12 +93,21 @@ record DisplayInfo(
 
   /** Returns the size to convert a picture to, before it is turned upright. */
   Size converted(Size coded, DecodeOptions options) throws VideoException {
-    double stretch = options.squarePixels() ? pixelAspect : 1;
-    return Limits.checkSize(coded.height(), Math.max(1, Math.round(coded.width() * stretch)));
+    if (!options.squarePixels() || !isAnamorphic(coded)) {
+      return Limits.checkSize(coded.height(), coded.width());
+    }
+    int step = options.evenWidth() ? 2 : 1;
+    return Limits.checkSize(
+        coded.height(), step * Math.max(1, Math.round(coded.width() * pixelAspect / step)));
+  }
+
+  private boolean isAnamorphic(Size coded) {
+    return Math.abs(pixelAspect - 1) * coded.width() >= 0.5;
   }
 
   /** Starts to describe the video as the flags of the run show it, with what a user should know. */
   VideoInfo.Builder describe(Timeline timeline, DecodeOptions options) throws VideoException {
+    boolean hdr = curve != Appearance.Curve.SDR;
     if (hdr && options.hdr() == DecodeOptions.Hdr.REJECT) {
       throw new VideoException(
           Reason.UNSUPPORTED_CODEC,
@@ -97,10 +115,17 @@ record DisplayInfo(
     }
     Size upright = orientation.apply(converted(stored, options));
     VideoInfo.Builder info = VideoInfo.builder(upright, timeline.seconds(), timeline.duration());
-    if (hdr && options.hdr() == DecodeOptions.Hdr.KEEP) {
+    boolean flat = hdr && options.hdr() == DecodeOptions.Hdr.KEEP;
+    boolean squashed = isAnamorphic(stored) && !options.squarePixels();
+    boolean turned = orientation.apply(new Size(1, 2)).height() == 2;
+    info.appearance(
+        new Appearance(
+            flat ? curve : Appearance.Curve.SDR,
+            !squashed ? 1 : turned ? 1 / pixelAspect : pixelAspect));
+    if (flat) {
       info.warning("HDR video was converted as if it were SDR, and looks flat; see --hdr=tonemap");
     }
-    if (Math.abs(pixelAspect - 1) * stored.width() >= 0.5 && !options.squarePixels()) {
+    if (squashed) {
       info.warning(
           String.format(
               Locale.ROOT,

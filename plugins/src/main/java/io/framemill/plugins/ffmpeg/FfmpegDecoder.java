@@ -29,7 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /** The {@code ffmpeg} decoder. */
 @AutoService(DecoderFactory.class)
@@ -46,14 +46,14 @@ public final class FfmpegDecoder extends BuiltIn implements DecoderFactory, Deco
           AV_CODEC_ID_PRORES,
           AV_CODEC_ID_MJPEG);
 
-  /** Gives the dav1d for pictures of a height. Looking takes a while, so only AV1 asks. */
-  private final IntFunction<Optional<Dav1d>> dav1d;
+  /** Looking for dav1d takes a while, so only AV1 asks. */
+  private final Supplier<Optional<Dav1d>> dav1d;
 
   public FfmpegDecoder() {
-    this(Dav1d::installedFor);
+    this(Dav1d::installed);
   }
 
-  FfmpegDecoder(IntFunction<Optional<Dav1d>> dav1d) {
+  FfmpegDecoder(Supplier<Optional<Dav1d>> dav1d) {
     super("ffmpeg", "Video files on the CPU, decoding only what the wanted frames need.");
     this.dav1d = dav1d;
   }
@@ -103,7 +103,7 @@ public final class FfmpegDecoder extends BuiltIn implements DecoderFactory, Deco
   }
 
   private Optional<Dav1d> dav1dFor(VideoIndex index) {
-    return index.isAv1() ? dav1d.apply(index.display().stored().height()) : Optional.empty();
+    return index.isAv1() ? dav1d.get() : Optional.empty();
   }
 
   @Override
@@ -117,7 +117,7 @@ public final class FfmpegDecoder extends BuiltIn implements DecoderFactory, Deco
     String version = version().orElseThrow();
     String av1 =
         dav1d
-            .apply(Integer.MAX_VALUE)
+            .get()
             .map(Dav1d::toString)
             .orElse("the bundled libaom; for about twice the speed, " + Dav1d.howToInstall());
     String codecs =

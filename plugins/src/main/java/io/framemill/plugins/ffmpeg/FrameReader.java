@@ -1,6 +1,8 @@
 package io.framemill.plugins.ffmpeg;
 
 import static org.bytedeco.ffmpeg.global.avcodec.AVDISCARD_DEFAULT;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_H264;
+import static org.bytedeco.ffmpeg.global.avutil.AVCOL_SPC_UNSPECIFIED;
 
 import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.spi.DecodeOptions;
@@ -130,7 +132,9 @@ final class FrameReader {
       decoder.decode(first, 0, AVDISCARD_DEFAULT, ignore);
     }
     Packets.Trait needed =
-        bringsItsSettings(bitstream, entry) ? Packets.Trait.RETAGS : Packets.Trait.CONFIGURES;
+        mayInheritTags(bitstream, entry)
+            ? Packets.Trait.KEY
+            : bringsItsSettings(bitstream, entry) ? Packets.Trait.RETAGS : Packets.Trait.CONFIGURES;
     for (int number = Math.max(1, from); number < entry; number++) {
       if (packets.has(number, needed)) {
         AVPacket packet = cursor.read(packets, number);
@@ -144,6 +148,18 @@ final class FrameReader {
       }
     }
     decoder.drain(ignore);
+  }
+
+  /**
+   * Returns whether any keyframe on the way to an entry may decide its colours, though the index
+   * does not know: in an MP4 that may be joined, untagged H.264 keeps the tags of an earlier part.
+   */
+  private boolean mayInheritTags(Bitstream bitstream, int entry)
+      throws VideoException, IOException {
+    return index.setup().kind().codecId() == AV_CODEC_ID_H264
+        && index.display().colours().matrix() == AVCOL_SPC_UNSPECIFIED
+        && cursor.demuxer().hasSampleTable()
+        && bitstream.configures(Bitstream.bytes(cursor.read(packets, entry)), true);
   }
 
   private boolean bringsItsSettings(Bitstream bitstream, int entry)

@@ -44,6 +44,9 @@ final class Indexer {
           AV_CODEC_ID_MPEG2VIDEO,
           AV_CODEC_ID_MPEG4);
 
+  /** Containers that are joined from segments, and in which nothing else tells that one is lost. */
+  private static final Set<String> STREAMS = Set.of("mpegts", "mpeg");
+
   /** Enough packets to meet B-frames whose times do not give them away. */
   private static final int REORDERING_TRIAL = 24;
 
@@ -110,6 +113,11 @@ final class Indexer {
               scan.packets().leaveGapsIn(cursor.demuxer().statedSeconds() / tick)
                   ? Matroska.firstBreak(cursor.channel())
                   : OptionalLong.empty();
+          case "asf" -> Asf.firstBreak(cursor.channel());
+          case "flv" ->
+              scan.packets().leaveGapsIn(cursor.demuxer().statedSeconds() / tick)
+                  ? Flv.firstBreak(cursor.channel())
+                  : OptionalLong.empty();
           default -> OptionalLong.empty();
         };
     return position.isPresent()
@@ -157,7 +165,7 @@ final class Indexer {
     if (codecId == AV_CODEC_ID_AV1) {
       AVPacket first = cursor.read(packets, 0);
       Optional<DisplayInfo> display =
-          Av1Trial.of(cursor.demuxer().stream(), first, Dav1d::installedFor);
+          Av1Trial.of(cursor.demuxer().stream(), first, Dav1d.installed());
       if (display.isPresent()) {
         return Optional.of(assemble(packets, order.get(), display.get(), Optional.empty(), false));
       }
@@ -251,14 +259,18 @@ final class Indexer {
             .filter(
                 frame -> carriers[frame] >= 0 && packets.has(carriers[frame], Packets.Trait.KEY))
             .toArray();
+    Timeline timeline = timeline(packets, carriers);
+    // In other files, a frame that stays long is meant to, as in a screen recording.
+    boolean mayLackFootage = salvaged.isPresent() || STREAMS.contains(container);
     return new VideoIndex(
         packets,
         order,
-        timeline(packets, carriers),
+        timeline,
         declaredRate,
         display,
         DecoderSetup.of(cursor.demuxer().stream().codecpar(), display),
         keyframes,
+        mayLackFootage ? timeline.gaps() : new int[0],
         salvaged,
         lostTail(),
         plainOnly || packets.any(Packets.Trait.NEW_SETUP));

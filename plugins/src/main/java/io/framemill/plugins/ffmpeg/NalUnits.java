@@ -20,6 +20,8 @@ final class NalUnits implements Bitstream {
   private static final int HEVC_RASL_R = 9;
   private static final int HEVC_LAST_NON_REFERENCE = 14;
   private static final int HEVC_BLA_W_LP = 16;
+  private static final int HEVC_IDR_W_RADL = 19;
+  private static final int HEVC_IDR_N_LP = 20;
   private static final int HEVC_VPS = 32;
   private static final int HEVC_SPS = 33;
   private static final int HEVC_PPS = 34;
@@ -102,15 +104,27 @@ final class NalUnits implements Bitstream {
         .ifPresent(unit -> sequence = ByteBuffer.allocate(unit.limit()).put(unit).flip());
   }
 
+  /** Returns the sequence parameter set of a packet that starts decoding afresh, if it has one. */
+  Optional<ByteBuffer> sequenceOfFreshStart(ByteBuffer packet) {
+    int slice = firstSlice(packet);
+    int type = slice < 0 ? -1 : type(packet, slice);
+    boolean fresh = hevc ? type == HEVC_IDR_W_RADL || type == HEVC_IDR_N_LP : type == H264_IDR;
+    return fresh ? sequenceIn(packet) : Optional.empty();
+  }
+
   /** HEVC's decoder resets the tags at each sequence, so only H.264's are followed. */
   private Optional<ByteBuffer> newSequence(ByteBuffer packet) {
-    int unit = hevc ? -1 : firstUnit(packet, type -> isSlice(type) || type == H264_SPS);
-    if (unit < 0 || type(packet, unit) != H264_SPS) {
+    return hevc ? Optional.empty() : sequenceIn(packet).filter(found -> !found.equals(sequence));
+  }
+
+  private Optional<ByteBuffer> sequenceIn(ByteBuffer packet) {
+    int wanted = hevc ? HEVC_SPS : H264_SPS;
+    int unit = firstUnit(packet, type -> isSlice(type) || type == wanted);
+    if (unit < 0 || type(packet, unit) != wanted) {
       return Optional.empty();
     }
     long end = lengthBytes == 0 ? afterStartCode(packet, unit) : unit + length(packet, unit);
-    ByteBuffer found = packet.slice(unit, (int) Math.min(end, packet.limit()) - unit);
-    return found.equals(sequence) ? Optional.empty() : Optional.of(found);
+    return Optional.of(packet.slice(unit, (int) Math.min(end, packet.limit()) - unit));
   }
 
   @Override

@@ -15,6 +15,9 @@ record Timeline(double[] seconds, double duration, boolean madeUp) {
   static final long ABSENT = Long.MIN_VALUE;
 
   private static final double DEFAULT_RATE = 25;
+  private static final double LEAST_GAP_SECONDS = 0.5;
+  private static final int LEAST_GAP_FRAMES = 4;
+  private static final double MOST_GAPS_A_FRAME = 0.1;
 
   /**
    * Keeps the file's times where they rise, and fills in the others.
@@ -35,6 +38,19 @@ record Timeline(double[] seconds, double duration, boolean madeUp) {
     }
     double last = lastTicks > 0 && !madeUp ? lastTicks * tick : step;
     return new Timeline(seconds, seconds[seconds.length - 1] + last, madeUp);
+  }
+
+  /** Returns the frames that come far too late for a stream whose rate is otherwise steady. */
+  int[] gaps() {
+    double[] steps =
+        IntStream.range(1, seconds.length)
+            .mapToDouble(frame -> seconds[frame] - seconds[frame - 1])
+            .toArray();
+    double usual = Arrays.stream(steps).sorted().skip(steps.length / 2).findFirst().orElse(0);
+    double least = Math.max(LEAST_GAP_SECONDS, LEAST_GAP_FRAMES * usual);
+    int[] late =
+        IntStream.range(1, seconds.length).filter(frame -> steps[frame - 1] >= least).toArray();
+    return late.length <= MOST_GAPS_A_FRAME * seconds.length ? late : new int[0];
   }
 
   static boolean rises(long[] ticks) {

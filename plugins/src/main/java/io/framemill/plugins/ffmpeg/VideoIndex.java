@@ -6,6 +6,7 @@ import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -18,6 +19,7 @@ import java.util.Optional;
  * @param display how its pictures are shown
  * @param setup what a decoder has to have in common with it to be used again
  * @param keyframes the frames that the container calls keyframes
+ * @param gaps the frames before which footage is missing
  * @param salvaged the damage that was passed over, if any
  * @param lostTail the warning for a file that was cut behind its last frame
  * @param plainOnly whether every read has to be a plain decode from the start
@@ -30,13 +32,26 @@ record VideoIndex(
     DisplayInfo display,
     DecoderSetup setup,
     int[] keyframes,
+    int[] gaps,
     Optional<String> salvaged,
     Optional<String> lostTail,
     boolean plainOnly) {
 
   VideoInfo describe(DecodeOptions options) throws VideoException {
     VideoInfo.Builder info =
-        display.describe(timeline, options).declaredRate(declaredRate).keyframes(keyframes);
+        display
+            .describe(timeline, options)
+            .declaredRate(declaredRate)
+            .keyframes(keyframes)
+            .gaps(gaps);
+    if (gaps.length > 0) {
+      info.warning(
+          String.format(
+              Locale.ROOT,
+              "footage is missing from it, first between %.2f s and %.2f s",
+              timeline.seconds()[gaps[0] - 1],
+              timeline.seconds()[gaps[0]]));
+    }
     salvaged.ifPresent(
         damage ->
             info.warning(

@@ -191,8 +191,8 @@ record ImageFile(Blob blob, FileType type, Size size, Orientation orientation) {
         Reason.DAMAGED, "the image " + blob.fileName() + " is cut short or corrupt; replace it");
   }
 
-  /** Returns the picture as upright 8-bit RGB. Alpha is dropped. */
-  RgbImage decode() throws VideoException, IOException {
+  /** Returns the picture as upright 8-bit RGB. Alpha is dropped, unless it is laid over white. */
+  RgbImage decode(boolean overWhite) throws VideoException, IOException {
     byte[] bytes;
     try (InputStream in = Channels.newInputStream(blob.open())) {
       bytes = in.readAllBytes();
@@ -210,6 +210,9 @@ record ImageFile(Blob blob, FileType type, Size size, Orientation orientation) {
       try (Mat pixels = imdecode(encoded, IMREAD_COLOR | IMREAD_IGNORE_ORIENTATION)) {
         if (pixels.empty()) {
           throw broken(blob);
+        }
+        if (overWhite) {
+          Alpha.layOverWhite(pixels, type, encoded);
         }
         cvtColor(pixels, pixels, COLOR_BGR2RGB);
         // OpenCV turns a TIFF whatever it is told.

@@ -35,11 +35,13 @@ record ImageSequence(VideoInfo info, List<ImageFile> images, DecodeOptions optio
     long window = 1 + Math.min(MAX_AHEAD, MAX_PIXELS_AHEAD / largest);
     Queue<Future<RgbImage>> ahead = new ArrayDeque<>();
     try {
+      boolean overWhite = options.overWhite();
       int started = 0;
       for (int frame : frames) {
         options.checkDeadline();
         while (started < frames.length && ahead.size() < window) {
-          ahead.add(READERS.submit(images.get(frames[started++])::decode));
+          ImageFile image = images.get(frames[started++]);
+          ahead.add(READERS.submit(() -> image.decode(overWhite)));
         }
         receiver.accept(frame, Frame.of(await(ahead.remove())));
       }

@@ -2,6 +2,7 @@ package io.framemill.plugins.mp4;
 
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.picture.Natives;
+import io.framemill.spi.Appearance;
 import io.framemill.spi.Size;
 import io.framemill.spi.internal.Mp4Encoder;
 import java.util.Optional;
@@ -35,5 +36,10 @@ public final class OpenH264 implements Mp4Encoder {
   public Writer open(Size size, int frames, double fps, int quantizer) {
     Natives.loadFfmpeg();
     return new ClipWriter(size, () -> new Mp4File(size, frames, fps, quantizer));
+  }
+
+  @Override
+  public Writer correcting(Appearance.Curve curve, Size size, Writer file) {
+    return new CorrectingWriter(curve, size, file);
   }
 }

@@ -26,22 +26,35 @@ final class Qwen {
   private Qwen() {}
 
   /**
-   * Returns the measured rate as torchcodec gives it, which rounds the rate to six decimals, and
-   * not the duration. The difference decides frame counts, and the tenths of a second in a prompt.
+   * Returns the measured rate as torchcodec 0.10 gives it, which rounds the rate to six decimals,
+   * and not the duration. The difference decides frame counts, and the tenths of a second in a
+   * prompt.
    */
   static double rate(VideoInfo video) {
+    return rate(video.frameCount(), video.duration(), video.declaredRate());
+  }
+
+  /** The same, for the whole video that a time range was cut from. */
+  static double rateOfWhole(VideoInfo video) {
+    return rate(video.whole().frameCount(), video.whole().duration(), video.declaredRate());
+  }
+
+  private static double rate(int frames, double duration, double declaredRate) {
     // A declared rate that gives the same duration has the digits that the rounded one has lost.
-    boolean agrees = Math.abs(video.frameCount() / video.declaredRate() - video.duration()) <= 1e-6;
-    double rate = agrees ? video.declaredRate() : video.measuredRate();
+    boolean agrees = Math.abs(frames / declaredRate - duration) <= 1e-6;
+    double rate = agrees ? declaredRate : frames / duration;
     return Math.max(1, Math.rint(rate * 1e6)) / 1e6;
   }
 
-  /** Returns a clip whose times follow from its frame numbers, as if the rate were steady. */
-  static Clip timed(int[] frames, VideoInfo video) {
-    double rate = rate(video);
+  /**
+   * Returns a clip whose times follow from its frame numbers, as if the rate were steady.
+   *
+   * @param offset the number that the clock gives to frame 0
+   */
+  static Clip timed(int[] frames, VideoInfo video, double rate, int offset) {
     return Clip.of(frames)
         .withModelTiming(
-            Arrays.stream(frames).mapToDouble(frame -> frame / rate).toArray(),
+            Arrays.stream(frames).mapToDouble(frame -> (offset + frame) / rate).toArray(),
             (double) frames.length / video.frameCount() * rate);
   }
 

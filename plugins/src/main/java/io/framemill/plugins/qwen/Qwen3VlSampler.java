@@ -31,7 +31,7 @@ public final class Qwen3VlSampler extends BuiltIn implements SamplerFactory {
     return (video, random) -> {
       Clip clip =
           video.kind() == VideoInfo.Kind.VIDEO
-              ? Qwen.timed(frames(arguments, video), video)
+              ? Qwen.timed(frames(arguments, video), video, Qwen.rate(video), 0)
               : Qwen.atRate(Indices.all(video).frames(), arguments.get(Qwen.FPS));
       return Plan.of(clip.paddedTo(clip.length() + clip.length() % 2));
     };

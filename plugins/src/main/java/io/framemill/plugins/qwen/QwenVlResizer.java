@@ -2,14 +2,22 @@ package io.framemill.plugins.qwen;
 
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltIn;
+import io.framemill.plugins.kernel.PillowKernel;
 import io.framemill.plugins.kernel.TorchKernel;
 import io.framemill.plugins.resize.Geometry;
 import io.framemill.spi.Arguments;
+import io.framemill.spi.Clip;
+import io.framemill.spi.Frame;
+import io.framemill.spi.Kernel;
 import io.framemill.spi.Parameter;
+import io.framemill.spi.Pixels;
 import io.framemill.spi.Resize;
 import io.framemill.spi.Resizer;
 import io.framemill.spi.ResizerFactory;
+import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
+import io.framemill.spi.VideoException;
+import io.framemill.spi.VideoInfo;
 import java.util.Optional;
 
 /** The {@code qwen-vl} resize. */
@@ -31,6 +39,9 @@ public final class QwenVlResizer extends BuiltIn implements ResizerFactory {
               "The budget of pixels, counted once for each two frames; else 115,200 tokens.")
           .optional();
 
+  private static final double MIN_IMAGE_TOKENS = 4;
+  private static final double MAX_IMAGE_TOKENS = 16_384;
+
   public QwenVlResizer() {
     super(
         "qwen-vl",
@@ -51,14 +62,61 @@ public final class QwenVlResizer extends BuiltIn implements ResizerFactory {
     double least = arguments.find(MIN_PIXELS).map(Double::valueOf).orElse(128 * token);
     double total = arguments.find(TOTAL_PIXELS).orElse(128_000 * token * 0.9);
     int cap = arguments.find(MAX_PIXELS).orElse(Integer.MAX_VALUE);
-    return (video, clip) -> {
-      double share = Math.min(Qwen.MAX_FRAME_TOKENS * token, total / clip.length() * 2);
-      double most = Math.min(cap, Math.max(share, (double) Qwen.leastBudget(least)));
-      return Resize.to(
-          TorchKernel.BICUBIC_ANTIALIAS,
-          asked.isPresent()
-              ? Geometry.smart(asked.get(), factor, 4 * token, 16_384 * token)
-              : Geometry.smart(video.size(), factor, least, most));
+    return new Resizer() {
+      @Override
+      public Resize plan(VideoInfo video, Clip clip) throws VideoException {
+        boolean images = video.kind() != VideoInfo.Kind.VIDEO;
+        Size source = images ? asImage(video.size(), arguments) : video.size();
+        double share = Math.min(Qwen.MAX_FRAME_TOKENS * token, total / clip.length() * 2);
+        double most = Math.min(cap, Math.max(share, (double) Qwen.leastBudget(least)));
+        return Resize.to(
+            images ? new Twice(source) : TorchKernel.BICUBIC_ANTIALIAS,
+            asked.isPresent()
+                ? Geometry.smart(
+                    asked.get(), factor, MIN_IMAGE_TOKENS * token, MAX_IMAGE_TOKENS * token)
+                : Geometry.smart(source, factor, least, most));
+      }
+
+      @Override
+      public boolean laysOverWhite() {
+        return true;
+      }
     };
+  }
+
+  /** The loader first sizes each frame of a list as an image, with tokens of twice the side. */
+  private static Size asImage(Size frame, Arguments arguments) throws VideoException {
+    int factor = (int) Math.min(Integer.MAX_VALUE, 4L * arguments.get(PATCH));
+    double least = MIN_IMAGE_TOKENS * factor * factor;
+    double most = MAX_IMAGE_TOKENS * factor * factor;
+    Optional<Size> asked = Geometry.resized(arguments);
+    return asked.isPresent()
+        ? Geometry.smart(asked.get(), factor, least, most)
+        : Geometry.smart(
+            frame,
+            factor,
+            arguments.find(MIN_PIXELS).map(Double::valueOf).orElse(least),
+            arguments.find(MAX_PIXELS).map(Double::valueOf).orElse(most));
+  }
+
+  /** Scales with Pillow to one size, and from there as a video's frames are. */
+  private record Twice(Size first) implements Kernel {
+    @Override
+    public Scaler open(Size target) {
+      Scaler asImage = PillowKernel.BICUBIC.open(first);
+      Scaler asFrame = TorchKernel.BICUBIC_ANTIALIAS.open(target);
+      return new Scaler() {
+        @Override
+        public Pixels scale(Frame frame) throws VideoException {
+          return asFrame.scale(Frame.of((RgbImage) asImage.scale(frame)));
+        }
+
+        @Override
+        public void close() {
+          asImage.close();
+          asFrame.close();
+        }
+      };
+    }
   }
 }

@@ -7,8 +7,11 @@ import io.framemill.spi.Arguments;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Sampler;
 import io.framemill.spi.SamplerFactory;
+import io.framemill.spi.Span;
+import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.util.Optional;
+import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 
 /** The {@code qwen-vl} sampler. */
@@ -26,21 +29,43 @@ public final class QwenVlSampler extends BuiltIn implements SamplerFactory {
 
   @Override
   public Sampler create(Arguments arguments) {
-    return (video, random) -> {
-      int total = video.frameCount();
-      if (video.kind() != VideoInfo.Kind.VIDEO) {
-        int[] images = Indices.all(video).paddedTo(total + total % 2).frames();
-        return Plan.of(Qwen.atRate(images, arguments.get(Qwen.FPS)));
+    return new Sampler() {
+      @Override
+      public Plan plan(VideoInfo video, RandomGenerator random) throws VideoException {
+        return QwenVlSampler.plan(arguments, video);
       }
-      long count = 2 * pairs(arguments, video);
-      if (count < 2) {
-        throw Qwen.noPair(video, count);
+
+      /** The loader reckons by the rate, and takes the frame at the end too. */
+      @Override
+      public Optional<Span> framesOfRange(VideoInfo video, double start, double end) {
+        double rate = Qwen.rate(video);
+        Span span =
+            new Span(
+                (int) Math.ceil(start * rate),
+                (int) Math.min(Math.floor(end * rate) + 1, video.frameCount()));
+        return Optional.of(span)
+            .filter(any -> video.kind() == VideoInfo.Kind.VIDEO && span.from() < span.to());
       }
-      if (count > total) {
-        throw Indices.tooShort(video, count + "; lower nframes");
-      }
-      return Plan.of(Qwen.timed(torchLinspace(total - 1, (int) count), video));
     };
+  }
+
+  private static Plan plan(Arguments arguments, VideoInfo video) throws VideoException {
+    int total = video.frameCount();
+    if (video.kind() != VideoInfo.Kind.VIDEO) {
+      int[] images = Indices.all(video).paddedTo(total + total % 2).frames();
+      return Plan.of(Qwen.atRate(images, arguments.get(Qwen.FPS)));
+    }
+    long count = 2 * pairs(arguments, video);
+    if (count < 2) {
+      throw Qwen.noPair(video, count);
+    }
+    if (count > total) {
+      throw Indices.tooShort(video, count + "; lower nframes");
+    }
+    int first = video.whole().offset();
+    int[] frames =
+        torchLinspace(first, first + total - 1, (int) count).map(frame -> frame - first).toArray();
+    return Plan.of(Qwen.timed(frames, video, Qwen.rateOfWhole(video), first));
   }
 
   private static long pairs(Arguments arguments, VideoInfo video) {
@@ -48,23 +73,22 @@ public final class QwenVlSampler extends BuiltIn implements SamplerFactory {
     if (asked.isPresent()) {
       return (long) Math.rint(asked.get() / 2.0);
     }
-    double byRate = video.frameCount() / Qwen.rate(video) * arguments.get(Qwen.FPS) / 2;
+    double byRate = video.frameCount() / Qwen.rateOfWhole(video) * arguments.get(Qwen.FPS) / 2;
     double fewest = Math.ceil(arguments.get(Qwen.MIN_FRAMES) / 2.0);
     int most = Math.min(arguments.get(Qwen.MAX_FRAMES), video.frameCount()) / 2;
     return (long) Math.min(Math.max(byRate, fewest), most);
   }
 
   /** PyTorch works in floats, from both ends towards the middle. Doubles give other frames. */
-  private static int[] torchLinspace(int last, int count) {
-    float step = last / (count - 1f);
+  private static IntStream torchLinspace(int first, int last, int count) {
+    float step = (last - first) / (count - 1f);
     return IntStream.range(0, count)
         .map(
             i ->
                 (int)
                     Math.rint(
                         i < count / 2
-                            ? step * i
-                            : Math.fma(-step, (float) (count - 1 - i), (float) last)))
-        .toArray();
+                            ? Math.fma(step, (float) i, (float) first)
+                            : Math.fma(-step, (float) (count - 1 - i), (float) last)));
   }
 }

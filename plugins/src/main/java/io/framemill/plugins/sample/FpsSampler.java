@@ -9,6 +9,7 @@ import io.framemill.spi.Parameter;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Sampler;
 import io.framemill.spi.SamplerFactory;
+import java.util.stream.IntStream;
 
 /** The {@code fps} sampler. */
 @AutoService(SamplerFactory.class)
@@ -26,16 +27,20 @@ public final class FpsSampler extends BuiltIn implements SamplerFactory {
     return (video, random) -> {
       double slack = Times.slack(video);
       long ticks = Math.max(1, (long) Math.ceil((video.duration() - slack) * rate));
-      int[] frames = new int[Limits.checkFrames(ticks)];
+      Limits.checkFrames(ticks);
+      IntStream.Builder frames = IntStream.builder();
       int shown = 0;
-      for (int tick = 0; tick < frames.length; tick++) {
+      for (int tick = 0; tick < ticks; tick++) {
         while (shown + 1 < video.frameCount()
             && video.timestamp(shown + 1) <= tick / rate + slack) {
           shown++;
         }
-        frames[tick] = shown;
+        // In a gap, nothing is on screen.
+        if (!video.followsGap(shown + 1) || tick / rate < video.end(shown)) {
+          frames.add(shown);
+        }
       }
-      return Plan.of(Clip.of(frames));
+      return Plan.of(Clip.of(frames.build().toArray()).atRate(rate));
     };
   }
 }

@@ -1,5 +1,6 @@
 package io.framemill.plugins.sample;
 
+import io.framemill.spi.Clip;
 import io.framemill.spi.VideoInfo;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -13,6 +14,17 @@ public final class Times {
   private static final double COARSEST_ROUNDING = 0.0017;
 
   private Times() {}
+
+  /**
+   * Gives neighbouring frames their video's rate, if only rounded times say that they have another.
+   */
+  public static Clip atOwnRate(Clip neighbours, VideoInfo video) {
+    int[] frames = neighbours.frames();
+    double span = video.timestamp(frames[frames.length - 1]) - video.timestamp(frames[0]);
+    boolean steady =
+        span > 0 && Math.abs(span - (frames.length - 1) / video.declaredRate()) < COARSEST_ROUNDING;
+    return steady ? neighbours.atRate(video.declaredRate()) : neighbours;
+  }
 
   /** Returns how many seconds late a frame may start, and still count as on time. */
   public static double slack(VideoInfo video) {

@@ -21,8 +21,9 @@ final class ShotClips {
    *
    * @param fps empty for neighbouring frames
    * @param perShot the most to take of one shot
+   * @param endsAtHolds whether a frame that stays far longer than the others parts two shots
    */
-  record Shape(int frames, Optional<Double> fps, int perShot) {
+  record Shape(int frames, Optional<Double> fps, int perShot, boolean endsAtHolds) {
     /** Returns the verdict for a video without a clip, given the start of a sentence about it. */
     VideoException tooShort(String finding) {
       String need =
@@ -35,6 +36,9 @@ final class ShotClips {
           finding + " too short for " + frames + " frames" + need + "; ask for fewer");
     }
   }
+
+  private static final double LEAST_HOLD_SECONDS = 1;
+  private static final int LEAST_HOLD_FRAMES = 10;
 
   private final VideoInfo video;
   private final Shape shape;
@@ -65,7 +69,7 @@ final class ShotClips {
   /** Goes on through the frames before {@code end}. */
   void advanceTo(int end, IntPredicate isCut) throws VideoException {
     for (; next < end; next++) {
-      if (isCut.test(next)) {
+      if (isCut.test(next) || video.followsGap(next) || (next > 0 && isHeld(next - 1))) {
         unfinished.clear();
         shotStart = video.timestamp(next);
         takenOfShot = 0;
@@ -73,12 +77,18 @@ final class ShotClips {
       if (shape.fps.isEmpty() && wantsMore()) {
         take(next);
       }
-      double leavesScreen =
-          next + 1 < video.frameCount() ? video.timestamp(next + 1) : video.duration();
+      double leavesScreen = isHeld(next) ? video.timestamp(next) : video.end(next);
       while (shape.fps.isPresent() && wantsMore() && tick(takenOfShot) + slack < leavesScreen) {
         take(next);
       }
     }
+  }
+
+  /** A stream that lacks a segment looks so, once it has been copied into another container. */
+  private boolean isHeld(int frame) {
+    double seconds = video.end(frame) - video.timestamp(frame);
+    return shape.endsAtHolds
+        && seconds >= Math.max(LEAST_HOLD_SECONDS, LEAST_HOLD_FRAMES / video.measuredRate());
   }
 
   private boolean wantsMore() {
@@ -100,7 +110,7 @@ final class ShotClips {
           shape
               .fps
               .map(fps -> clip.withModelTiming(ticks.mapToDouble(this::tick).toArray(), fps))
-              .orElse(clip));
+              .orElseGet(() -> Times.atOwnRate(clip, video)));
       unfinished.clear();
     }
   }

@@ -24,7 +24,9 @@ final class ShotPicker implements Picker {
   private final ShotClips clips;
   private final double[] scores;
   private final IntPredicate isCut;
+  private final Detector detector;
   private byte @Nullable [] previous;
+  private int judged;
 
   ShotPicker(
       VideoInfo video, ShotClips.Shape shape, Detector detector, Optional<Double> threshold) {
@@ -32,6 +34,7 @@ final class ShotPicker implements Picker {
     this.shape = shape;
     clips = new ShotClips(video, shape);
     scores = new double[video.frameCount()];
+    this.detector = detector;
     isCut = frame -> detector.isCut(scores, frame, threshold);
   }
 
@@ -52,7 +55,10 @@ final class ShotPicker implements Picker {
     }
     previous = preview;
     boolean isLast = index == scores.length - 1;
-    clips.advanceTo(isLast ? scores.length : index + 1 - Detector.REACH, isCut);
+    while (judged <= index && (isLast || judged + detector.reach(scores, judged) <= index)) {
+      judged++;
+    }
+    clips.advanceTo(judged, isCut);
   }
 
   @Override

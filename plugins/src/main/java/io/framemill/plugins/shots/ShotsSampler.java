@@ -26,11 +26,13 @@ public final class ShotsSampler extends BuiltIn implements SamplerFactory {
       Parameter.choice(
               "detector",
               List.of(Detector.values()),
-              "Which of PySceneDetect's detectors finds the cuts; with none, a video is one shot.")
-          .withDefault("adaptive");
+              "What finds the cuts: adaptive and content are PySceneDetect's; with none, a video is"
+                  + " one shot.")
+          .withDefault("thorough");
   private static final Parameter<Double> THRESHOLD =
       Parameter.positive(
-              "threshold", "A lower one finds more cuts; else 3 for adaptive, and 27 for content.")
+              "threshold",
+              "A lower one finds more cuts; else 27 for content, and 3 for the others.")
           .optional();
   private static final Parameter<PerShot> PER_SHOT =
       Parameter.of(
@@ -56,7 +58,10 @@ public final class ShotsSampler extends BuiltIn implements SamplerFactory {
     Detector detector = arguments.get(DETECTOR);
     ShotClips.Shape shape =
         new ShotClips.Shape(
-            arguments.get(FRAMES), arguments.find(FPS), arguments.get(PER_SHOT).clips());
+            arguments.get(FRAMES),
+            arguments.find(FPS),
+            arguments.get(PER_SHOT).clips(),
+            detector == Detector.THOROUGH);
     return new Sampler() {
       @Override
       public Plan plan(VideoInfo video, RandomGenerator random) throws VideoException {

@@ -3,6 +3,7 @@ package io.framemill.plugins.wan;
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltIn;
 import io.framemill.plugins.sample.Indices;
+import io.framemill.plugins.sample.Times;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Clip;
 import io.framemill.spi.Limits;
@@ -38,7 +39,8 @@ public final class WanSampler extends BuiltIn implements SamplerFactory {
         (video, random) -> {
           int total = video.frameCount();
           if (fps.isEmpty()) {
-            return Plan.of(Clip.of(Indices.strided(count(frames, total), 1)));
+            return Plan.of(
+                Times.atOwnRate(Clip.of(Indices.strided(count(frames, total), 1)), video));
           }
           double rate = video.declaredRate();
           int ticks = (int) (total / rate * fps.get());
@@ -47,9 +49,10 @@ public final class WanSampler extends BuiltIn implements SamplerFactory {
           }
           return Plan.of(
               Clip.of(
-                  IntStream.range(0, count(frames, ticks))
-                      .map(i -> (int) Math.min(Math.rint(i / fps.get() * rate), total - 1))
-                      .toArray()));
+                      IntStream.range(0, count(frames, ticks))
+                          .map(i -> (int) Math.min(Math.rint(i / fps.get() * rate), total - 1))
+                          .toArray())
+                  .atRate(fps.get()));
         });
   }
 

@@ -33,7 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class Av1Test {
-  private static final FfmpegDecoder LIBAOM = new FfmpegDecoder(height -> Optional.empty());
+  private static final FfmpegDecoder LIBAOM = new FfmpegDecoder(() -> Optional.empty());
 
   private final Random random = new Random(20261226);
 
@@ -49,7 +49,7 @@ class Av1Test {
     List<FfmpegDecoder> decoders =
         Stream.of(Dav1d.installed(), Dav1d.find(Map.of()))
             .filter(Optional::isPresent)
-            .map(library -> new FfmpegDecoder(height -> library))
+            .map(library -> new FfmpegDecoder(() -> library))
             .toList();
     assumeTrue(!decoders.isEmpty(), "this machine has no dav1d");
     return decoders;

@@ -31,7 +31,7 @@ class Av1TrialTest {
       Optional<DisplayInfo> decoded =
           TrialDecode.of(cursor, packets, 1, Codec.Care.STRICT, options).display();
       AVPacket first = cursor.read(packets, 0);
-      assertThat(Av1Trial.of(cursor.demuxer().stream(), first, height -> Dav1d.installed()))
+      assertThat(Av1Trial.of(cursor.demuxer().stream(), first, Dav1d.installed()))
           .isEqualTo(file.getFileName().toString().matches(UNUSUAL) ? Optional.empty() : decoded);
     }
   }

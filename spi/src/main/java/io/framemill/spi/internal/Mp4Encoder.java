@@ -1,5 +1,6 @@
 package io.framemill.spi.internal;
 
+import io.framemill.spi.Appearance;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
@@ -19,6 +20,12 @@ public interface Mp4Encoder {
    * @param quantizer H.264's, for every frame
    */
   Writer open(Size size, int frames, double fps, int quantizer);
+
+  /**
+   * Returns a writer that tone-maps frames as need be, and scales them to the size of another's
+   * file.
+   */
+  Writer correcting(Appearance.Curve curve, Size size, Writer file);
 
   /** One file in the making, for one thread. */
   interface Writer extends AutoCloseable {

@@ -1,4 +1,4 @@
-package io.framemill.plugins.ffmpeg;
+package io.framemill.plugins.picture;
 
 import static org.bytedeco.ffmpeg.global.avfilter.av_buffersink_get_frame;
 import static org.bytedeco.ffmpeg.global.avfilter.av_buffersrc_add_frame;
@@ -12,11 +12,10 @@ import static org.bytedeco.ffmpeg.global.avutil.AVCOL_PRI_UNSPECIFIED;
 import static org.bytedeco.ffmpeg.global.avutil.AVCOL_RANGE_MPEG;
 import static org.bytedeco.ffmpeg.global.avutil.AVCOL_RANGE_UNSPECIFIED;
 import static org.bytedeco.ffmpeg.global.avutil.AVCOL_SPC_BT2020_NCL;
+import static org.bytedeco.ffmpeg.global.avutil.AVCOL_SPC_RGB;
 import static org.bytedeco.ffmpeg.global.avutil.AVCOL_SPC_UNSPECIFIED;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_unref;
 
-import io.framemill.plugins.picture.Natives;
-import io.framemill.plugins.picture.Picture;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.util.Locale;
@@ -26,9 +25,9 @@ import org.bytedeco.ffmpeg.avutil.AVFrame;
 import org.jspecify.annotations.Nullable;
 
 /** Maps HDR pictures to SDR BT.709, by Hable's curve in linear light. */
-final class Tonemapper implements AutoCloseable {
+public final class Tonemapper implements AutoCloseable {
   private static final String CHAIN =
-      "format=yuv444p16le,zscale=t=linear:npl=100,format=gbrpf32le,zscale=p=bt709,"
+      "zscale=t=linear:npl=100,format=gbrpf32le,zscale=p=bt709,"
           + "tonemap=hable:desat=0,zscale=t=bt709:m=bt709:r=tv,format=yuv444p,buffersink@out";
 
   private final Picture mapped = new Picture();
@@ -36,7 +35,7 @@ final class Tonemapper implements AutoCloseable {
   private String description = "";
 
   /** Returns the mapped picture, which is valid until the next call. */
-  AVFrame map(AVFrame hdr) throws VideoException {
+  public AVFrame map(AVFrame hdr) throws VideoException {
     try (Picture tagged = Picture.sharing(hdr)) {
       AVFrame input = tagged.frame();
       // zscale refuses to guess, and HDR video without these tags is BT.2020 in practice.
@@ -63,12 +62,13 @@ final class Tonemapper implements AutoCloseable {
     String wanted =
         String.format(
             Locale.ROOT,
-            "buffer@in=video_size=%dx%d:pix_fmt=%d:time_base=1/1:colorspace=%d:range=%d,%s",
+            "buffer@in=video_size=%dx%d:pix_fmt=%d:time_base=1/1:colorspace=%d:range=%d,format=%s,%s",
             input.width(),
             input.height(),
             input.format(),
             input.colorspace(),
             input.color_range(),
+            input.colorspace() == AVCOL_SPC_RGB ? "gbrp16le" : "yuv444p16le",
             CHAIN);
     if (graph == null || !wanted.equals(description)) {
       freeGraph();

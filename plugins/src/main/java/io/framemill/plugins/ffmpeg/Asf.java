@@ -1,0 +1,72 @@
+package io.framemill.plugins.ffmpeg;
+
+import static io.framemill.plugins.ffmpeg.ContainerLayout.bytesAt;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** The objects and packets of a WMV file. FFmpeg steps over a broken packet in silence. */
+final class Asf {
+  private static final int DATA_OBJECT = 0x75B22636;
+  private static final Set<Integer> INDEX_OBJECTS = Set.of(0x33000890, 0xD6E229D3);
+  private static final int FILE_PROPERTIES = 0x8CABDCA1;
+  private static final int FIRST_HEADER_OBJECT = 30;
+  private static final int OBJECT_HEAD_BYTES = 24;
+  private static final int PACKET_SIZE_IN_PROPERTIES = 92;
+  private static final int DATA_HEAD_BYTES = 50;
+
+  /** Says that two bytes of error correction follow, which are zero. */
+  private static final int PACKET_START = 0x82;
+
+  private Asf() {}
+
+  static ContainerLayout layout(SeekableByteChannel file) throws IOException {
+    long header = littleEndian(file, 16, 8).getLong(0);
+    ByteBuffer data = littleEndian(file, header, 24);
+    long end = data.getInt(0) == DATA_OBJECT ? header + data.getLong(16) : 0;
+    ByteBuffer next = littleEndian(file, end, 24);
+    return new ContainerLayout(
+        end + (INDEX_OBJECTS.contains(next.getInt(0)) ? next.getLong(16) : 0), end);
+  }
+
+  /** Finds the first packet that does not start as the others do. All have one size. */
+  static OptionalLong firstBreak(SeekableByteChannel file) throws IOException {
+    long header = littleEndian(file, 16, 8).getLong(0);
+    long size = packetSize(file, header);
+    long first = header + DATA_HEAD_BYTES;
+    long end = Math.min(file.size(), layout(file).neededBytes());
+    if (size <= 0 || !(startsPacket(file, first) || startsPacket(file, end - size))) {
+      return OptionalLong.empty();
+    }
+    for (long at = first; at + size <= end; at += size) {
+      if (!startsPacket(file, at)) {
+        return OptionalLong.of(at);
+      }
+    }
+    return OptionalLong.empty();
+  }
+
+  private static boolean startsPacket(SeekableByteChannel file, long at) throws IOException {
+    return (littleEndian(file, at, 4).getInt(0) & 0xffffff) == PACKET_START;
+  }
+
+  private static long packetSize(SeekableByteChannel file, long endOfHeader) throws IOException {
+    for (long at = FIRST_HEADER_OBJECT; at < Math.min(endOfHeader, file.size()); ) {
+      ByteBuffer object = littleEndian(file, at, PACKET_SIZE_IN_PROPERTIES + 4);
+      if (object.getInt(0) == FILE_PROPERTIES) {
+        return object.getInt(PACKET_SIZE_IN_PROPERTIES);
+      }
+      at += Math.max(OBJECT_HEAD_BYTES, Math.min(file.size(), object.getLong(16)));
+    }
+    return 0;
+  }
+
+  private static ByteBuffer littleEndian(SeekableByteChannel file, long at, int count)
+      throws IOException {
+    return bytesAt(file, at, count).order(LITTLE_ENDIAN);
+  }
+}

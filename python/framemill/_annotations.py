@@ -1,0 +1,135 @@
+"""A video's manifest rows, and the label and caption that each of them gives."""
+
+import ast
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Any
+
+from ._errors import UsageError
+from ._shard import Row
+
+_USUAL_COLUMNS = {"label": ["label"], "caption": ["caption", "text", "prompt"]}
+_HOLE = re.compile(r"\{([^{}:]+)(?::(\d*d|\.\df))?}")
+_INTEGER = re.compile(r"(-?\d{1,18})(\.0*)?")
+
+
+class Annotations:
+    """Reads like a list of manifest rows, but parses only those that are looked at."""
+
+    def __init__(self, texts: list[str]) -> None:
+        self._texts = list(texts)
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def __getitem__(self, at: int | slice) -> Any:
+        found = self._texts[at]
+        return json.loads(found) if isinstance(found, str) else list(map(json.loads, found))
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(json.loads, self._texts)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list | Annotations) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+    def index(self, row: Any) -> int:
+        return list(self).index(row)
+
+
+def text_of(stored: Row, number: int, descriptor: dict[str, Any]) -> Row:
+    """Returns the label and caption of one manifest row. The job has stored those of the first."""
+    if number == 0:
+        return {}
+    first, own = (_cells(stored["annotations"][at]) for at in (0, number))
+    label, caption = (_find(role, stored, first, own, descriptor) for role in _USUAL_COLUMNS)
+    return {"label": label, "label_index": _number(label, descriptor["label_map"]), "caption": caption}
+
+
+def _find(role: str, stored: Row, first: Row, own: Row, descriptor: dict[str, Any]) -> str | None:
+    """Takes the mapping that gives the first row its stored text, since runs may have had several."""
+    given = [columns[role] for columns in descriptor.get("text_columns", []) if role in columns]
+    for template in [*given, None]:
+        if _value(role, template, first) == stored[role]:
+            return _value(role, template, own)
+
+    if (
+        role == "label"
+        and f"/{stored[role]}/" in stored["source"]
+        and not any(_text(cell) == stored[role] for cell in first.values())
+    ):
+        return str(stored[role])  # Its class folder gave it.
+
+    # Earlier releases did not record --columns.
+    values = {_value(role, key, own) for key in first if _value(role, key, first) == stored[role]}
+    if stored[role] is None or len(values) == 1:
+        return stored[role] and values.pop()
+    raise UsageError(
+        f"it is not recorded which column gave {stored['video_id']} its {role}; run the job again with its --columns"
+        " and --retryFailed, which records that"
+    )
+
+
+def _cells(text: str) -> Row:
+    # A decimal stays as it is spelled, as in the job.
+    row = json.loads(text, parse_float=str, parse_constant=lambda name: None)
+    return {_plain(key): value for key, value in reversed(row.items())}
+
+
+def _plain(column: str) -> str:
+    return re.sub("[ -]", "_", column.strip().lower())
+
+
+def _value(role: str, template: str | None, cells: Row) -> str | None:
+    if template is None:
+        cell = next((cells[name] for name in _USUAL_COLUMNS[role] if name in cells), None)
+    else:
+        cell = cells[_plain(template)] if _plain(template) in cells else _fill(template, cells)
+    text = _text(_first_of_list(cell) if role == "caption" else cell)
+    return text and (text.strip() if role == "label" else text)
+
+
+def _fill(template: str, cells: Row) -> Any:
+    if (only := _HOLE.fullmatch(template)) and not only[2]:
+        return cells.get(_plain(only[1]))
+    texts = {hole[0]: _text(cells.get(_plain(hole[1]))) for hole in _HOLE.finditer(template)}
+    return None if None in texts.values() else _HOLE.sub(lambda hole: _spell(str(texts[hole[0]]), hole[2]), template)
+
+
+def _spell(text: str, spec: str | None) -> str:
+    if spec is None:
+        return text
+    if spec.endswith("d"):
+        return format(int(Decimal(text)), spec)
+    return str(Decimal(text).quantize(Decimal(1).scaleb(-int(spec[1])), ROUND_HALF_UP))
+
+
+def _first_of_list(cell: Any) -> Any:
+    if isinstance(cell, str) and cell.startswith("["):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError):
+                if isinstance(texts := parse(cell), list) and all(isinstance(text, str) for text in texts):
+                    return next(iter(texts), None)
+    while isinstance(cell, list):
+        cell = next(iter(cell), None)
+    return cell
+
+
+def _text(cell: Any) -> str | None:
+    if cell is None or isinstance(cell, str):
+        return cell if cell and cell.strip() else None
+    return json.dumps(cell, separators=(",", ":"), ensure_ascii=False)
+
+
+def _number(label: str | None, classes: dict[str, int]) -> int | None:
+    if label is None:
+        return None
+    spellings = [label, re.sub(r"[\[\]]", "", label), *(unicodedata.normalize(form, label) for form in ("NFC", "NFD"))]
+    integer = _INTEGER.fullmatch(label)
+    return next((classes[name] for name in spellings if name in classes), int(integer[1]) if integer else None)
