@@ -130,6 +130,7 @@ def _text(cell: Any) -> str | None:
 def _number(label: str | None, classes: dict[str, int]) -> int | None:
     if label is None:
         return None
-    spellings = [label, re.sub(r"[\[\]]", "", label), *(unicodedata.normalize(form, label) for form in ("NFC", "NFD"))]
+    composed, decomposed = unicodedata.normalize("NFC", label), unicodedata.normalize("NFD", label)
+    spellings = [label, re.sub(r"[\[\]]", "", label), composed, decomposed]
     integer = _INTEGER.fullmatch(label)
     return next((classes[name] for name in spellings if name in classes), int(integer[1]) if integer else None)

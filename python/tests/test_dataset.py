@@ -55,7 +55,7 @@ def test_changing_an_item_changes_no_other(parted):
     dataset = Dataset(parted, per="annotation")
     before = pickle.dumps(clip := dataset[0])
     clip["pixels"][:] = 0
-    for column in ("timestamps", "shape", "annotations"):
+    for column in ("timestamps", "shape", "annotation"):
         clip[column].clear()
     assert pickle.dumps(dataset[0]) == before
 

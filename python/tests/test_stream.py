@@ -121,6 +121,7 @@ def test_a_loader_is_resumed_again_and_again(tiny, workers, batch_size, drop_las
         seen += (taken := batches(loader, steps))
         state = stream.state_dict(loader, len(taken))
     assert seen == whole
+    stream.set_epoch(0)
     assert batches(loader) == whole
     assert stream.state_dict(loader, 1)["taken"] == [4] + [0] * (workers - 1)
 
@@ -181,15 +182,30 @@ def test_a_worker_that_is_late_for_an_earlier_loop_does_not_use_the_state_up(tin
     stream.load_state_dict(state)
     loaded.set()
     assert batches(loader) == whole[6:]
+    stream.set_epoch(0)
     assert batches(loader) == whole
 
 
-def test_steps_counted_from_the_start_of_a_resumed_epoch_are_refused(tiny):
-    loader = DataLoader(stream := Stream(tiny), num_workers=2, collate_fn=collate)
-    stream.load_state_dict(stream.state_dict(loader, len(batches(loader, 10))))
-    batches(loader, 2)
-    with pytest.raises(UsageError, match="has not given 12 batches"):
-        stream.state_dict(loader, 12)
+@pytest.mark.parametrize("workers", [0, 2])
+@pytest.mark.parametrize("steps", [None, 3])
+def test_the_loader_tells_the_position_whatever_the_caller_counts(tiny, workers, steps):
+    whole, seen, state = batches(loader_of(Stream(tiny), workers)), [], Stream(tiny).state_dict()
+    for count in (1, 2, None):
+        loader = loader_of(stream := Stream(tiny), workers)
+        stream.load_state_dict(state)
+        seen += batches(loader, count)
+        state = stream.state_dict(loader, steps)  # 3 is the global step of the second loop.
+    assert seen == whole
+
+
+def test_each_pass_is_the_next_epoch_whoever_reads_it(tiny):
+    def order(epoch, workers):
+        (stream := Stream(tiny, shuffle=True)).set_epoch(epoch)
+        return batches(loader_of(stream, workers))
+
+    stream = Stream(tiny, shuffle=True)
+    for epoch, workers in enumerate([0, 2, 3, 0]):
+        assert batches(loader_of(stream, workers)) == order(epoch, workers) and stream.epoch == epoch
 
 
 def test_a_copy_has_its_own_epoch(tiny):
@@ -201,11 +217,9 @@ def test_a_copy_has_its_own_epoch(tiny):
 def test_a_state_that_would_be_wrong_is_refused(tiny, parted):
     loader = loader_of(stream := Stream(tiny), 2)
     batches(loader, 3)
-    with pytest.raises(UsageError, match=r"call state_dict\(loader, steps\)"):
+    with pytest.raises(UsageError, match=r"call state_dict\(loader\)"):
         stream.state_dict()
-    with pytest.raises(UsageError, match="has not given 99 batches"):
-        stream.state_dict(loader, 99)
-    state = stream.state_dict(loader, 3)
+    assert (state := stream.state_dict(loader, 3)) == stream.state_dict(loader, 99)
     for name, other in {
         "seed": Stream(tiny, seed=1),
         "world_size": Stream(tiny, rank=0, world_size=2),
@@ -217,8 +231,7 @@ def test_a_state_that_would_be_wrong_is_refused(tiny, parted):
     with pytest.raises(UsageError, match="saved with num_workers=2"):
         iter(stream)
     stream.set_epoch(1)
-    with pytest.raises(UsageError, match="has not given 3 batches"):
-        stream.state_dict(loader, 3)
+    assert not any(stream.state_dict(loader, 3)["taken"])
     for wrong in (None, {}, {"stream": state}):
         with pytest.raises(UsageError, match="not the state of a Stream"):
             stream.load_state_dict(wrong)

@@ -1,13 +1,16 @@
 """Runs the snippets of docs/reading.md on a real dataset, and checks what they read.
 
-usage: check_reading.py LIBRARY..., with a Python that has them: framemill, tensorflow, datasets, webdataset, duckdb
+usage: check_reading.py LIBRARY..., with a Python that has them: framemill, tensorflow, datasets, webdataset, duckdb;
+or folders, for what Hugging Face makes of tars and exports
 """
 
+import json
 import os
 import re
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -37,9 +40,28 @@ def check(library: str) -> None:
     print(f"{library} reads the dataset")
 
 
+def check_folders() -> None:
+    """Hugging Face opens tars and an export as they are, though only a late clip has text."""
+    import datasets
+
+    rows = [{"id": str(n), "video": "synthetic:black?frames=2&height=16&width=16"} for n in range(40)]
+    Path("list.jsonl").write_text("\n".join(map(json.dumps, [*rows[1:], rows[0] | {"caption": "a cat", "label": 3}])))
+    for encoding, frames in (("raw", "npy"), ("mp4", "mp4")):
+        flags = ["--sampler=all", "--measure=motion", "--format=webdataset", f"--encoding={encoding}"]
+        subprocess.run(
+            [ROOT / "framemill", "run", "--input=list.jsonl", f"--output=tars-{encoding}", *flags], check=True
+        )
+        loaded = datasets.load_dataset(f"tars-{encoding}", split="train")
+        assert frames in loaded.features and Counter(loaded["txt"]) == {None: 39, "a cat": 1}, loaded
+        assert {(row["label_index"], row["measures"]["motion"]) for row in loaded["json"]} == {(None, 0), (3, 0)}
+    subprocess.run([ROOT / "framemill", "export", "tars-mp4", "clips"], check=True)
+    loaded = datasets.load_dataset("clips", split="train")
+    assert "video" in loaded.features and Counter(loaded["caption"]) == {"": 39, "a cat": 1}, loaded
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"HF_HUB_OFFLINE": "1", "HF_HOME": folder, "NO_GCE_CHECK": "true"}
         os.chdir(folder)
         for name in sys.argv[1:]:
-            check(name)
+            check_folders() if name == "folders" else check(name)

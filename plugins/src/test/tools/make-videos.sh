@@ -90,6 +90,19 @@ for container in mp4 mkv ts; do ff -f concat -safe 0 -i "$scratch/list" -c copy 
 # The same, but the first part's settings are only in the container.
 encode "$scratch/smpte170m.mp4" "${x264[@]}" -frames:v 24 -vf setparams=colorspace=smpte170m
 ff -f concat -safe 0 -auto_convert 0 -i "$scratch/list" -c copy retagged.late.mp4
+# Tagged parts between untagged ones.
+for codec in 264 265; do
+  for matrix in unknown bt709 unknown; do
+    encode "$scratch/$matrix.mp4" -c:v libx$codec -crf 34 -frames:v 24 -x265-params log-level=0 -vf setparams=colorspace=$matrix
+    echo "file '$scratch/$matrix.mp4'"
+  done >"$scratch/list"
+  ff -f concat -safe 0 -i "$scratch/list" -c copy "tagged-between-$codec.ts"
+  [[ $codec == 265 ]] || ff -f concat -safe 0 -i "$scratch/list" -c copy tagged-between-264.mp4
+done
+# Of three segments of two seconds, the second is lost.
+ff -f lavfi -i testsrc2=s=32x32:r=10:d=6 "${x264[@]}" -pix_fmt yuv420p -g 20 -sc_threshold 0 -f hls -hls_time 2 "$scratch/x.m3u8"
+cat "$scratch/x0.ts" "$scratch/x2.ts" >lost-segment.ts
+ff -i lost-segment.ts -c copy lost-segment.mp4
 encode wide-pixels.mp4 "${short[@]}" -vf setsar=3/2
 encode hdr.mp4 -frames:v 2 "${x265[@]}" -x265-params log-level=0 -pix_fmt yuv420p10le \
   -vf setparams=color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc

@@ -88,6 +88,10 @@ def write_images(noise: np.ndarray) -> None:
         name: {"height": len(pixels), "width": pixels.shape[1], "values": text(pixels)}
         for name, pixels in expected.items()
     }
+    white = Image.new("RGB", alpha.size, "white")
+    white.paste(alpha, mask=alpha.getchannel("A"))
+    for extension in ("png", "tiff", "webp"):
+        cases[f"alpha.{extension}"]["over_white"] = text(np.asarray(white))
     (RESOURCES / "golden/images.json").write_text(json.dumps(cases, indent=1) + "\n")
 
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.framemill.internal.dataset.Dataset;
@@ -33,6 +34,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -70,6 +72,9 @@ final class FakeS3 implements AutoCloseable {
   final Map<String, Upload> uploads = new ConcurrentHashMap<>();
   final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
   final AtomicLong bytesServed = new AtomicLong();
+
+  /** Tells which requests a policy forbids, by their key, or else by the prefix that they list. */
+  volatile BiPredicate<String, Headers> forbids = (key, headers) -> false;
 
   /** The methods on which {@code If-None-Match} is ignored. */
   volatile Set<String> unconditional = Set.of();
@@ -151,6 +156,15 @@ final class FakeS3 implements AutoCloseable {
       if (fault != null) {
         faults.remove(fault);
         answer = Answer.error(fault.status, fault.code);
+      }
+      if (forbids.test(
+          key.isEmpty() ? FakeStorage.parameters(query).getOrDefault("prefix", "") : key,
+          exchange.getRequestHeaders())) {
+        answer =
+            new Answer(
+                403,
+                "<Error><Code>AccessDenied</Code><Message>The policy says no</Message></Error>"
+                    .getBytes(UTF_8));
       }
       boolean empty = answer.body.length == 0 || exchange.getRequestMethod().equals("HEAD");
       exchange.sendResponseHeaders(answer.status, empty ? -1 : answer.body.length);

@@ -61,6 +61,7 @@ final class FakeStorage implements AutoCloseable {
   final Map<String, Queue<Integer>> faults = new ConcurrentHashMap<>();
 
   volatile boolean ignoresConditions;
+  volatile boolean requesterPays;
 
   /** Runs with an object's name just before an upload of it is completed. */
   volatile Consumer<String> beforeWrite = name -> {};
@@ -128,7 +129,14 @@ final class FakeStorage implements AutoCloseable {
       Map<String, String> query =
           parameters(requireNonNullElse(exchange.getRequestURI().getRawQuery(), ""));
       String name = path.replaceFirst("^(/download)?/storage/v1/b/bkt/o/|^/ranges/|^/whole/", "");
-      if (path.startsWith("/upload/")) {
+      if (requesterPays && !query.containsKey("userProject") && !query.containsKey("upload_id")) {
+        ObjectNode refusal = Json.object();
+        refusal
+            .putObject("error")
+            .put("code", 400)
+            .put("message", "Bucket is a requester pays bucket but no user project provided.");
+        json(exchange, 400, refusal);
+      } else if (path.startsWith("/upload/")) {
         upload(exchange, query);
       } else if (path.startsWith("/batch/")) {
         batch(exchange);

@@ -1,5 +1,6 @@
 package io.framemill.it;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -326,5 +327,52 @@ class HttpTest {
             .toArray();
     Run.job(Written.manifest(folder, rows), folder.resolve("out"), Run.SMALL)
         .expect(0, "9 ok, 1 failed", "changed while it was being read");
+  }
+
+  @Test
+  void aTokenGoesToItsOwnServerAloneAndARefusalIsQuotedWithoutIt() throws Exception {
+    List<String> strangers = new CopyOnWriteArrayList<>();
+    HttpServer other =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    other.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            strangers.add(String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
+            range(exchange, video, video.length);
+          }
+        });
+    other.start();
+    serve(
+        exchange -> {
+          String given = exchange.getRequestHeaders().getFirst("Authorization");
+          if ("Bearer HUSH".equals(given) && exchange.getRequestURI().getPath().equals("/a.mp4")) {
+            refuse(
+                exchange,
+                302,
+                "Location",
+                "http://127.0.0.1:" + other.getAddress().getPort() + "/a.mp4");
+          } else {
+            byte[] reason = ("accept the terms first, " + given).getBytes(UTF_8);
+            exchange.sendResponseHeaders(401, reason.length);
+            exchange.getResponseBody().write(reason);
+          }
+        });
+    try {
+      Path out = folder.resolve("out");
+      ProcessBuilder job =
+          Run.command(
+              "run",
+              "--input=" + Written.manifest(folder, url + "/a.mp4", url + "/b.mp4"),
+              "--output=" + out,
+              Run.SMALL,
+              Run.MAY_FAIL);
+      job.environment().put("FRAMEMILL_HTTP_TOKENS", url + "=HUSH");
+      assertThat(Run.process(job).expect(0, "1 ok", "401 (accept the terms first").err())
+          .doesNotContain("HUSH");
+      assertThat(strangers).containsOnly("null");
+    } finally {
+      other.stop(0);
+    }
   }
 }

@@ -48,7 +48,7 @@ class ImagesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"9.png, 10.PNG, 0", "a10.png, a9.png, 1"})
+  @CsvSource({"9.png, 10.PNG, 0", "frame9.png, frame10.png, 0", "a10.png, b9.png, 1"})
   void ordersAFolderByNumberOrElseByNameWithAWarning(
       String first, String second, int warnings, @TempDir Path folder) throws Exception {
     Blob wide =
@@ -116,5 +116,26 @@ class ImagesTest {
       writer.endWriteSequence();
     }
     return Fixtures.source(file);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"alpha.png", "alpha.tiff", "alpha.webp", "rgb.png", "palette.png"})
+  void onlyAlphaIsLaidOverWhiteAndOnlyWhenAsked(String name) throws Exception {
+    Source file = Fixtures.source(Fixtures.RESOURCES.resolve("images/" + name));
+    DecodeOptions overWhite =
+        new DecodeOptions() {
+          @Override
+          public boolean overWhite() {
+            return true;
+          }
+        };
+    byte[] plain =
+        Fixtures.pictures(decoder.open(file, DecodeOptions.DEFAULTS), 0).get(0).toBytes();
+    byte[] laid = Fixtures.pictures(decoder.open(file, overWhite), 0).get(0).toBytes();
+    assertThat(laid)
+        .isEqualTo(
+            name.startsWith("alpha")
+                ? Fixtures.golden("images").get(name).get("over_white").binaryValue()
+                : plain);
   }
 }

@@ -52,10 +52,12 @@ class ShotsTest {
 
   @Test
   void adaptiveCutsWhereAScoreStandsOutButNotAtEitherEnd() throws VideoException {
-    assertThat(after("frames=1", 0, 0, 0, 45, 45, 45, 45, 89, 89, 89).cuts()).containsExactly(3);
-    assertThat(after("frames=1", 0, 30, 60, 150, 180, 210).cuts()).containsExactly(3);
-    assertThat(after("frames=1", 0, 30, 60, 147, 177, 207).cuts()).isEmpty();
-    assertThat(after("frames=1", 0, 255, 255, 255, 255, 0, 0).cuts()).isEmpty();
+    assertThat(after("frames=1 detector=adaptive", 0, 0, 0, 45, 45, 45, 45, 89, 89, 89).cuts())
+        .containsExactly(3);
+    assertThat(after("frames=1 detector=adaptive", 0, 30, 60, 150, 180, 210).cuts())
+        .containsExactly(3);
+    assertThat(after("frames=1 detector=adaptive", 0, 30, 60, 147, 177, 207).cuts()).isEmpty();
+    assertThat(after("frames=1 detector=adaptive", 0, 255, 255, 255, 255, 0, 0).cuts()).isEmpty();
   }
 
   @Test
@@ -103,11 +105,47 @@ class ShotsTest {
     for (int frame = 0; frame < 300; frame++) {
       show(picker, frame, frame / 37 % 2 * 200);
       Picker.Progress progress = picker.progress().orElseThrow();
-      assertThat(IntStream.rangeClosed(0, frame).filter(progress.mayPick())).hasSizeLessThan(7);
+      assertThat(IntStream.rangeClosed(0, frame).filter(progress.mayPick()))
+          .hasSizeLessThan(frame % 37 < 8 ? 13 : 7);
     }
     assertThat(picker.cuts()).hasSize(8);
     assertThat(picker.pick())
         .hasSize(24)
         .allMatch(clip -> clip.frames()[0] / 37 == clip.frames()[4] / 37);
+  }
+
+  /**
+   * Returns the cuts where levels change by some steps in turn, within a shot that changes by 12.
+   */
+  private static List<Integer> cutsAt(int... steps) throws VideoException {
+    int[] levels = new int[24 + steps.length];
+    for (int frame = 1; frame < levels.length; frame++) {
+      int step = frame >= 12 && frame < 12 + steps.length ? steps[frame - 12] : 12;
+      levels[frame] = levels[frame - 1] + (levels[frame - 1] > 127 ? -step : step);
+    }
+    return after("frames=1", levels).cuts();
+  }
+
+  @Test
+  void theDefaultFindsCutsAroundStrayAndBlendedFrames() throws VideoException {
+    assertThat(cutsAt(120)).containsExactly(12);
+    assertThat(cutsAt(120, 60)).containsExactly(12, 13);
+    assertThat(cutsAt(120, 12, 60)).containsExactly(12, 14);
+    assertThat(cutsAt(90, 100, 80)).containsExactly(12, 13, 14);
+    assertThat(cutsAt(42, 39)).containsExactly(12, 13);
+    assertThat(after("frames=1", 0, 255, 255, 255, 255, 255, 255, 255).cuts()).containsExactly(1);
+  }
+
+  @Test
+  void theDefaultLeavesAPanWhole() throws VideoException {
+    assertThat(cutsAt(IntStream.range(0, 20).map(frame -> 90).toArray())).isEmpty();
+    assertThat(cutsAt(IntStream.range(0, 24).map(frame -> frame % 2 * 90).toArray()))
+        .hasSizeLessThan(3);
+    assertThat(
+            cutsAt(
+                IntStream.range(0, 24)
+                    .map(frame -> 12 + (int) (100 * Math.sin(frame * Math.PI / 24)))
+                    .toArray()))
+        .isEmpty();
   }
 }

@@ -72,7 +72,7 @@ final class FrameRange {
     boolean asLong =
         Math.abs(end - start - duration)
             <= Math.max(SAME_LENGTH_SECONDS, (excess - USUAL_EXCESS_SECONDS) / 2);
-    return asLong || excess > Math.max(USUAL_EXCESS_SECONDS, (end - start) / 2);
+    return asLong || excess > Math.max(Math.min(USUAL_EXCESS_SECONDS, duration), (end - start) / 2);
   }
 
   /** Returns the frame whose time this is but for rounding, or else the first after it. */

@@ -233,7 +233,7 @@ final class SampledVideo {
     return warnings;
   }
 
-  /** Returns what an export has to do to a clip's stored frames, if anything. */
+  /** Returns what an export has to do to a clip's frames, if they are stored flat or squashed. */
   Optional<Appearance> appearance(Clip clip) throws VideoException, IOException {
     Appearance left = seen.appearance();
     if (left.equals(Appearance.PLAIN) || encoding instanceof Mp4Encoding) {
@@ -245,8 +245,7 @@ final class SampledVideo {
     double stretch =
         (double) scaled.width() * seen.size().height() / scaled.height() / seen.size().width();
     boolean keepsShape = Math.abs(Math.log(stretch)) < Math.abs(Math.log(left.pixelAspect())) / 2;
-    return Optional.of(new Appearance(left.curve(), keepsShape ? left.pixelAspect() / stretch : 1))
-        .filter(it -> !it.equals(Appearance.PLAIN));
+    return Optional.of(new Appearance(left.curve(), keepsShape ? left.pixelAspect() / stretch : 1));
   }
 
   /** Returns what tells this plan from another for the same video. */

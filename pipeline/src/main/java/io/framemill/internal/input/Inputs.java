@@ -102,8 +102,14 @@ public final class Inputs {
     }
     List<VideoRequest> listed = new ArrayList<>();
     list(input, labels, notes, () -> false, listed::add);
+    List<VideoRequest> inOrder = NameOrder.sorted(listed, request -> request.location().describe());
+    if (!inOrder.equals(listed)) {
+      notes.accept(
+          "Lines go with the videos by the value of the numbers in their names, as 2.mp4 before"
+              + " 10.mp4; for another order, list the videos in a .txt file");
+    }
     long rank = 0;
-    for (VideoRequest video : NameOrder.sorted(listed, request -> request.location().describe())) {
+    for (VideoRequest video : inOrder) {
       requests.accept(video.ranked(++rank));
     }
   }

@@ -138,10 +138,10 @@ public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers) {
         .orElse(video);
   }
 
-  /** The same, for an input that has nothing but its folders to give labels. */
+  /** The same, for an input that has nothing but its subfolders to give labels. */
   VideoRequest requireClassOfFolder(VideoRequest video) {
     VideoRequest labelled = withClassOfFolder(video);
-    if (!numbers.isEmpty() && labelled.mayTakeLabel()) {
+    if (!numbers.isEmpty() && labelled.mayTakeLabel() && video.id().contains("/")) {
       throw new UsageException(
           video.location().brief()
               + " has no label but its folder, and "

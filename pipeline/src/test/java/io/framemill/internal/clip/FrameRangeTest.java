@@ -58,7 +58,9 @@ class FrameRangeTest {
     "1.669, 3.336, 51, 101",
     "0.51, 1.01, 16, 31",
     "0.5, 1, 15, 30",
-    "1, 1.001, 30, 31"
+    "1, 1.001, 30, 31",
+    "9, 11.54, 270, 300",
+    "0, 14, 0, 300"
   })
   void onlyATimeWithinItsRoundingOfAFrameIsThatFrames(double start, double end, int from, int to)
       throws VideoException {
@@ -66,7 +68,17 @@ class FrameRangeTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"1, 1", "1.001, 1.0005", "1.01, 1.02", "-1, 1", "9, 11.5", "10, 10.5"})
+  @CsvSource({
+    "1, 1",
+    "1.001, 1.0005",
+    "1.01, 1.02",
+    "-1, 1",
+    "10, 10.5",
+    "1.5, 11.5",
+    "5, 14.6",
+    "8, 20",
+    "0, 10000"
+  })
   void anEmptyRangeOrOneOutsideTheVideoIsRefused(double start, double end) {
     assertThatThrownBy(() -> FrameRange.of(THIRTY, start, end))
         .hasMessageContaining("the range from");

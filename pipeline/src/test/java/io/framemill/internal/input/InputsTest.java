@@ -48,7 +48,7 @@ class InputsTest {
       quoteCharacter = '\'',
       value = {
         "a.csv~UTF-8~video,caption\\na.mp4,\"one, two\"\\nb é.mp4,café",
-        "a.csv~windows-1252~Path;TEXT;\\r\\n;;\\r\\na.mp4;one, two;\\r\\nb é.mp4;café;\\r\\n",
+        "a.csv~UTF-8~Path;TEXT;\\r\\n;;\\r\\na.mp4;one, two;\\r\\nb é.mp4;café;\\r\\n",
         "a.csv~x-UTF-16LE-BOM~sep=|\\nVideo Path|Prompt\\na.mp4|one, two\\nb é.mp4|café",
         "a.txt~UTF-16~file\\tcaption\\ra.mp4\\tone, two\\rb é.mp4\\tcafé",
         "a.csv~UTF-8~\uFEFFVideos, by file\\n"

@@ -37,16 +37,13 @@ class TextTest {
 
   @ParameterizedTest
   @CsvSource({"кошка спит, windows-1251", "Ein Mädchen läuft, windows-1252"})
-  void anEncodingThatIsNotUnicodeIsDetectedAndNamed(String caption, String charset)
+  void anEncodingThatIsNotUnicodeIsRefusedUntilItIsNamed(String caption, String charset)
       throws IOException {
-    assertThat(read("a.csv", table(caption, charset)))
+    assertThatThrownBy(() -> read("a.csv", table(caption, charset)))
+        .hasMessageContainingAll("a.csv, line 2", "--charset");
+    assertThat(read("a.csv", table(caption, charset), "--charset=" + charset))
         .extracting(VideoRequest::caption)
         .containsExactly(caption);
-    assertThat(notes)
-        .anyMatch(
-            note ->
-                note.startsWith("a.csv: ")
-                    && note.contains(charset + "; if that is wrong, pass --charset"));
   }
 
   @ParameterizedTest
@@ -58,7 +55,8 @@ class TextTest {
     "一只猫在睡觉, GBK, gbk",
     "Łódź, windows-1250, cp1250",
     "café, UTF-16BE, UTF-16BE",
-    "más, UTF-8, utf8"
+    "más, UTF-8,",
+    "más, UTF-16, GBK"
   })
   void unicodeAndAGivenEncodingNeedNoWord(String caption, String charset, String flag)
       throws IOException {
@@ -91,7 +89,8 @@ class TextTest {
         .hasMessageContainingAll("a.csv", "--charset");
     assertThatThrownBy(() -> read("a.csv", new byte[] {'P', 'K', 3, 4, 20, 0, 0, 0}))
         .hasMessageContainingAll("a.csv", "a spreadsheet as CSV");
-    assertThatThrownBy(() -> read("a.csv", new byte[0])).hasMessageContaining("a.csv is empty");
+    assertThatThrownBy(() -> read("a.csv", new byte[0]))
+        .hasMessageContainingAll("there is no video in", "a.csv");
     assertThatThrownBy(() -> read("a.csv", table("a", "UTF-8"), "--charset=latin-one"))
         .hasMessageContaining("--charset cannot be");
   }

@@ -206,6 +206,7 @@ class Av1Test {
   @Test
   void aMachineWithoutDav1dIsToldWhatToInstall() throws Exception {
     assertThat(Dav1d.find(Map.of("FRAMEMILL_DAV1D", "none"))).isEmpty();
+    assertThat(String.valueOf(Dav1d.find(Map.of()))).doesNotContainPattern("dav1d 1\\.[0-3]\\.");
     assertThat(Dav1d.find(Map.of("FRAMEMILL_DAV1D", "/no/libdav1d.so"))).isEmpty();
     assertThat(LIBAOM.describe().get("av1")).contains("libaom", "dav1d");
     for (String name : List.of("av1.mp4", "vp9.mp4")) {

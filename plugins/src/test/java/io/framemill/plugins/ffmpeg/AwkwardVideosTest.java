@@ -261,6 +261,20 @@ class AwkwardVideosTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"264.mp4", "264.ts", "265.ts"})
+  void aFrameOfAJoinedFileHasOneColourHoweverItIsReached(String ending) throws Exception {
+    try (Video video = open("special/tagged-between-" + ending)) {
+      List<ByteBuffer> all = Fixtures.bytes(video, Fixtures.all(video));
+      assertThat(IntStream.range(0, all.size()))
+          .allSatisfy(
+              frame ->
+                  assertThat(Fixtures.bytes(video, frame).get(0).equals(all.get(frame)))
+                      .as("frame %s", frame)
+                      .isTrue());
+    }
+  }
+
   @Test
   void aRepeatOfTheContainersSettingsIsNoChangeOfTags() throws Exception {
     Blob file = Blob.of(Fixtures.video("special/retagged.mp4"));

@@ -3,6 +3,7 @@ package io.framemill.plugins.ffmpeg;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.framemill.plugins.Fixtures;
 import io.framemill.spi.Blob;
@@ -270,6 +271,19 @@ class ContainersTest {
           };
       return (SeekableByteChannel)
           Proxy.newProxyInstance(null, new Class<?>[] {SeekableByteChannel.class}, counted);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sound/wmv2.wmv", "sound/sorenson.flv", "sound/h264.flv"})
+  void aWmvOrFlvWithAHoleIsDamaged(String name) throws Exception {
+    byte[] holed = bytes(name);
+    Arrays.fill(
+        holed, holed.length / 3, holed.length / 3 + Math.min(3300, holed.length / 3), (byte) 0);
+    assertThatThrownBy(() -> open(holed, DecodeOptions.DEFAULTS))
+        .hasMessageContaining("its container is broken");
+    try (Video video = open(holed, SALVAGE)) {
+      assertThat(video.info().warnings()).anyMatch(warning -> warning.contains("salvaged"));
     }
   }
 }
