@@ -4,6 +4,7 @@ import static io.framemill.plugins.ffmpeg.ContainerLayout.bytesAt;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.io.IOException;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.util.OptionalLong;
@@ -18,6 +19,8 @@ final class Asf {
   private static final int OBJECT_HEAD_BYTES = 24;
   private static final int PACKET_SIZE_IN_PROPERTIES = 92;
   private static final int DATA_HEAD_BYTES = 50;
+  private static final int MAX_PACKET_BYTES = 1 << 20;
+  private static final int TIMES_BYTES = 6;
 
   /** Says that two bytes of error correction follow, which are zero. */
   private static final int PACKET_START = 0x82;
@@ -33,17 +36,19 @@ final class Asf {
         end + (INDEX_OBJECTS.contains(next.getInt(0)) ? next.getLong(16) : 0), end);
   }
 
-  /** Finds the first packet that does not start as the others do. All have one size. */
+  /** Finds the first packet that is not sound. All have one size. */
   static OptionalLong firstBreak(SeekableByteChannel file) throws IOException {
     long header = littleEndian(file, 16, 8).getLong(0);
     long size = packetSize(file, header);
     long first = header + DATA_HEAD_BYTES;
     long end = Math.min(file.size(), layout(file).neededBytes());
-    if (size <= 0 || !(startsPacket(file, first) || startsPacket(file, end - size))) {
+    if (size <= 0
+        || size > MAX_PACKET_BYTES
+        || !(startsPacket(file, first) || startsPacket(file, end - size))) {
       return OptionalLong.empty();
     }
     for (long at = first; at + size <= end; at += size) {
-      if (!startsPacket(file, at)) {
+      if (!startsPacket(file, at) || !holdsItsPayloads(littleEndian(file, at, (int) size))) {
         return OptionalLong.of(at);
       }
     }
@@ -52,6 +57,47 @@ final class Asf {
 
   private static boolean startsPacket(SeekableByteChannel file, long at) throws IOException {
     return (littleEndian(file, at, 4).getInt(0) & 0xffffff) == PACKET_START;
+  }
+
+  /** Follows the pieces of frames in a packet, each of which has a header with its length. */
+  private static boolean holdsItsPayloads(ByteBuffer packet) {
+    try {
+      int lengths = packet.position(3).get();
+      int properties = packet.get();
+      field(packet, lengths >> 5);
+      field(packet, lengths >> 1);
+      field(packet, lengths >> 3);
+      skip(packet, TIMES_BYTES);
+      boolean several = (lengths & 1) != 0;
+      int payloads = several ? packet.get() : 1;
+      for (int left = payloads & 0x3f; left > 0; left--) {
+        int stream = packet.get() & 0x7f;
+        field(packet, properties >> 4);
+        field(packet, properties >> 2);
+        skip(packet, field(packet, properties));
+        skip(packet, several ? field(packet, payloads >> 6) : 0);
+        if (stream == 0) {
+          return false;
+        }
+      }
+      return true;
+    } catch (BufferUnderflowException | IllegalArgumentException pastItsEnd) {
+      return false;
+    }
+  }
+
+  /** Reads a number whose width the two lowest bits of some flags give. */
+  private static int field(ByteBuffer packet, int flags) {
+    return switch (flags & 3) {
+      case 1 -> packet.get() & 0xff;
+      case 2 -> packet.getChar();
+      case 3 -> packet.getInt();
+      default -> 0;
+    };
+  }
+
+  private static void skip(ByteBuffer packet, int bytes) {
+    packet.position(packet.position() + bytes);
   }
 
   private static long packetSize(SeekableByteChannel file, long endOfHeader) throws IOException {

@@ -59,10 +59,12 @@ final class Flv {
     long size = promised > 0 ? Math.min(file.size(), promised) : file.size();
     long at = Integer.toUnsignedLong(bytesAt(file, 5, 4).getInt(0)) + TAG_TRAILER_BYTES;
     while (at + TAG_HEADER_BYTES <= size) {
-      int typeAndLength = bytesAt(file, at, 4).getInt(0);
+      ByteBuffer header = bytesAt(file, at, TAG_HEADER_BYTES);
+      int typeAndLength = header.getInt(0);
       long end = at + TAG_HEADER_BYTES + (typeAndLength & 0xffffff);
-      // Some muxers get every length wrong, so only a tag of no known kind proves a break.
-      if (!TAGS.contains(typeAndLength >> 24 & 0x1f)) {
+      int stream = header.getInt(TAG_HEADER_BYTES - 4) & 0xffffff;
+      // Some muxers get every length wrong, so only a header that can be none proves a break.
+      if (!TAGS.contains(typeAndLength >> 24 & 0x1f) || stream != 0) {
         return OptionalLong.of(at);
       }
       at = end + TAG_TRAILER_BYTES;
