@@ -4,12 +4,12 @@ import ast
 import json
 import re
 import unicodedata
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
-from ._errors import UsageError
 from ._shard import Row
 
 _USUAL_COLUMNS = {"label": ["label"], "caption": ["caption", "text", "prompt"]}
@@ -70,10 +70,12 @@ def _find(role: str, stored: Row, first: Row, own: Row, descriptor: dict[str, An
     values = {_value(role, key, own) for key in first if _value(role, key, first) == stored[role]}
     if stored[role] is None or len(values) == 1:
         return stored[role] and values.pop()
-    raise UsageError(
-        f"it is not recorded which column gave {stored['video_id']} its {role}; run the job again with its --columns"
-        " and --retryFailed, which records that"
+    warnings.warn(
+        f"the dataset does not record which column gave its {role}s, so a video's later rows get None; run the job"
+        " again with its --columns and --retryFailed, which records that",
+        stacklevel=1,
     )
+    return None
 
 
 def _cells(text: str) -> Row:

@@ -17,6 +17,7 @@ _FIELDS = np.dtype(
         ("placings", np.int64),
         ("epoch", np.int64),
         ("pinned", np.int64),
+        ("agreed", np.int64),
         ("lanes", np.int64),
         ("next_lane", np.int64),
         ("finished", np.int64),
@@ -53,6 +54,15 @@ class Bookmark:
         fields, worker = self._fields(), current_worker()
         passes = fields["passes"][worker[0]] if worker else fields["passes"].max()
         return int(fields["epoch"] + (0 if fields["pinned"] else max(0, passes - 1)))
+
+    @property
+    def agreed(self) -> bool:
+        """Whether the epoch was chosen by the caller, and so is the same on all ranks."""
+        return bool(self._fields()["agreed"])
+
+    @agreed.setter
+    def agreed(self, agreed: bool) -> None:
+        self._fields()["agreed"] = agreed
 
     @property
     def is_unread(self) -> bool:

@@ -11,9 +11,14 @@ import weakref
 from collections.abc import Iterator
 from typing import Any
 
+_LIBRARIES = ("torch.utils.data", "torchdata.", "accelerate.data_loader", "lightning.", "pytorch_lightning.")
+
 
 class Counted:
     """A dataset whose loops are to be remembered."""
+
+    def _start_at(self, epoch: int) -> None:
+        """Takes the epoch in which a trainer starts a loop."""
 
 
 class Loop:
@@ -51,12 +56,22 @@ def notice_loop() -> None:
             dataset = getattr(dataset, "dataset", None) if _is_of_accelerate(dataset) else dataset
             if isinstance(dataset, Counted):
                 _latest[dataset] = Loop(caller, any(map(_is_of_accelerate, callers)))
+                # Lightning tells no dataset its epoch, and loads no loader's state from the end of one.
+                for fitting in (caller for caller in callers if type(caller).__module__.endswith(".loops.fit_loop")):
+                    ended = fitting.epoch_loop.batch_progress.is_last_batch
+                    dataset._start_at(
+                        fitting.epoch_progress.current.started if ended else fitting.trainer.current_epoch
+                    )
             return
 
 
 def ranks_that_share() -> int:
     """Returns how many ranks Accelerate deals the items out to that are being read further up the stack."""
     return max((vars(caller).get("num_processes", 1) for caller in _callers() if _is_of_accelerate(caller)), default=1)
+
+
+def is_called_by_accelerate() -> bool:
+    return any(map(_is_of_accelerate, _callers()))
 
 
 def _is_of_accelerate(caller: Any) -> bool:
@@ -66,7 +81,7 @@ def _is_of_accelerate(caller: Any) -> bool:
 def _callers() -> Iterator[Any]:
     frame = inspect.currentframe()
     while frame:
-        if frame.f_globals.get("__name__", "").startswith(("torch.utils.data", "torchdata.", "accelerate.data_loader")):
+        if frame.f_globals.get("__name__", "").startswith(_LIBRARIES):
             yield frame.f_locals.get("self")
         frame = frame.f_back
 

@@ -7,7 +7,7 @@ loader's workers. A worker reads its lane from end to end, through a shuffle buf
 import random
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -28,6 +28,12 @@ class Line:
         place = (place + self._turn) % self._count
         number = bisect_right(self._starts, place) - 1
         return self._shards[number][place - self._starts[number]]
+
+    def stirred(self, share: range, draws: random.Random) -> Callable[[int], int]:
+        """Returns the item for each place of a share, once the share's stretches of shards have been shuffled."""
+        edges = {(start - self._turn) % self._count for start in self._starts}
+        inside = Line([0, *sorted(edge - share.start for edge in edges if edge in share[1:]), len(share)], draws)
+        return lambda place: self[share.start + inside[place - share.start]]
 
 
 def lanes(share: range, workers: int, batch_size: int) -> list[range]:

@@ -4,7 +4,7 @@ import importlib.util
 import os
 import random
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ from ._clip import Clip
 from ._errors import UsageError, positive, whole
 from ._folder import Folder
 from ._index import Index
-from ._loop import Counted, latest_loop, notice_loop, ranks_that_share
+from ._loop import Counted, is_called_by_accelerate, latest_loop, notice_loop, ranks_that_share
 from ._order import Line, Position, buffered, lanes
 from ._ranks import Ranks
 from ._reader import Reader, StoredItem
@@ -68,7 +68,7 @@ class Stream(_Base[Clip], Counted):
         self._buffer_size = self._fitting_items() if buffer_size is None else positive("buffer_size", buffer_size)
         self._shards_digest = zlib.crc32(repr([(shard.name, shard.items) for shard in self._index.shards]).encode())
         self._bookmark = Bookmark()
-        self._counter_lags = False
+        self._was_loaded = self._counter_lags = False
         self._reached: dict[int, Position] = {}  # By epoch, since a pass may outlive its epoch.
         self.label_map: dict[str, int] = self._index.descriptor["label_map"]
 
@@ -84,13 +84,17 @@ class Stream(_Base[Clip], Counted):
     def set_epoch(self, epoch: int) -> None:
         """Chooses the order of the next passes. Without it, each pass is the next epoch.
 
-        A state that was loaded still holds, if it is of this epoch. A stream that was set to resume at a later one
-        does not go back, since Accelerate counts from 0 again after a restart.
+        A state that was loaded still holds, if it is of this epoch. Accelerate counts from 0 again after a restart, so
+        a stream that is to resume at a later epoch does not go back.
         """
-        self._counter_lags |= whole("epoch", epoch) < self.epoch and self._bookmark.is_unread
-        is_ignored = self._counter_lags and epoch <= self.epoch
+        by_accelerate = is_called_by_accelerate()
+        may_lag = self._was_loaded or by_accelerate
+        self._counter_lags |= whole("epoch", epoch) < self.epoch and self._bookmark.is_unread and may_lag
+        self._counter_lags |= self._was_loaded and by_accelerate
+        is_ignored = self._counter_lags and may_lag and epoch <= self.epoch
         if epoch != self.epoch and not is_ignored:
             self._place(epoch, Position())
+            self._bookmark.agreed = True
         self._bookmark.pin(not is_ignored)
 
     def state_dict(self, loader: Any = None, steps: int | None = None) -> dict[str, Any]:
@@ -109,7 +113,12 @@ class Stream(_Base[Clip], Counted):
             raise UsageError("a loader reads this stream ahead of your loop; call state_dict(loader)")
         else:
             position = self._reached.get(self.epoch) or self._bookmark.start_of_pass()
-        return {"epoch": self.epoch} | position._asdict() | {"taken": list(position.taken)} | self._settings()
+        return (
+            {"epoch": self.epoch, "agreed": self._bookmark.agreed}
+            | position._asdict()
+            | {"taken": list(position.taken)}
+            | self._settings()
+        )
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         """Makes the next pass go on from a saved state. What was taken before it is not read again."""
@@ -128,11 +137,13 @@ class Stream(_Base[Clip], Counted):
         # which cannot know whether the others had finished.
         if self.epoch == epoch + 1 and (position.finished or current_worker()):
             epoch, position = self.epoch, Position()
+        else:
+            self._bookmark.agreed = state.get("agreed", True)
         is_another_epoch = epoch != self.epoch
         self._place(epoch, position)
         if is_another_epoch:
             self._bookmark.pin(False)
-        self._counter_lags = False
+        self._was_loaded, self._counter_lags = True, False
 
     def __iter__(self) -> Iterator[Clip]:
         notice_loop()
@@ -159,7 +170,7 @@ class Stream(_Base[Clip], Counted):
     def _read_lane(self, lane: int, start: Position, epoch: int) -> Iterator[Clip]:
         share = self._share()
         places = lanes(share, len(start.taken), self._batch_size)[lane]
-        line = Line(self._index.starts, random.Random(f"{self._seed} {epoch}") if self._shuffle else None)
+        item_at = self._items(share, epoch)
         draws = random.Random(f"{self._seed} {epoch} {places.start}")
         order = buffered(len(places), self._buffer_size if self._shuffle else 1, draws)
         done = bytearray(len(places))
@@ -167,7 +178,7 @@ class Stream(_Base[Clip], Counted):
             done[number] = True
 
         reader, taken = Reader(self._index), list(start.taken)
-        arriving = ((number, reader.read(line[place])) for number, place in enumerate(places) if not done[number])
+        arriving = ((number, reader.read(item_at(place))) for number, place in enumerate(places) if not done[number])
         held: dict[int, StoredItem] = {}
         for number in order:
             while number not in held:
@@ -177,6 +188,14 @@ class Stream(_Base[Clip], Counted):
             self._reached[epoch] = Position(tuple(taken), start.next_lane, sum(taken) == len(share))
             self._bookmark.advance(lane, taken[lane])
             yield clip
+
+    def _items(self, share: range, epoch: int) -> Callable[[int], int]:
+        """Returns the item for each place of this rank's share."""
+        draws = random.Random(f"{self._seed} {epoch}") if self._shuffle else None
+        if draws and epoch and share and self._ranks.current().world_size > 1 and not self._bookmark.agreed:
+            # A rank that has peeked at its stream is a pass ahead, so counted epochs must not move the shares.
+            return Line(self._index.starts, random.Random(f"{self._seed} 0")).stirred(share, draws)
+        return Line(self._index.starts, draws).__getitem__
 
     def _reached_by(self, loader: Any, steps: int | None) -> Position:
         if loader is None or (steps is not None and steps < 0):
@@ -197,6 +216,10 @@ class Stream(_Base[Clip], Counted):
                 f"this loop has not given {steps} batches; count steps from its own start, also in a resumed epoch"
             )
         return position
+
+    def _start_at(self, epoch: int) -> None:
+        if self._bookmark.is_unread and self.epoch < epoch and not self._bookmark.start_of_pass().is_midway:
+            self._place(epoch, Position())
 
     def _place(self, epoch: int, position: Position) -> None:
         self._bookmark.place(epoch, position)

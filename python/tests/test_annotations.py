@@ -4,7 +4,7 @@ import pytest
 from conftest import write
 from helpers import describe, noise
 
-from framemill import Dataset, UsageError
+from framemill import Dataset
 
 VIDEO = noise(1, 2, 2)
 
@@ -28,8 +28,8 @@ def test_mapped_columns_count_and_are_told_from_the_first_row_where_they_were_no
     assert texts(out := write(tmp_path, rows, **flags)) == expected
 
     describe(out, text_columns=[])
-    with pytest.raises(UsageError, match="not recorded which column"):
-        texts(out)
+    with pytest.warns(UserWarning, match="does not record which column"):
+        assert texts(out) == [expected[0], (None, None, None)]
     assert texts(write(tmp_path, rows, **flags, retry_failed=True)) == expected
 
     describe(out := write(tmp_path, rows, sampler="all", columns="caption={said}", overwrite=True), text_columns=[])

@@ -43,6 +43,14 @@ def test_accelerate_resumes_where_it_stopped(tiny, workers, steps):
     assert seen == sum(epochs(tiny, workers, 4), [])
 
 
+def test_accelerate_does_not_repeat_a_first_epoch_that_was_finished(tiny):
+    loader = loader_of(stream := Stream(tiny, shuffle=True), 0)
+    list(loader)
+    (resumed := Stream(tiny, shuffle=True)).load_state_dict(stream.state_dict(loader))
+    loader = prepare_data_loader(loader_of(resumed, 0), dispatch_batches=False)
+    assert [[batch["id"] for batch in loader] for _ in range(3)] == [[], *epochs(tiny, 0, 3)[1:]]
+
+
 def test_accelerate_shares_a_whole_stream_out_and_never_a_share(tiny):
     def rank_0(stream):
         return prepare_data_loader(loader_of(stream, 0), num_processes=2, process_index=0, dispatch_batches=False)
@@ -68,8 +76,8 @@ class Recorder(lightning.LightningModule):
         return torch.optim.SGD(self.parameters())
 
 
-def fit(loader, folder, checkpoint=None, **limits):
-    saver = lightning.pytorch.callbacks.ModelCheckpoint(folder, "last", every_n_train_steps=1)
+def fit(loader, folder, checkpoint=None, every=1, **limits):
+    saver = lightning.pytorch.callbacks.ModelCheckpoint(folder, "last", every_n_train_steps=every)
     quiet = {"logger": False, "enable_progress_bar": False, "enable_model_summary": False}
     trainer = lightning.Trainer(accelerator="cpu", callbacks=[saver], **quiet, **limits)
     trainer.fit(model := Recorder(), loader, ckpt_path=checkpoint)
@@ -84,10 +92,11 @@ def test_lightning_gets_another_order_in_each_epoch(tiny, tmp_path, workers):
 
 
 @pytest.mark.parametrize("workers", [0, 2])
-def test_lightning_resumes_with_a_stateful_loader(tiny, tmp_path, workers):
+@pytest.mark.parametrize("stop", [{"max_steps": 19}, {"max_epochs": 2, "every": None}])
+def test_lightning_resumes_with_a_stateful_loader(tiny, tmp_path, workers, stop):
     def loader():
         return loader_of(Stream(tiny, shuffle=True), workers, StatefulDataLoader)
 
-    seen = fit(loader(), tmp_path, max_steps=19)
+    seen = fit(loader(), tmp_path, **stop)
     seen += fit(loader(), tmp_path / "again", tmp_path / "last.ckpt", max_epochs=3)
     assert seen == sum(epochs(tiny, workers, 3), [])

@@ -208,6 +208,24 @@ def test_each_pass_is_the_next_epoch_whoever_reads_it(tiny):
         assert batches(loader_of(stream, workers)) == order(epoch, workers) and stream.epoch == epoch
 
 
+def test_a_rank_that_has_peeked_still_takes_its_own_clips(tiny):
+    peeker, other = (Stream(tiny, shuffle=True, buffer_size=1, rank=rank, world_size=2) for rank in range(2))
+    next(iter(peeker))
+    orders = [(ids(peeker), ids(other)) for _ in range(2)]
+    assert all(len({*one, *two}) == 53 for one, two in orders) and orders[0][0] != orders[1][0]
+
+    first, state = ids(islice(other, 5)), other.state_dict()
+    (resumed := Stream(tiny, shuffle=True, buffer_size=1, rank=1, world_size=2)).load_state_dict(state)
+    resumed.set_epoch(resumed.epoch)
+    assert sorted(first + ids(resumed)) == sorted(orders[0][1])
+
+
+def test_the_callers_own_epoch_counts_even_if_it_is_an_earlier_one(tiny):
+    (stream := Stream(tiny)).set_epoch(3)
+    stream.set_epoch(0)
+    assert stream.epoch == 0
+
+
 def test_a_copy_has_its_own_epoch(tiny):
     stream = Stream(tiny)
     copy.deepcopy(stream).set_epoch(1)

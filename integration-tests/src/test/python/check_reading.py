@@ -58,6 +58,15 @@ def check_folders() -> None:
     loaded = datasets.load_dataset("clips", split="train")
     assert "video" in loaded.features and Counter(loaded["caption"]) == {"": 39, "a cat": 1}, loaded
 
+    # Its cache must not outlive a change.
+    next(Path("clips").glob("*.mp4")).unlink()
+    subprocess.run([ROOT / "framemill", "export", "tars-mp4", "clips"], check=True)
+    Path("list.jsonl").write_text(json.dumps(rows[1]))
+    subprocess.run(
+        [ROOT / "framemill", "run", "--input=list.jsonl", "--output=tars-mp4", "--prune", *flags], check=True
+    )
+    assert [len(datasets.load_dataset(name, split="train")) for name in ("clips", "tars-mp4")] == [39, 1]
+
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:

@@ -62,11 +62,12 @@ class OrdinaryFootageTest {
     assertThat(first(job("wide-pixels.mp4", ALL, MP4)).header().size())
         .isEqualTo(new Size(64, 144));
     assertThat(exported(job("wide-pixels.mp4", ALL)).header().size()).isEqualTo(new Size(64, 144));
-    assertThat(
-            exported(job("wide-pixels.mp4", ALL, "--resize=cover height=32 width=32"))
-                .header()
-                .size())
-        .isEqualTo(new Size(32, 48));
+    String cover = "--resize=cover height=48 width=48";
+    Path squashed = job("wide-pixels.mp4", ALL, cover);
+    Row square = first(job("wide-pixels.mp4", ALL, cover, "--squarePixels"));
+    assertThat(exported(squashed).header().size()).isEqualTo(new Size(48, 48));
+    assertThat(distance(exported(squashed), square))
+        .isLessThan(distance(first(squashed), square) / 2);
     assertThat(
             exported(job("wide-pixels.mp4", ALL, "--resize=fixed height=32 width=32"))
                 .header()

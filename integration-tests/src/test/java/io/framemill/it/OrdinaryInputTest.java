@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -56,6 +57,7 @@ class OrdinaryInputTest extends GreyVideoJobs {
         "\"Class Name\"\ndog\ncat",
         "# pets\ndog\n// more\ncat",
         "0\ndog\ncat",
+        "sep=,\nPets,\n,\n\"label\",\n\"dog\",\ncat,",
         ",0\n0,dog\n1,cat",
         "# pets\n0 dog\n1 cat"
       })
@@ -107,7 +109,7 @@ class OrdinaryInputTest extends GreyVideoJobs {
                 "a.en.txt",
                 "no",
                 "a.info.json",
-                "{\"label\": \"pet\"}",
+                "{\"label\": \"pet\", \"id\": 7}",
                 "a.boxes.json",
                 "[1]",
                 "d/./b.y4m",
@@ -116,7 +118,7 @@ class OrdinaryInputTest extends GreyVideoJobs {
                 "a mill",
                 "c.y4m",
                 Packed.grey(3),
-                "c.url.txt",
+                "c.license.txt",
                 "elsewhere",
                 "c.two.y4m",
                 Packed.grey(4),
@@ -160,5 +162,16 @@ class OrdinaryInputTest extends GreyVideoJobs {
             "--columns=caption=~{caption}")
         .expect(0);
     assertThat(rows()).containsExactly("a.y4m 1 ~[\"None (it's é😀)\",null,true]");
+  }
+
+  @Test
+  void aVideoThatMovesToAnotherClassIsRelabelledAndPruned() throws IOException {
+    write("in/cat/a.y4m", Packed.grey(1));
+    Path wrong = write("in/dog/b.y4m", Packed.grey(2));
+    String map = "--labelMap=" + text("classes.txt", "dog\ncat");
+    run(folder.resolve("in"), map).expect(0);
+    Files.move(wrong, folder.resolve("in/cat/b.y4m"));
+    again(folder.resolve("in"), map, "--refresh", "--prune").expect(0);
+    assertThat(classes()).containsExactly("cat=1", "cat=1");
   }
 }

@@ -40,6 +40,7 @@ public final class VideoInfo implements Serializable {
   private final List<Size> sizes;
   private final int[] keyframes;
   private final int[] gaps;
+  private final double shortestStep;
   private final Appearance appearance;
   private final @Nullable Whole whole;
   private final List<String> warnings;
@@ -52,6 +53,13 @@ public final class VideoInfo implements Serializable {
     sizes = builder.sizes;
     keyframes = builder.keyframes;
     gaps = builder.gaps;
+    shortestStep =
+        gaps.length == 0
+            ? 0
+            : IntStream.range(1, timestamps.length)
+                .mapToDouble(frame -> timestamps[frame] - timestamps[frame - 1])
+                .min()
+                .orElse(0);
     appearance = builder.appearance;
     whole = builder.whole;
     warnings = List.copyOf(builder.warnings);
@@ -106,15 +114,8 @@ public final class VideoInfo implements Serializable {
       return duration();
     }
     return followsGap(frame + 1)
-        ? Math.min(timestamps[frame + 1], timestamps[frame] + shortestStep())
+        ? Math.min(timestamps[frame + 1], timestamps[frame] + shortestStep)
         : timestamps[frame + 1];
-  }
-
-  private double shortestStep() {
-    return IntStream.range(1, frameCount())
-        .mapToDouble(frame -> timestamps[frame] - timestamps[frame - 1])
-        .min()
-        .orElseThrow();
   }
 
   /** Returns whether footage is missing just before a frame, as where a stream lacks a segment. */

@@ -19,6 +19,9 @@ class NameOrderTest {
             "v1.2.9 v1.2.10 v1.10.0",
             "a/2 a/10 a-b/1",
             "a-1 a-2",
+            "s1.9 s1.10 s2.1",
+            "a.mp4.6.png a.mp4.11.png",
+            "1.25 1.5 2.0",
             "9 123456789012345678901234567890")) {
       List<String> names = new ArrayList<>(List.of(line.split(" ", -1)));
       Collections.reverse(names);

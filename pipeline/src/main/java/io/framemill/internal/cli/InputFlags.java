@@ -74,7 +74,8 @@ final class InputFlags {
   @Option(
       names = "--charset",
       paramLabel = "NAME",
-      description = "The encoding of text files that are not UTF-8, such as windows-1252 or GBK.")
+      description =
+          "The encoding of all text files without a byte order mark, such as GBK; else UTF-8.")
   @Nullable String charset;
 
   @Option(names = "--limit", paramLabel = "N", description = "Takes only the first N videos.")

@@ -25,7 +25,7 @@ final class FrameRange {
   /** Annotations were often timed on a copy that was up to this much longer. */
   private static final double USUAL_EXCESS_SECONDS = 2;
 
-  private static final double SAME_LENGTH_SECONDS = 0.05;
+  private static final double SAME_LENGTH_SECONDS = 0.15;
 
   private FrameRange() {}
 

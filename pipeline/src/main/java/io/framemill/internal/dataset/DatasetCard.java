@@ -1,15 +1,21 @@
 package io.framemill.internal.dataset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import io.framemill.internal.Hashes;
 import io.framemill.internal.format.ParquetFormat;
 import io.framemill.internal.format.ShardFormat;
+import io.framemill.internal.format.WebDatasetFormat;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
+import io.framemill.internal.storage.HuggingFaceConfig;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -45,6 +51,28 @@ public final class DatasetCard {
         && present.isPresent()
         && isOwn(dataset, present.get())) {
       dataset.storage().delete(location);
+    }
+  }
+
+  /**
+   * Names a finished dataset's shards and their version, unless a README of the user's may do that.
+   */
+  static void seal(Dataset dataset, Map<String, String> settings) throws IOException {
+    HuggingFaceConfig config = new HuggingFaceConfig(dataset.storage(), dataset.root());
+    ShardFormat format = requireNonNull(ShardFormat.BY_NAME.get(settings.get("format")));
+    boolean tars = format instanceof WebDatasetFormat;
+    Optional<FileInfo> readme =
+        dataset.storage().stat(Locations.child(dataset.root(), "README.md"));
+    if ((tars || format instanceof ParquetFormat)
+        && (readme.isEmpty() || isOwn(dataset, readme.get()))) {
+      config.write(
+          List.of("data/*." + format.extension()),
+          Hashes.hex(
+              dataset.id().orElse(""), dataset.storage().find(dataset.shardListPath()).version()),
+          tars ? WebDatasetFeatures.of(settings) : "",
+          dataset.path(Dataset.Folder.SCRATCH));
+    } else {
+      config.remove();
     }
   }
 

@@ -89,7 +89,9 @@ public record Ledger(Dataset dataset, String run) {
     dataset.remove(Dataset.Folder.ATTEMPTS, name -> true);
     dataset.remove(Dataset.Folder.SCRATCH, name -> true);
     requireTurn();
-    dataset.write(dataset.descriptor().orElseThrow().finished(counts, last));
+    Descriptor descriptor = dataset.descriptor().orElseThrow();
+    DatasetCard.seal(dataset, descriptor.settings());
+    dataset.write(descriptor.finished(counts, last));
   }
 
   /**

@@ -9,6 +9,7 @@ import io.framemill.internal.Json;
 import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.LedgerLine;
 import io.framemill.internal.dataset.ShardLine;
 import io.framemill.internal.format.ClipNames;
@@ -19,20 +20,30 @@ import io.framemill.internal.format.RowHeader;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Appearance;
+import io.framemill.spi.Size;
+import io.framemill.spi.Spec;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.internal.Mp4Encoder;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes an MP4 of each view of each clip of a dataset. */
 final class ClipFiles {
+  /**
+   * The parameters of a resize by which a user has asked for a size, which a trainer then needs.
+   */
+  private static final Set<String> FIXING_A_SIZE = Set.of("height", "sizes", "crop");
+
+  private final boolean keepsSize;
   private final Dataset dataset;
   private final TensorFormat tensor;
   private final int quantizer;
@@ -43,9 +54,13 @@ final class ClipFiles {
   private Mp4Encoder.@Nullable Writer joined;
 
   /** Takes the quantizer for clips that are not stored as one MP4. */
-  ClipFiles(Dataset dataset, TensorFormat tensor, int quantizer) {
+  ClipFiles(Dataset dataset, Descriptor descriptor, int quantizer) {
     this.dataset = dataset;
-    this.tensor = tensor;
+    tensor = descriptor.tensor();
+    keepsSize =
+        !Collections.disjoint(
+            FIXING_A_SIZE,
+            Spec.parse(descriptor.settings().getOrDefault("resize", "none")).values().keySet());
     this.quantizer = quantizer;
   }
 
@@ -58,6 +73,10 @@ final class ClipFiles {
 
   private Appearance appearanceOf(RowHeader row) {
     return appearances.getOrDefault(row.video().videoId(), Appearance.PLAIN);
+  }
+
+  private Size sizeOf(RowHeader row) {
+    return keepsSize ? row.size() : Mp4Encoding.squared(row.size(), appearanceOf(row));
   }
 
   /** Hands over those clips of a shard whose names are wanted. */
@@ -96,14 +115,17 @@ final class ClipFiles {
   private void join(Row part) throws VideoException, IOException {
     RowHeader first = parts.get(0);
     if (joined == null) {
-      Optional<String> refusal =
-          new Mp4Encoding().refusal(Mp4Encoding.shown(first.size(), appearanceOf(first)));
+      Optional<String> refusal = new Mp4Encoding().refusal(sizeOf(first));
       if (refusal.isPresent()) {
         throw new JobException("the row " + Words.quoted(first.id()) + ": " + refusal.get());
       }
       joined =
           Mp4Encoding.open(
-              first, first.frames() * first.position().parts(), quantizer, appearanceOf(first));
+              first,
+              first.frames() * first.position().parts(),
+              quantizer,
+              appearanceOf(first),
+              sizeOf(first));
     }
     Mp4Encoder.Writer file = joined;
     int before = frames() - part.header().frames();
@@ -130,7 +152,7 @@ final class ClipFiles {
             .put("frames", frames())
             .put("fps", Mp4Encoding.fps(first))
             .put("height", first.size().height())
-            .put("width", Mp4Encoding.shown(first.size(), appearanceOf(first)).width());
+            .put("width", sizeOf(first).width());
     if (!first.measures().isEmpty()) {
       facts.putPOJO(Column.MEASURES, first.measures());
     }

@@ -123,7 +123,11 @@ final class ExportFolder {
   /** Hugging Face would otherwise take the folder for one of texts. */
   void describeToHuggingFace() throws IOException {
     new HuggingFaceConfig(storage, root)
-        .write(List.of("*" + VIDEO, MetadataFile.NAME), "", location(inState(FolderLock.SCRATCH)));
+        .write(
+            List.of("*" + VIDEO, MetadataFile.NAME),
+            Hashes.hex(root, stat(MetadataFile.NAME).orElseThrow().version()),
+            "",
+            location(inState(FolderLock.SCRATCH)));
   }
 
   void put(String path, byte[] content) throws IOException {

@@ -82,7 +82,7 @@ public final class Exporter {
     }
     try (Closeable lock = ExportFolder.lock(dataset.storage(), target)) {
       return new Exporter(dataset, target, settings)
-          .run(dataset, shards, new ClipFiles(dataset, descriptor.tensor(), settings.quantizer));
+          .run(dataset, shards, new ClipFiles(dataset, descriptor, settings.quantizer));
     }
   }
 
@@ -119,6 +119,7 @@ public final class Exporter {
     if (video.status() == LedgerLine.Status.STALE) {
       report.staleVideos.add(video.videoId());
     }
+    // Ledgers of earlier releases tell it only by how these warnings end.
     if (video.appearance() == null
         && video.clips() > 0
         && video.warnings().stream()

@@ -76,17 +76,21 @@ public record Mp4Encoding() implements FrameEncoding {
     return Loaded.ENCODER.open(row.size(), frames, fps(row), quantizer);
   }
 
-  /** The same, for frames that do not look like their source yet. */
-  public static Mp4Encoder.Writer open(RowHeader row, int frames, int quantizer, Appearance left) {
-    Size size = shown(row.size(), left);
+  /** The same, at a size that stored frames fill once they look like their source. */
+  public static Mp4Encoder.Writer open(
+      RowHeader row, int frames, int quantizer, Appearance left, Size size) {
     Mp4Encoder.Writer file = Loaded.ENCODER.open(size, frames, fps(row), quantizer);
+    Size square = squared(row.size(), left);
+    double zoom = Math.max(1, (double) size.width() / square.width());
+    Size scaled =
+        new Size((int) Math.round(square.height() * zoom), Math.max(size.width(), square.width()));
     return left.equals(Appearance.PLAIN)
         ? file
-        : Loaded.ENCODER.correcting(left.curve(), size, file);
+        : Loaded.ENCODER.correcting(left.curve(), scaled, size, file);
   }
 
   /** Returns the size of stored frames once their pixels are square. */
-  public static Size shown(Size stored, Appearance left) {
+  public static Size squared(Size stored, Appearance left) {
     return left.pixelAspect() == 1
         ? stored
         : new Size(

@@ -29,6 +29,10 @@ final class ArchiveTexts {
   private static final Set<String> EXTENSIONS = Set.of("txt", "json", "cls");
   private static final Pattern FIELD = Pattern.compile("([A-Za-z][\\w-]*)\\.(\\w+)");
 
+  /** The other names that a caption goes by, a language's code among them. */
+  private static final Pattern LIKE_A_CAPTION =
+      Pattern.compile("(?i).*(caption|desc|summary|sentence).*|cap|(?!id)[a-z]{2}");
+
   private final Archive archive;
   private final @Nullable String charset;
 
@@ -79,11 +83,11 @@ final class ArchiveTexts {
     for (Map.Entry<String, TextFile> cells : rows.entrySet()) {
       row = row.filledFrom(TextRow.ofJsonField(cells.getKey(), cells.getValue()));
     }
-    // A video's only text is its caption, unless its name says that it is something else.
-    boolean isCaption = texts.size() == 1 && texts.keySet().stream().noneMatch(ColumnRole::hasRole);
-    return isCaption
+    List<String> likely =
+        texts.keySet().stream().filter(LIKE_A_CAPTION.asMatchPredicate()).toList();
+    return likely.size() == 1
         ? row.filledFrom(
-            TextRow.ofField(ColumnRole.CAPTION.key(), texts.values().iterator().next()))
+            TextRow.ofField(ColumnRole.CAPTION.key(), requireNonNull(texts.get(likely.get(0)))))
         : row;
   }
 

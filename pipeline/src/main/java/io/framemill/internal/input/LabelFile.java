@@ -1,12 +1,13 @@
 package io.framemill.internal.input;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.framemill.internal.Words;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,9 @@ final class LabelFile {
   private static final Pattern NUMBERED =
       Pattern.compile("\"?(\\d{1,18})\"?(?:\\h*+[,;|:]|\\h)\\h*+(\"?)(.*?[^,;|])\\2[,;|]*$");
 
-  private static final Pattern COMMENT = Pattern.compile("#|//");
+  /** A comment, a fence of Markdown, or a spreadsheet's hint or empty row. */
+  private static final Pattern NO_CLASS = Pattern.compile("#|//|```|sep=.$|[\",;]+$");
+
   private static final Pattern HEADER =
       Pattern.compile(
           "((class|label|category|action|display)_?)?(names?|labels?)|class(es)?|categor(y|ies)");
@@ -45,15 +48,32 @@ final class LabelFile {
         everyLine.add(line);
       }
     }
+    boolean isTable = Locations.extension(file.name()).matches("[ct]sv");
     everyLine.stream()
-        .filter(line -> !COMMENT.matcher(line.text()).lookingAt())
+        .filter(line -> !NO_CLASS.matcher(line.text()).lookingAt())
+        .map(
+            line ->
+                isTable ? new TextFile.Line(line.number(), PathList.onlyCell(line.text())) : line)
         .forEach(lines::add);
-    // Where every line starts so, they are hashtags.
+    // Where every line starts as a comment does, they are hashtags.
     if (lines.isEmpty()) {
       lines.addAll(everyLine);
+    } else if (hasTitle()) {
+      lines.subList(0, 2).clear();
     } else if (startsWithHeader()) {
       lines.remove(0);
     }
+  }
+
+  /** Returns whether the first line stands apart from a header. */
+  private boolean hasTitle() {
+    return lines.size() > 2
+        && lines.get(1).number() > lines.get(0).number() + 1
+        && isHeader(lines.get(1).text());
+  }
+
+  private static boolean isHeader(String line) {
+    return HEADER.matcher(ColumnRole.normalise(line.replaceAll("[\",;]", ""))).matches();
   }
 
   private boolean startsWithHeader() {
@@ -63,7 +83,7 @@ final class LabelFile {
       return false;
     }
     // pandas calls a column that has no name 0.
-    return HEADER.matcher(ColumnRole.normalise(first.replaceAll("[\",;]", ""))).matches()
+    return isHeader(first)
         || (first.equals("0")
             && Locations.extension(file.name()).equals("csv")
             && rest.stream().noneMatch(PathList::isLabel))
@@ -82,9 +102,9 @@ final class LabelFile {
   /** Tells the user of the lines that are no classes. */
   void tellOfOtherLines() {
     PassedOver others = new PassedOver(file::note, "header or comment line", "");
-    Set<TextFile.Line> classes = new HashSet<>(lines);
+    Set<Long> classes = lines.stream().map(TextFile.Line::number).collect(toSet());
     everyLine.stream()
-        .filter(line -> !classes.contains(line))
+        .filter(line -> !classes.contains(line.number()))
         .forEach(line -> others.add(line.number(), line::text));
     others.tell();
   }

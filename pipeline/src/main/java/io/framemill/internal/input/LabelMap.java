@@ -18,9 +18,10 @@ import java.util.stream.Stream;
  * The class numbers of {@code --labelMap}.
  *
  * @param ownNumbers the numbers that a label may be in place of a name: those that the file spells
+ * @param lineForLine whether a dataset took every line for a class, though the file means otherwise
  */
-public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers) {
-  public static final LabelMap NONE = new LabelMap(Map.of(), Set.of());
+public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers, boolean lineForLine) {
+  public static final LabelMap NONE = new LabelMap(Map.of(), Set.of(), false);
 
   private static final Pattern INTEGER = Pattern.compile("(-?\\d{1,18})(\\.0*)?");
 
@@ -37,10 +38,14 @@ public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers) {
     }
     TextFile text = input.text("--labelMap", input.labelMap(), notes);
     LabelFile file = new LabelFile(text);
-    LabelMap labels =
-        !stored.isEmpty() && file.isLineForLine(stored)
-            ? new LabelMap(stored, Set.of())
-            : read(file, input);
+    LabelMap labels = read(file, input);
+    if (!stored.isEmpty() && !labels.numbers.equals(stored) && file.isLineForLine(stored)) {
+      text.note(
+          "the dataset has each of its lines as a class, and keeps those; --overwrite numbers them"
+              + " anew");
+      return new LabelMap(stored, Set.of(), true);
+    }
+
     if (labels.numbers.isEmpty()) {
       throw new UsageException("--labelMap: " + text.name() + " names no class");
     }
@@ -68,23 +73,23 @@ public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers) {
     if (numbered.isEmpty()) {
       numbered = file.asTable();
     }
-    if (numbered.isEmpty()) {
-      file.tellOfOtherLines();
-    }
+
     if (numbered.isEmpty() && file.hasNumberedLines()) {
       // Names can start with numbers too, such as "100 metres". Datasets store the map, so lines
       // stay whole names, as Format 1 took them, unless a label shows otherwise.
       Optional<String> label = Inputs.firstLabel(input, file::hasNumberedName);
       if (label.isPresent() && !file.hasLine(label.get())) {
+        file.tellOfOtherLines();
         numbered = Optional.of(file.asNumberedLines());
       }
     }
     if (numbered.isEmpty()) {
-      return new LabelMap(file.asNames(), Set.of());
+      file.tellOfOtherLines();
+      return new LabelMap(file.asNames(), Set.of(), false);
     }
     Map<String, Long> numbers = numbered.get();
     boolean ambiguous = numbers.keySet().stream().anyMatch(INTEGER.asMatchPredicate());
-    return new LabelMap(numbers, ambiguous ? Set.of() : Set.copyOf(numbers.values()));
+    return new LabelMap(numbers, ambiguous ? Set.of() : Set.copyOf(numbers.values()), false);
   }
 
   static Optional<Long> integer(String text) {
@@ -141,7 +146,7 @@ public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers) {
   /** The same, for an input that has nothing but its subfolders to give labels. */
   VideoRequest requireClassOfFolder(VideoRequest video) {
     VideoRequest labelled = withClassOfFolder(video);
-    if (!numbers.isEmpty() && labelled.mayTakeLabel() && video.id().contains("/")) {
+    if (!numbers.isEmpty() && !lineForLine && labelled.mayTakeLabel() && video.id().contains("/")) {
       throw new UsageException(
           video.location().brief()
               + " has no label but its folder, and "

@@ -53,6 +53,14 @@ final class PathList {
     comments.tell();
   }
 
+  /** Returns a line without the separators at its end, and without its quotes if it is one cell. */
+  static String onlyCell(String line) {
+    String text = withoutSeparatorsAtEnd(line);
+    return text.replace("\"\"", "").chars().filter(c -> c == '"').count() == 2
+        ? unquoted(text)
+        : text;
+  }
+
   static boolean isLabel(String word) {
     return LABEL.matcher(word).matches();
   }

@@ -29,8 +29,8 @@ public final class TextFile {
   static final char UNDECODABLE = '\uFFFF';
 
   static final String WRONG_ENCODING_ADVICE =
-      "save it as UTF-8 text (a spreadsheet as CSV, an archive unpacked), or name its encoding with"
-          + " --charset, such as --charset=windows-1252 or --charset=GBK";
+      "save it as UTF-8 text (a spreadsheet as CSV, an archive unpacked); or, if all text files of"
+          + " the run have its encoding, name that, as in --charset=windows-1252 or --charset=GBK";
 
   /** Opens a file's bytes from their start. */
   @FunctionalInterface

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A row of a manifest, or of the files beside a video.
@@ -61,7 +62,27 @@ record TextRow(ObjectNode cells, Set<TextKind> sources) {
   /** Returns the row that a file of JSON is; what is no object becomes its one cell. */
   static TextRow ofJsonField(String name, TextFile file) throws IOException {
     JsonNode value = JsonTable.readValue(file);
-    return ofManifest(value instanceof ObjectNode cells ? cells : Json.object().set(name, value));
+    ObjectNode cells = Json.object();
+    // Such a file tells of the video, as yt-dlp's does. Its id or start asks for nothing.
+    value
+        .properties()
+        .forEach(
+            cell ->
+                cells.set(
+                    asksForWork(cell.getKey()) ? name + "_" + cell.getKey() : cell.getKey(),
+                    cell.getValue()));
+    return ofManifest(value.isObject() ? cells : cells.set(name, value));
+  }
+
+  private static boolean asksForWork(String column) {
+    return Stream.of(
+            ColumnRole.ID,
+            ColumnRole.START,
+            ColumnRole.END,
+            ColumnRole.IMAGE,
+            ColumnRole.MASK,
+            ColumnRole.PARAMS)
+        .anyMatch(role -> role.key().equals(ColumnRole.meaning(column)));
   }
 
   private static void put(ColumnRole role, TextFile file, ObjectNode cells, Runnable ifEmpty)

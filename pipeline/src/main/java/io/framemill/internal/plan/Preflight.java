@@ -11,7 +11,6 @@ import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.DatasetCard;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.Turns;
-import io.framemill.internal.dataset.WebDatasetCard;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.LocalPaths;
 import io.framemill.internal.storage.Locations;
@@ -90,7 +89,7 @@ public final class Preflight {
     }
     job.turns().requireOwn();
     DatasetCard.update(job.dataset(), job.format());
-    WebDatasetCard.update(job.dataset(), job.describe());
+
     PlanTotals first =
         job.dataset().settle(totalsPath(job.dataset(), job.run()), totals, PlanTotals.class);
     if (!first.summary().dealsLike(totals.summary())) {

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -40,12 +41,21 @@ public record PruneEvidence(
   static final PruneEvidence NONE = new PruneEvidence("", "", false, Set.of(), Set.of());
 
   static PruneEvidence ofListed(VideoRequest video, History history) {
+    Set<TextKind> text = EnumSet.noneOf(TextKind.class);
+    text.addAll(video.textSources());
+    // Side files and class folders give text that has no cell.
+    if (video.caption() != null) {
+      text.add(TextKind.CAPTION);
+    }
+    if (video.label() != null) {
+      text.add(TextKind.LABEL);
+    }
     return new PruneEvidence(
         video.hidesInput() ? video.location().brief() : "",
         "",
         history.hasSettledClips(),
         Set.of(),
-        union(video.textSources(), video.caption() == null ? Set.of() : Set.of(TextKind.CAPTION)));
+        text);
   }
 
   /** Looks at one of a bucket's videos that are to be pruned; faults of this kind concern many. */

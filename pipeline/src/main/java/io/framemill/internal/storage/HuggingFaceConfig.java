@@ -14,11 +14,21 @@ public record HuggingFaceConfig(Storage storage, String folder) {
   private static final String MARK =
       "# Framemill keeps this file up to date while this line is its first.\n";
 
-  /** Writes it, given patterns for the files, and any further lines of YAML. */
-  public void write(List<String> files, String more, String scratchFolder) throws IOException {
+  /**
+   * Writes it.
+   *
+   * @param files patterns for the files
+   * @param version tells this content from any other. The library keys its cache on the folder's
+   *     name and this file alone
+   * @param more further lines of YAML
+   */
+  public void write(List<String> files, String version, String more, String scratchFolder)
+      throws IOException {
     String wanted =
         MARK
-            + "configs:\n- config_name: default\n  data_files:\n  - split: train\n    path: "
+            + "configs:\n- config_name: default\n  description: content-"
+            + version
+            + "\n  data_files:\n  - split: train\n    path: "
             + Json.text(files)
             + "\n"
             + more;

@@ -1,8 +1,6 @@
 package io.framemill.plugins.ffmpeg;
 
 import static org.bytedeco.ffmpeg.global.avcodec.AVDISCARD_DEFAULT;
-import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_H264;
-import static org.bytedeco.ffmpeg.global.avutil.AVCOL_SPC_UNSPECIFIED;
 
 import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.spi.DecodeOptions;
@@ -35,6 +33,7 @@ final class FrameReader {
   private final DecodeOptions options;
   private final int[] wanted;
   private final Output output;
+  private final FirstColours firstColours;
   private int delivered;
 
   FrameReader(
@@ -43,7 +42,9 @@ final class FrameReader {
       Device device,
       DecodeOptions options,
       int[] wanted,
-      Output output) {
+      Output output)
+      throws VideoException, IOException {
+    firstColours = new FirstColours(index, cursor.demuxer());
     this.index = index;
     this.packets = index.packets();
     this.packetOfFrame = index.order().packetOfFrame();
@@ -132,9 +133,7 @@ final class FrameReader {
       decoder.decode(first, 0, AVDISCARD_DEFAULT, ignore);
     }
     Packets.Trait needed =
-        mayInheritTags(bitstream, entry)
-            ? Packets.Trait.KEY
-            : bringsItsSettings(bitstream, entry) ? Packets.Trait.RETAGS : Packets.Trait.CONFIGURES;
+        bringsItsSettings(bitstream, entry) ? Packets.Trait.RETAGS : Packets.Trait.CONFIGURES;
     for (int number = Math.max(1, from); number < entry; number++) {
       if (packets.has(number, needed)) {
         AVPacket packet = cursor.read(packets, number);
@@ -148,18 +147,6 @@ final class FrameReader {
       }
     }
     decoder.drain(ignore);
-  }
-
-  /**
-   * Returns whether any keyframe on the way to an entry may decide its colours, though the index
-   * does not know: in an MP4 that may be joined, untagged H.264 keeps the tags of an earlier part.
-   */
-  private boolean mayInheritTags(Bitstream bitstream, int entry)
-      throws VideoException, IOException {
-    return index.setup().kind().codecId() == AV_CODEC_ID_H264
-        && index.display().colours().matrix() == AVCOL_SPC_UNSPECIFIED
-        && cursor.demuxer().hasSampleTable()
-        && bitstream.configures(Bitstream.bytes(cursor.read(packets, entry)), true);
   }
 
   private boolean bringsItsSettings(Bitstream bitstream, int entry)
@@ -197,6 +184,7 @@ final class FrameReader {
       }
       if (portion.packet().size() > 0) {
         bitstream.noteDecoded(Bitstream.bytes(portion.packet()));
+        firstColours.note(number, portion.packet());
         decoder.decode(portion.packet(), number, portion.discard(), checked);
       }
     }
@@ -233,7 +221,9 @@ final class FrameReader {
     try {
       int number = 0;
       for (; number < packets.count() && check.needsMore(); number++) {
-        decoder.decode(cursor.read(packets, number), number, AVDISCARD_DEFAULT, checked);
+        AVPacket packet = cursor.read(packets, number);
+        firstColours.note(number, packet);
+        decoder.decode(packet, number, AVDISCARD_DEFAULT, checked);
       }
       if (check.needsMore()) {
         decoder.drain(checked);
@@ -249,6 +239,7 @@ final class FrameReader {
   /** Hands a picture on if it is the next wanted frame, which a check's -1 never is. */
   private void deliver(int frame, AVFrame picture) throws VideoException {
     if (delivered < wanted.length && wanted[delivered] == frame) {
+      firstColours.restore(packetOfFrame[frame], picture);
       output.accept(frame, picture);
       delivered++;
     }

@@ -40,7 +40,8 @@ final class GpuRead implements AutoCloseable {
       VideoIndex index,
       PacketCursor cursor,
       DecodeOptions options,
-      int[] frames) {
+      int[] frames)
+      throws VideoException, IOException {
     this.session = session;
     this.frames = frames;
     device = new GpuDevice(session, index.setup());

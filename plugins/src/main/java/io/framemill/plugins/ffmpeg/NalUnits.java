@@ -98,6 +98,11 @@ final class NalUnits implements Bitstream {
     return newSequence(packet).isPresent();
   }
 
+  /** Returns whether a packet states the H.264 sequence parameter set that was last noted again. */
+  boolean repeatsSequence(ByteBuffer packet) {
+    return sequenceIn(packet).filter(sequence::equals).isPresent();
+  }
+
   @Override
   public void noteDecoded(ByteBuffer packet) {
     newSequence(packet)

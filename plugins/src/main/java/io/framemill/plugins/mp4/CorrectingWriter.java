@@ -23,14 +23,16 @@ import org.bytedeco.ffmpeg.avutil.AVFrame;
  */
 final class CorrectingWriter implements Mp4Encoder.Writer {
   private final Appearance.Curve curve;
+  private final Size scaled;
   private final Size size;
   private final Mp4Encoder.Writer file;
   private final Tonemapper tonemapper = new Tonemapper();
   private final Swscale swscale = new Swscale(SWS_BILINEAR);
   private final Canvas corrected = new Canvas();
 
-  CorrectingWriter(Appearance.Curve curve, Size size, Mp4Encoder.Writer file) {
+  CorrectingWriter(Appearance.Curve curve, Size scaled, Size size, Mp4Encoder.Writer file) {
     this.curve = curve;
+    this.scaled = scaled;
     this.size = size;
     this.file = file;
   }
@@ -52,8 +54,16 @@ final class CorrectingWriter implements Mp4Encoder.Writer {
             case PQ -> tonemapper.map(stored.frame().color_trc(AVCOL_TRC_SMPTE2084));
             case HLG -> tonemapper.map(stored.frame().color_trc(AVCOL_TRC_ARIB_STD_B67));
           };
-      file.put(slot, swscale.convert(picture, corrected.at(size)));
+      file.put(slot, middleOf(swscale.convert(picture, corrected.at(scaled))));
     }
+  }
+
+  private RgbImage middleOf(RgbImage whole) {
+    int start =
+        (scaled.height() - size.height()) / 2 * whole.stride()
+            + 3 * ((scaled.width() - size.width()) / 2);
+    return new RgbImage(
+        size, whole.data().slice(start, whole.data().limit() - start), whole.stride());
   }
 
   @Override

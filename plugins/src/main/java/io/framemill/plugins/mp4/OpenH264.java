@@ -39,7 +39,7 @@ public final class OpenH264 implements Mp4Encoder {
   }
 
   @Override
-  public Writer correcting(Appearance.Curve curve, Size size, Writer file) {
-    return new CorrectingWriter(curve, size, file);
+  public Writer correcting(Appearance.Curve curve, Size scaled, Size size, Writer file) {
+    return new CorrectingWriter(curve, scaled, size, file);
   }
 }

@@ -22,10 +22,10 @@ public interface Mp4Encoder {
   Writer open(Size size, int frames, double fps, int quantizer);
 
   /**
-   * Returns a writer that tone-maps frames as need be, and scales them to the size of another's
-   * file.
+   * Returns a writer that tone-maps frames as need be, scales them, and gives a file of some size
+   * their middle.
    */
-  Writer correcting(Appearance.Curve curve, Size size, Writer file);
+  Writer correcting(Appearance.Curve curve, Size scaled, Size size, Writer file);
 
   /** One file in the making, for one thread. */
   interface Writer extends AutoCloseable {

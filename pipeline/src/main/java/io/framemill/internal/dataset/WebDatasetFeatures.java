@@ -2,11 +2,8 @@ package io.framemill.internal.dataset;
 
 import io.framemill.internal.Json;
 import io.framemill.internal.format.Column;
-import io.framemill.internal.format.WebDatasetFormat;
-import io.framemill.internal.storage.HuggingFaceConfig;
 import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Spec;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -15,26 +12,17 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Describes WebDataset shards to Hugging Face's {@code datasets}. That would take the receipts for
- * tars, and guess each type from the first five rows, which may well lack a caption or a label.
+ * The types in WebDataset shards, which Hugging Face's {@code datasets} would guess from five rows
+ * that may well lack a caption or a label.
  */
-public final class WebDatasetCard {
-  private WebDatasetCard() {}
+final class WebDatasetFeatures {
+  private WebDatasetFeatures() {}
 
-  /** Writes the card for a dataset with these settings, or takes it from one of another format. */
-  public static void update(Dataset dataset, Map<String, String> settings) throws IOException {
-    HuggingFaceConfig config = new HuggingFaceConfig(dataset.storage(), dataset.root());
-    if (new WebDatasetFormat().name().equals(settings.get("format"))) {
-      String features =
-          frames(settings)
-              .map(
-                  frames ->
-                      "dataset_info:\n  features: " + Json.text(members(frames, settings)) + "\n")
-              .orElse("");
-      config.write(List.of("data/*.tar"), features, dataset.path(Dataset.Folder.SCRATCH));
-    } else {
-      config.remove();
-    }
+  /** Returns the lines of YAML for a dataset with these settings; none if they do not tell. */
+  static String of(Map<String, String> settings) {
+    return frames(settings)
+        .map(frames -> "dataset_info:\n  features: " + Json.text(members(frames, settings)) + "\n")
+        .orElse("");
   }
 
   /** Images are a member each, and how many a row has is not known beforehand. */
