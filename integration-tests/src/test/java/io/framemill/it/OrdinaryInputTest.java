@@ -108,6 +108,8 @@ class OrdinaryInputTest extends GreyVideoJobs {
                 "a cat",
                 "a.en.txt",
                 "no",
+                "a.id.txt",
+                "7",
                 "a.info.json",
                 "{\"label\": \"pet\", \"id\": 7}",
                 "a.boxes.json",

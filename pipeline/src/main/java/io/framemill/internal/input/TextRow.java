@@ -56,7 +56,7 @@ record TextRow(ObjectNode cells, Set<TextKind> sources) {
 
   /** Returns the row whose one cell is a file's text. */
   static TextRow ofField(String name, TextFile file) throws IOException {
-    return ofManifest(Json.object().put(name, file.text()));
+    return ofManifest(Json.object().put(asksForWork(name) ? name + "_txt" : name, file.text()));
   }
 
   /** Returns the row that a file of JSON is; what is no object becomes its one cell. */
