@@ -99,9 +99,9 @@ final class ArchiveTexts {
 
   /** Returns a video's name without its extension, and its key, which has no dot. */
   private static List<String> stemsOf(String video) {
-    return List.of(
-        VideoLocation.stem(video),
-        video.substring(0, video.indexOf('.', video.lastIndexOf('/') + 1)));
+    String stem = VideoLocation.stem(video);
+    String key = video.substring(0, video.indexOf('.', video.lastIndexOf('/') + 1));
+    return stem.equals(key) ? List.of(stem) : List.of(stem, key);
   }
 
   private Optional<TextFile> plain(String video, String extension) throws IOException {

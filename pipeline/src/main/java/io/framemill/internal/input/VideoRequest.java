@@ -188,26 +188,12 @@ public record VideoRequest(
   }
 
   VideoRequest withLabel(String name, long number) {
-    return new VideoRequest(
-        id,
-        line,
-        rank,
-        location,
-        start,
-        end,
-        params,
-        image,
-        mask,
-        name,
-        number,
-        caption,
-        annotations,
-        textSources);
+    return withText(name, number, caption, annotations);
   }
 
   /** Returns it ranked after all rows of the input's earlier parts. */
   VideoRequest inPart(int part) {
-    return placed(id, ((long) part << 32) + rank);
+    return ranked(((long) part << 32) + rank);
   }
 
   VideoRequest ranked(long newRank) {
@@ -255,6 +241,14 @@ public record VideoRequest(
 
   /** Returns this request with the text that a row has. */
   public VideoRequest withTextOf(VideoMetadata row) {
+    return withText(row.label(), row.labelIndex(), row.caption(), row.annotations());
+  }
+
+  private VideoRequest withText(
+      @Nullable String newLabel,
+      @Nullable Long newIndex,
+      @Nullable String newCaption,
+      List<String> rows) {
     return new VideoRequest(
         id,
         line,
@@ -265,10 +259,10 @@ public record VideoRequest(
         params,
         image,
         mask,
-        row.label(),
-        row.labelIndex(),
-        row.caption(),
-        row.annotations(),
+        newLabel,
+        newIndex,
+        newCaption,
+        rows,
         textSources);
   }
 

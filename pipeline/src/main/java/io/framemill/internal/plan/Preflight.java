@@ -172,15 +172,12 @@ public final class Preflight {
   }
 
   private static Descriptor describe(JobSpec job, boolean replaces) throws IOException {
+    Optional<Descriptor> earlier = replaces ? Optional.empty() : job.dataset().descriptor();
     Set<String> prefixes = new TreeSet<>(Set.of(job.input().idPrefix()));
-    if (!replaces) {
-      job.dataset().descriptor().map(Descriptor::idPrefixes).ifPresent(prefixes::addAll);
-    }
+    earlier.map(Descriptor::idPrefixes).ifPresent(prefixes::addAll);
     prefixes.remove("");
     Set<Map<String, String>> textColumns = new LinkedHashSet<>(List.of(job.input().textColumns()));
-    if (!replaces) {
-      job.dataset().descriptor().map(Descriptor::textColumns).ifPresent(textColumns::addAll);
-    }
+    earlier.map(Descriptor::textColumns).ifPresent(textColumns::addAll);
     textColumns.remove(Map.of());
     return new Descriptor(
         Descriptor.FORMAT_VERSION,

@@ -37,11 +37,12 @@ final class Asf {
   }
 
   /** Finds the first packet that is not sound. All have one size. */
-  static OptionalLong firstBreak(SeekableByteChannel file) throws IOException {
+  static OptionalLong firstBreak(SeekableByteChannel file, ContainerLayout layout)
+      throws IOException {
     long header = littleEndian(file, 16, 8).getLong(0);
     long size = packetSize(file, header);
     long first = header + DATA_HEAD_BYTES;
-    long end = Math.min(file.size(), layout(file).neededBytes());
+    long end = Math.min(file.size(), layout.neededBytes());
     if (size <= 0
         || size > MAX_PACKET_BYTES
         || !(startsPacket(file, first) || startsPacket(file, end - size))) {

@@ -43,8 +43,9 @@ final class FirstColours {
       return;
     }
     ByteBuffer bytes = Bitstream.bytes(packet);
-    if (units.repeatsSequence(bytes) || units.retags(bytes)) {
-      areFirst.put(number, !units.retags(bytes));
+    boolean retags = units.retags(bytes);
+    if (retags || units.repeatsSequence(bytes)) {
+      areFirst.put(number, !retags);
     }
   }
 

@@ -54,8 +54,9 @@ final class Flv {
   /**
    * Finds where the chain of tags breaks. FFmpeg searches on for the next tag, and says nothing.
    */
-  static OptionalLong firstBreak(SeekableByteChannel file) throws IOException {
-    long promised = layout(file).promisedBytes();
+  static OptionalLong firstBreak(SeekableByteChannel file, ContainerLayout layout)
+      throws IOException {
+    long promised = layout.promisedBytes();
     long size = promised > 0 ? Math.min(file.size(), promised) : file.size();
     long at = Integer.toUnsignedLong(bytesAt(file, 5, 4).getInt(0)) + TAG_TRAILER_BYTES;
     while (at + TAG_HEADER_BYTES <= size) {

@@ -110,19 +110,23 @@ final class Indexer {
         switch (container) {
           case "avi" -> Avi.firstBreak(cursor.channel(), cursor.demuxer().stream(), scan.packets());
           case "matroska" ->
-              scan.packets().leaveGapsIn(cursor.demuxer().statedSeconds() / tick)
+              seemsToLackFrames(scan)
                   ? Matroska.firstBreak(cursor.channel())
                   : OptionalLong.empty();
-          case "asf" -> Asf.firstBreak(cursor.channel());
+          case "asf" -> Asf.firstBreak(cursor.channel(), layout);
           case "flv" ->
-              scan.packets().leaveGapsIn(cursor.demuxer().statedSeconds() / tick)
-                  ? Flv.firstBreak(cursor.channel())
+              seemsToLackFrames(scan)
+                  ? Flv.firstBreak(cursor.channel(), layout)
                   : OptionalLong.empty();
           default -> OptionalLong.empty();
         };
     return position.isPresent()
         ? Optional.of(brokenAt(position.getAsLong()))
         : scan.readError().map(error -> "its container breaks off (" + error + ")");
+  }
+
+  private boolean seemsToLackFrames(PacketCursor.Scan scan) throws VideoException, IOException {
+    return scan.packets().leaveGapsIn(cursor.demuxer().statedSeconds() / tick);
   }
 
   private static String brokenAt(long position) {

@@ -6,18 +6,15 @@ import static java.util.stream.Collectors.groupingBy;
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltIn;
 import io.framemill.plugins.kernel.OpenCvKernel;
-import io.framemill.plugins.kernel.PillowKernel;
+import io.framemill.plugins.kernel.ThroughSize;
 import io.framemill.plugins.resize.Geometry;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Clip;
-import io.framemill.spi.Frame;
 import io.framemill.spi.Kernel;
 import io.framemill.spi.Parameter;
-import io.framemill.spi.Pixels;
 import io.framemill.spi.Resize;
 import io.framemill.spi.Resizer;
 import io.framemill.spi.ResizerFactory;
-import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
@@ -60,7 +57,9 @@ public final class MingV1Resizer extends BuiltIn implements ResizerFactory {
       List<Size> sizes =
           Arrays.stream(clip.frames()).limit(clip.unpaddedLength()).mapToObj(video::size).toList();
       Size second = sizes.get(Math.min(1, sizes.size() - 1));
-      return Resize.to(new ThroughSize(mostCommon(sizes)), size(arguments, asked, second, clip));
+      // The reference first brings each image to the list's usual size, to stack them.
+      Kernel kernel = new ThroughSize(mostCommon(sizes), OpenCvKernel.BICUBIC);
+      return Resize.to(kernel, size(arguments, asked, second, clip));
     };
   }
 
@@ -82,26 +81,5 @@ public final class MingV1Resizer extends BuiltIn implements ResizerFactory {
     Map<Size, Long> counts =
         sizes.stream().collect(groupingBy(size -> size, LinkedHashMap::new, counting()));
     return Collections.max(counts.entrySet(), Map.Entry.comparingByValue()).getKey();
-  }
-
-  /** Brings each image to the list's usual size first, as the reference does to stack them. */
-  private record ThroughSize(Size usual) implements Kernel {
-    @Override
-    public Scaler open(Size target) {
-      Scaler first = PillowKernel.BICUBIC.open(usual);
-      Scaler second = OpenCvKernel.BICUBIC.open(target);
-      return new Scaler() {
-        @Override
-        public Pixels scale(Frame frame) throws VideoException {
-          return second.scale(Frame.of((RgbImage) first.scale(frame)));
-        }
-
-        @Override
-        public void close() {
-          first.close();
-          second.close();
-        }
-      };
-    }
   }
 }

@@ -2,19 +2,16 @@ package io.framemill.plugins.qwen;
 
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltIn;
-import io.framemill.plugins.kernel.PillowKernel;
+import io.framemill.plugins.kernel.ThroughSize;
 import io.framemill.plugins.kernel.TorchKernel;
 import io.framemill.plugins.resize.Geometry;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Clip;
-import io.framemill.spi.Frame;
 import io.framemill.spi.Kernel;
 import io.framemill.spi.Parameter;
-import io.framemill.spi.Pixels;
 import io.framemill.spi.Resize;
 import io.framemill.spi.Resizer;
 import io.framemill.spi.ResizerFactory;
-import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
@@ -69,8 +66,9 @@ public final class QwenVlResizer extends BuiltIn implements ResizerFactory {
         Size source = images ? asImage(video.size(), arguments) : video.size();
         double share = Math.min(Qwen.MAX_FRAME_TOKENS * token, total / clip.length() * 2);
         double most = Math.min(cap, Math.max(share, (double) Qwen.leastBudget(least)));
+        Kernel kernel = TorchKernel.BICUBIC_ANTIALIAS;
         return Resize.to(
-            images ? new Twice(source) : TorchKernel.BICUBIC_ANTIALIAS,
+            images ? new ThroughSize(source, kernel) : kernel,
             asked.isPresent()
                 ? Geometry.smart(
                     asked.get(), factor, MIN_IMAGE_TOKENS * token, MAX_IMAGE_TOKENS * token)
@@ -97,26 +95,5 @@ public final class QwenVlResizer extends BuiltIn implements ResizerFactory {
             factor,
             arguments.find(MIN_PIXELS).map(Double::valueOf).orElse(least),
             arguments.find(MAX_PIXELS).map(Double::valueOf).orElse(most));
-  }
-
-  /** Scales with Pillow to one size, and from there as a video's frames are. */
-  private record Twice(Size first) implements Kernel {
-    @Override
-    public Scaler open(Size target) {
-      Scaler asImage = PillowKernel.BICUBIC.open(first);
-      Scaler asFrame = TorchKernel.BICUBIC_ANTIALIAS.open(target);
-      return new Scaler() {
-        @Override
-        public Pixels scale(Frame frame) throws VideoException {
-          return asFrame.scale(Frame.of((RgbImage) asImage.scale(frame)));
-        }
-
-        @Override
-        public void close() {
-          asImage.close();
-          asFrame.close();
-        }
-      };
-    }
   }
 }
