@@ -59,3 +59,8 @@ def test_wrong_arguments_are_named(tiny):
         ShapeSampler(Dataset(tiny), max_tokens=9, patch=16)
     with pytest.raises(UsageError, match="not a Stream"):
         ShapeSampler(Stream(tiny), 2)
+
+
+def test_shuffled_workers_give_each_label_once(tiny):
+    loader = DataLoader(Dataset(tiny), 4, shuffle=True, num_workers=2, collate_fn=collate)
+    assert sorted(int(label) for batch in loader for label in batch["label_index"]) == list(range(53))

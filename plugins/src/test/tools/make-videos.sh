@@ -25,6 +25,8 @@ for container in webm mp4; do encode "vp9.$container" "${vp9[@]}"; done
 encode hevc-temporal-layers.mp4 "${x265[@]}" -x265-params log-level=0:temporal-layers=3:b-adapt=0:bframes=3
 encode hevc-10-bit.mp4 "${x265[@]}" -pix_fmt yuv420p10le -x265-params log-level=0
 encode h264-no-b-frames.mp4 "${x264[@]}" -bf 0
+ff -i h264-no-b-frames.mp4 -c copy -bsf:v "setts=ts='if(eq(N,20),PREV_OUTPTS,TS)'" duplicate-time.mkv
+encode latin1-tag.avi -c:v mpeg4 -q:v 20 -metadata title=$'caf\xe9'
 encode h264-fragmented.mp4 "${x264[@]}" -movflags frag_keyframe+empty_moov
 encode h264-late-start.ts "${x264[@]}" -output_ts_offset 3600
 encode vp9-live.webm "${vp9[@]}" -live 1
@@ -110,6 +112,10 @@ for range in tv pc; do
   ff -f lavfi -i color=0xc83c28:s=32x32:d=0.1,format=rgb24 -vf "scale=out_color_matrix=bt709:out_range=$range,format=yuv420p" \
     -colorspace bt709 -color_range $range -c:v libx264 -qp 0 "c83c28-bt709-$range.mp4"
 done
+ff -i c83c28-bt709-tv.mp4 -c copy -bsf:v h264_metadata=transfer_characteristics=9 c83c28-bt709-log.mp4
+ff -f lavfi -i color=0xc83c28:s=500x282:d=0.1,format=rgb24 -vf scale=out_color_matrix=bt709,format=yuv420p \
+  -colorspace bt709 -c:v libx264 -qp 0 c83c28-bt709-wide.mp4
+encode one-frame.mp4 -frames:v 1 "${x264[@]}"
 ff -f lavfi -i sine=d=0.2 -i turned-0.mp4.png -map 0 -map 1 -c:v copy -disposition:v attached_pic cover-art.m4a
 SIZE=32x24 encode animated.webp -frames:v 3 -r 4 -c:v libwebp
 ff -i upright.mp4 -c copy -bsf:v h264_metadata=crop_top=8 top-crop.mp4

@@ -1,13 +1,15 @@
 package io.framemill;
 
-import io.framemill.internal.format.Row;
-import io.framemill.internal.format.RowHeader;
-import io.framemill.internal.format.SequenceExamples;
+import static java.util.Objects.requireNonNull;
+
+import io.framemill.internal.row.Row;
+import io.framemill.internal.shard.SequenceExamples;
 import io.framemill.spi.Tensor;
+import io.framemill.spi.Value;
 import java.io.IOException;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One view of one clip, or one part of that: a row of a dataset, in memory. */
 public final class ClipTensor {
@@ -34,7 +36,7 @@ public final class ClipTensor {
     return row.header().video().annotations();
   }
 
-  /** Returns its clip's number in the video, from 0. */
+  /** Returns its clip's number in the video: a row's {@code clip_index}. */
   public int clipIndex() {
     return row.header().position().clip();
   }
@@ -71,18 +73,17 @@ public final class ClipTensor {
 
   /** Returns the frames, as a tensor named {@code pixels}. */
   public Tensor pixels() {
-    RowHeader header = row.header();
-    return new Tensor(
-        "pixels",
-        header.dtype().toString(),
-        header.layout().toString(),
-        header.shape(),
-        row.pixels());
+    return (Tensor) requireNonNull(row.frames());
   }
 
   /** Returns, by name, those measures of its whole clip that {@code --measure} asks for. */
   public Map<String, Double> measures() {
-    return Collections.unmodifiableMap(row.header().measures());
+    return row.numbers();
+  }
+
+  /** Returns its value of a name, such as a text or a file that an {@link Extractor} gave it. */
+  public Optional<Value> value(String name) {
+    return row.values().stream().filter(value -> value.name().equals(name)).findFirst();
   }
 
   /** Returns the row's extra tensors, such as {@code image} and {@code mask}. */

@@ -1,8 +1,8 @@
 package io.framemill;
 
-import io.framemill.internal.cli.Flags;
-import io.framemill.internal.cli.VideoFlags;
-import io.framemill.internal.clip.ClipReader;
+import io.framemill.internal.flags.Flags;
+import io.framemill.internal.flags.VideoFlags;
+import io.framemill.internal.reader.ClipReader;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.ArrayList;

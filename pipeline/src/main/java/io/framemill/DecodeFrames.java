@@ -1,10 +1,10 @@
 package io.framemill;
 
 import io.framemill.internal.beam.ShardSteps;
+import io.framemill.internal.beam.WorkerFn;
 import io.framemill.internal.plan.JobSpec;
 import java.io.IOException;
 import org.apache.beam.sdk.coders.SerializableCoder;
-import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.resourcehints.ResourceHints;
@@ -56,7 +56,7 @@ public final class DecodeFrames extends PTransform<PCollection<ShardPlan>, Parts
         decoded.get(Parts.FAILURES).setCoder(Parts.byShard(ShardSteps.PieceFailure.class)));
   }
 
-  private static final class DecodeFn extends DoFn<ShardPlan, DecodedPart> {
+  private static final class DecodeFn extends WorkerFn<ShardPlan, DecodedPart> {
     private final JobSpec job;
 
     DecodeFn(JobSpec job) {

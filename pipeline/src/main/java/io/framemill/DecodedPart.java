@@ -1,7 +1,7 @@
 package io.framemill;
 
-import io.framemill.internal.clip.DecodedFrames;
-import io.framemill.internal.clip.StoredFrame;
+import io.framemill.internal.pass.CopiedFrame;
+import io.framemill.internal.pass.DecodedFrames;
 import io.framemill.spi.RgbImage;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -26,7 +26,7 @@ public final class DecodedPart implements Serializable {
     return decoded.part().video().videoId();
   }
 
-  /** Returns its clip's number in the video, from 0. */
+  /** Returns its clip's number in the video: a row's {@code clip_index}. */
   public int clipIndex() {
     return decoded.part().position().clip();
   }
@@ -41,7 +41,7 @@ public final class DecodedPart implements Serializable {
 
   /** Returns its frames. Beam forbids changing them in place: use {@link #withFrames}. */
   public List<RgbImage> frames() {
-    return decoded.frames().stream().map(StoredFrame::rgb).toList();
+    return decoded.frames().stream().map(CopiedFrame::rgb).toList();
   }
 
   /** Returns this part with other pictures, as many as it had. Their size does not matter. */
@@ -55,7 +55,7 @@ public final class DecodedPart implements Serializable {
         piece,
         decoded.withFrames(
             frames.stream()
-                .map(image -> new StoredFrame(image.size(), image.toBytes(), null))
+                .map(image -> new CopiedFrame(image.size(), image.toBytes(), null))
                 .toList()));
   }
 }

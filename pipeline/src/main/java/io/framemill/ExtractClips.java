@@ -5,15 +5,16 @@ import io.framemill.internal.Json;
 import io.framemill.internal.Reporter;
 import io.framemill.internal.Secrets;
 import io.framemill.internal.beam.BeamReporter;
-import io.framemill.internal.beam.RowSchema;
-import io.framemill.internal.cli.Flags;
-import io.framemill.internal.cli.RequestFlags;
-import io.framemill.internal.clip.ClipReader;
-import io.framemill.internal.clip.ClipSettings;
+import io.framemill.internal.beam.BeamRows;
+import io.framemill.internal.beam.WorkerFn;
+import io.framemill.internal.flags.Flags;
+import io.framemill.internal.flags.RequestFlags;
 import io.framemill.internal.input.InputSpec;
 import io.framemill.internal.input.LabelMap;
 import io.framemill.internal.input.RowMapper;
 import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.settings.ClipSettings;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
@@ -24,7 +25,6 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.Pipeline;
-import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.transforms.ToJson;
@@ -138,13 +138,14 @@ public final class ExtractClips extends PTransform<PCollection<?>, ExtractClips.
     PCollectionTuple outputs =
         toJson(requests)
             .apply("Extract", ParDo.of(extract).withOutputTags(CLIPS, TupleTagList.of(FAILURES)));
+    BeamRows rows = new BeamRows(extract.settings.schema());
     outputs
         .get(CLIPS)
         .setSchema(
-            RowSchema.of(!extract.settings.curation().stored().isEmpty()),
+            rows.schema(),
             TypeDescriptor.of(ClipTensor.class),
-            clip -> RowSchema.toBeam(clip.row),
-            row -> new ClipTensor(RowSchema.fromBeam(row)));
+            clip -> rows.toBeam(clip.row),
+            row -> new ClipTensor(rows.fromBeam(row)));
     outputs.get(FAILURES).setCoder(VideoFailure.coder());
     return new Result(outputs);
   }
@@ -196,7 +197,7 @@ public final class ExtractClips extends PTransform<PCollection<?>, ExtractClips.
         String transformName, PInput input, PTransform<?, ?> transform) {}
   }
 
-  private static final class ExtractFn extends DoFn<String, ClipTensor> {
+  private static final class ExtractFn extends WorkerFn<String, ClipTensor> {
     private final InputSpec input;
     private final ClipSettings settings;
     private final boolean isolate;

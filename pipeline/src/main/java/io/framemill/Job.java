@@ -2,8 +2,8 @@ package io.framemill;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.framemill.internal.cli.Flags;
-import io.framemill.internal.cli.RunFlags;
+import io.framemill.internal.flags.Flags;
+import io.framemill.internal.flags.RunFlags;
 import io.framemill.internal.plan.JobSpec;
 import java.io.Serializable;
 import java.util.List;

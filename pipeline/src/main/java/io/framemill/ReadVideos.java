@@ -4,10 +4,10 @@ import io.framemill.internal.beam.ListedInput;
 import io.framemill.internal.beam.Parcel;
 import io.framemill.internal.beam.ReadOutcomes;
 import io.framemill.internal.beam.Steps;
-import io.framemill.internal.dataset.Outcome;
+import io.framemill.internal.history.Outcome;
 import io.framemill.internal.input.VideoRequest;
-import io.framemill.internal.plan.InputSummary;
 import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.plan.RunSetup;
 import io.framemill.internal.plan.TrackedVideo;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ public final class ReadVideos extends PTransform<PBegin, PCollection<VideoBatch>
   public PCollection<VideoBatch> expand(PBegin begin) {
     JobSpec spec = job.on(begin.getPipeline());
     ListedInput listed = ListedInput.of(spec, begin.apply(Impulse.create()));
-    PCollectionView<Iterable<InputSummary>> summary = listed.summary();
+    PCollectionView<Iterable<RunSetup>> setup = listed.setup();
     var history =
         listed
             .checked()
@@ -70,7 +70,7 @@ public final class ReadVideos extends PTransform<PBegin, PCollection<VideoBatch>
                 new ReadOutcomes<>(
                     spec,
                     input -> KV.of(input.buckets(), input.listHistory(spec)),
-                    InputSummary::bucketOf,
+                    RunSetup::bucketOf,
                     VarIntCoder.of()));
     PCollectionTuple joined =
         KeyedPCollectionTuple.of(ROWS, listed.rows())
@@ -78,8 +78,8 @@ public final class ReadVideos extends PTransform<PBegin, PCollection<VideoBatch>
             .apply("GroupByVideo", CoGroupByKey.create())
             .apply(
                 "Join",
-                ParDo.of(new JoinFn(spec, summary))
-                    .withSideInputs(summary)
+                ParDo.of(new JoinFn(spec, setup))
+                    .withSideInputs(setup)
                     .withOutputTags(READY, TupleTagList.of(BY_FILE)));
     Coder<VideoBatch> coder = SerializableCoder.of(VideoBatch.class);
     PCollection<VideoBatch> ready = joined.get(READY).setCoder(coder);
@@ -92,7 +92,7 @@ public final class ReadVideos extends PTransform<PBegin, PCollection<VideoBatch>
         Steps.mapWith(
             "BatchFiles",
             files,
-            summary,
+            setup,
             coder,
             (bucket, input, out) ->
                 out.accept(
@@ -105,16 +105,16 @@ public final class ReadVideos extends PTransform<PBegin, PCollection<VideoBatch>
    */
   private static final class JoinFn extends DoFn<KV<Integer, CoGbkResult>, VideoBatch> {
     private final JobSpec job;
-    private final PCollectionView<Iterable<InputSummary>> summary;
+    private final PCollectionView<Iterable<RunSetup>> setup;
 
-    JoinFn(JobSpec job, PCollectionView<Iterable<InputSummary>> summary) {
+    JoinFn(JobSpec job, PCollectionView<Iterable<RunSetup>> setup) {
       this.job = job;
-      this.summary = summary;
+      this.setup = setup;
     }
 
     @ProcessElement
     public void process(ProcessContext context) throws IOException {
-      InputSummary input = context.sideInput(summary).iterator().next();
+      RunSetup input = context.sideInput(setup).iterator().next();
       int bucket = context.element().getKey();
       CoGbkResult parcels = context.element().getValue();
       List<TrackedVideo> ready = new ArrayList<>();

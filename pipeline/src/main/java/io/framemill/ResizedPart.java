@@ -1,6 +1,6 @@
 package io.framemill;
 
-import io.framemill.internal.clip.ResizedFrames;
+import io.framemill.internal.pass.ResizedFrames;
 import java.io.Serializable;
 
 /**
@@ -21,6 +21,6 @@ public final class ResizedPart implements Serializable {
 
   /** Returns the id of the row that it goes into. */
   public String rowId() {
-    return resized.row().id();
+    return resized.row().header().id();
   }
 }

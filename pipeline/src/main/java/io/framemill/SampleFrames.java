@@ -4,13 +4,13 @@ import io.framemill.internal.beam.BeamReporter;
 import io.framemill.internal.beam.Parcel;
 import io.framemill.internal.beam.Steps;
 import io.framemill.internal.dataset.ShardWork;
-import io.framemill.internal.plan.InputSummary;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.internal.plan.PlanTotals;
 import io.framemill.internal.plan.Planner;
 import io.framemill.internal.plan.Preflight;
+import io.framemill.internal.plan.RunSetup;
 import io.framemill.internal.plan.ShardPacker;
-import io.framemill.internal.plan.TrackedVideo;
+import io.framemill.internal.plan.VideoPlan;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,7 @@ import org.apache.beam.sdk.values.TupleTagList;
  */
 public final class SampleFrames
     extends PTransform<PCollection<VideoBatch>, PCollection<ShardPlan>> {
-  private static final TupleTag<KV<Integer, Parcel<TrackedVideo>>> BY_GROUP =
+  private static final TupleTag<KV<Integer, Parcel<VideoPlan>>> BY_GROUP =
       new TupleTag<>("byGroup");
   private static final TupleTag<PlanTotals> TOTALS = new TupleTag<>("totals");
 
@@ -62,16 +62,16 @@ public final class SampleFrames
     var groups =
         planned
             .get(BY_GROUP)
-            .setCoder(Parcel.keyed(VarIntCoder.of(), TrackedVideo.class))
+            .setCoder(Parcel.keyed(VarIntCoder.of(), VideoPlan.class))
             .apply("GroupPlans", GroupByKey.create());
-    PCollection<InputSummary> admitted =
+    PCollection<RunSetup> admitted =
         Steps.map(
             "Preflight",
             Steps.sum("SumPlans", totals, PlanTotals::plus),
-            SerializableCoder.of(InputSummary.class),
+            SerializableCoder.of(RunSetup.class),
             (sum, out) -> {
               if (Preflight.admit(spec, sum, BeamReporter.of(spec))) {
-                out.accept(sum.summary());
+                out.accept(sum.setup());
               }
             });
     var shards =
@@ -109,7 +109,7 @@ public final class SampleFrames
         (shard, out) -> out.accept(parcel(ShardWork.join(Parcel.openAll(shard.getValue())))));
   }
 
-  private static final class SampleFn extends DoFn<VideoBatch, KV<Integer, Parcel<TrackedVideo>>> {
+  private static final class SampleFn extends DoFn<VideoBatch, KV<Integer, Parcel<VideoPlan>>> {
     private final JobSpec job;
 
     SampleFn(JobSpec job) {
@@ -118,21 +118,20 @@ public final class SampleFrames
 
     @ProcessElement
     public void process(@Element VideoBatch batch, MultiOutputReceiver output) throws IOException {
-      List<TrackedVideo> planned = new ArrayList<>();
+      List<VideoPlan> planned = new ArrayList<>();
       output
           .get(TOTALS)
           .output(
               Planner.plan(
                   job,
-                  batch.summary,
+                  batch.setup,
                   batch.bucket,
                   batch.videos,
                   BeamReporter.of(job),
                   planned::add));
       output
           .get(BY_GROUP)
-          .output(
-              KV.of(batch.summary.groupOf(batch.bucket), Parcel.of(TrackedVideo.class, planned)));
+          .output(KV.of(batch.setup.groupOf(batch.bucket), Parcel.of(VideoPlan.class, planned)));
     }
   }
 }

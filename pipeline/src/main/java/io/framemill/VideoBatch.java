@@ -1,6 +1,6 @@
 package io.framemill;
 
-import io.framemill.internal.plan.InputSummary;
+import io.framemill.internal.plan.RunSetup;
 import io.framemill.internal.plan.TrackedVideo;
 import java.io.Serializable;
 import java.util.List;
@@ -11,12 +11,12 @@ import java.util.List;
 public final class VideoBatch implements Serializable {
   private static final long serialVersionUID = 2;
 
-  final InputSummary summary;
+  final RunSetup setup;
   final int bucket;
   final List<TrackedVideo> videos;
 
-  VideoBatch(InputSummary summary, int bucket, List<TrackedVideo> videos) {
-    this.summary = summary;
+  VideoBatch(RunSetup setup, int bucket, List<TrackedVideo> videos) {
+    this.setup = setup;
     this.bucket = bucket;
     this.videos = videos;
   }

@@ -4,7 +4,7 @@ import io.framemill.internal.beam.BeamReporter;
 import io.framemill.internal.beam.ShardSteps;
 import io.framemill.internal.beam.Steps;
 import io.framemill.internal.beam.WriteLedger;
-import io.framemill.internal.clip.ResizedFrames;
+import io.framemill.internal.pass.ResizedFrames;
 import io.framemill.internal.plan.JobSpec;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.KvCoder;

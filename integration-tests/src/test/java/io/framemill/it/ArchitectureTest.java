@@ -12,6 +12,7 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.framemill.UsageException;
+import io.framemill.internal.isolate.Supervisor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -97,17 +98,29 @@ class ArchitectureTest {
   void onlyTheCommandLineReadsFlagsAndOnlyTheClipReaderRunsTasks() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("io.framemill.internal.cli", "io.framemill.templates")
+        .resideOutsideOfPackages(
+            "io.framemill.internal.cli", "io.framemill.internal.flags", "io.framemill.templates")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("picocli..")
         .check(PRODUCT);
     noClasses()
         .that()
-        .resideOutsideOfPackages("..clip", "..isolate")
+        .resideOutsideOfPackages("..reader", "..isolate")
         .should()
         .dependOnClassesThat()
-        .resideInAPackage("..isolate")
+        .belongToAnyOf(Supervisor.class)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void aShardFormatKnowsNoEncoding() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..shard", "..row")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..encoding")
         .check(PRODUCT);
   }
 

@@ -11,8 +11,8 @@ import static java.util.zip.ZipEntry.DEFLATED;
 import static java.util.zip.ZipEntry.STORED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.framemill.internal.format.ImageEncoding;
-import io.framemill.internal.format.Images;
+import io.framemill.internal.encoding.ImageEncoding;
+import io.framemill.internal.encoding.Images;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import java.io.ByteArrayOutputStream;

@@ -8,24 +8,25 @@ import io.framemill.internal.JobException;
 import io.framemill.internal.Reporter;
 import io.framemill.internal.Sink;
 import io.framemill.internal.beam.ShardSteps;
-import io.framemill.internal.clip.ClipReader;
-import io.framemill.internal.clip.DecodeReport;
-import io.framemill.internal.clip.Piece;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
-import io.framemill.internal.dataset.Outcome;
 import io.framemill.internal.dataset.Receipt;
 import io.framemill.internal.dataset.ShardWork;
 import io.framemill.internal.dataset.ShardWriter;
-import io.framemill.internal.format.Row;
+import io.framemill.internal.history.Outcome;
 import io.framemill.internal.input.VideoRequest;
-import io.framemill.internal.plan.InputSummary;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.internal.plan.PlanTotals;
 import io.framemill.internal.plan.Planner;
 import io.framemill.internal.plan.Preflight;
+import io.framemill.internal.plan.RunSetup;
 import io.framemill.internal.plan.ShardPacker;
 import io.framemill.internal.plan.TrackedVideo;
+import io.framemill.internal.plan.VideoPlan;
+import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.row.Row;
+import io.framemill.internal.sample.DecodeReport;
+import io.framemill.internal.sample.Piece;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Storage;
 import io.framemill.spi.Reason;
@@ -85,10 +86,10 @@ class CommitTest {
   }
 
   private void replan() throws IOException {
-    InputSummary input = InputSummary.of(job, QUIET);
+    RunSetup input = RunSetup.of(job, QUIET);
     List<VideoRequest> rows = new ArrayList<>();
     input.listRequests(job, rows::add);
-    List<TrackedVideo> planned = new ArrayList<>();
+    List<VideoPlan> planned = new ArrayList<>();
     PlanTotals totals =
         Planner.plan(job, input, 0, TrackedVideo.join(rows, List.of(), ""), QUIET, planned::add);
     assertThat(Preflight.admit(job, totals, QUIET)).isTrue();

@@ -6,17 +6,13 @@ import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.framemill.Clips;
-import io.framemill.internal.clip.ClipReader;
 import io.framemill.internal.dataset.Dataset;
-import io.framemill.internal.dataset.LedgerLine;
-import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.history.LedgerLine;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,10 +84,10 @@ class CurationTest {
             row -> row.header().frameIndices()[0],
             row -> row.header().position().clips())
         .containsExactly(
-            tuple("mixed.mp4#c0v0p0", 0, 6),
-            tuple("mixed.mp4#c1v0p0", 5, 6),
-            tuple("mixed.mp4#c5v0p0", 34, 6));
-    assertThat(written.rows().get(2).header().measures())
+            tuple("mixed.mp4#c0v0p0", 0, 0),
+            tuple("mixed.mp4#c1v0p0", 5, 0),
+            tuple("mixed.mp4#c5v0p0", 34, 0));
+    assertThat(written.rows().get(2).numbers())
         .containsOnlyKeys("motion", "borders")
         .containsEntry("borders", 0.0);
     assertThat(written.statuses())
@@ -159,35 +155,6 @@ class CurationTest {
 
     run(SHOTS, KEEP, "--refresh").expect(0, "1 skipped");
     assertIsAsIfNew(SHOTS, KEEP);
-  }
-
-  /** Returns the pixels of each clip, and how many frames were decoded for them. */
-  private static Map.Entry<List<ByteBuffer>, Long> read(VideoRequest video, Object... flags)
-      throws Exception {
-    List<ByteBuffer> pixels = new ArrayList<>();
-    try (ClipReader reader =
-        new ClipReader(Run.spec("--input=.", "--dryRun", flags).settings(), false)) {
-      return Map.entry(
-          pixels,
-          reader.read(video, row -> pixels.add(ByteBuffer.wrap(row.pixels()))).framesDecoded());
-    }
-  }
-
-  @Test
-  void clipsAreMadeInTheOneDecodeThatFindsTheCutsAsFarAsMemoryAllows() throws Exception {
-    // Each frame is 3 MiB, so that all of them could not be retained.
-    VideoRequest video =
-        VideoRequest.single("synthetic:noise?frames=120&height=1024&width=1024", null);
-    String small = "--resize=fixed height=8 width=8 kernel=opencv-nearest";
-    for (String words : List.of(" fps=12", " fps=70")) {
-      var made = read(video, SHOTS + words, small);
-      assertThat(made.getValue()).isEqualTo(120);
-      assertThat(made.getKey()).isEqualTo(read(video, UNCUT + words, small).getKey());
-    }
-    var twice = read(video, "--sampler=shots frames=100", small);
-    assertThat(twice.getValue()).isBetween(121L, 140L);
-    assertThat(twice.getKey())
-        .isEqualTo(read(video, "--sampler=shots frames=100 detector=none", small).getKey());
   }
 
   @Test

@@ -3,7 +3,7 @@ package io.framemill.it;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.framemill.internal.cli.RunFlags;
+import io.framemill.internal.flags.RunFlags;
 import io.framemill.internal.plugin.Catalog;
 import io.framemill.spi.Parameter;
 import io.framemill.spi.Plugin;

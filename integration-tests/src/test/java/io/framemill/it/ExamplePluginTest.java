@@ -2,6 +2,7 @@ package io.framemill.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.framemill.internal.row.Cells;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,19 +47,25 @@ class ExamplePluginTest {
                         "-Dmaven.repo.local=" + repository,
                         "-Dmaven.repo.local.tail=" + System.getProperty("framemill.repository")))
                 .directory(Run.ROOT.toFile()))
-        .expect(0, "Tests run: 3, Failures: 0");
+        .expect(0, "Tests run: 8, Failures: 0");
     jar = project.resolve("target/sharpest-frames.jar");
   }
 
   @Test
   void runsOnTheDirectRunnerAndOnFlink() throws IOException {
-    Object[] flags = {"--plugins=" + jar, "--sampler=sharpest", "--resize=short-side size=16"};
+    Object[] flags = {
+      "--plugins=" + jar,
+      "--sampler=sharpest",
+      "--measure=mean-colour",
+      "--resize=short-side size=16"
+    };
     Run.job(Run.SAMPLES, folder.resolve("direct"), flags).expect(0, "3 ok");
     Run.job(Run.SAMPLES, folder.resolve("flink"), flags, "--runner=FlinkRunner").expect(0, "3 ok");
     Written direct = Written.at(folder.resolve("direct"));
     assertThat(Written.at(folder.resolve("flink")).verified().digest()).isEqualTo(direct.digest());
     assertThat(Arrays.stream(direct.rows().get(2).header().timestamps()).map(Math::floor).toArray())
         .containsExactly(0, 1, 2, 3, 4);
+    assertThat(Cells.of(direct.rows().get(2)).get("colour").asText()).matches("#[0-9a-f]{6}");
     Run.of("plugins", "sharpest", "--plugins=" + jar.getParent())
         .expect(0, "seconds=1", jar.toString());
   }

@@ -7,7 +7,7 @@ import io.framemill.ClipTensor;
 import io.framemill.Clips;
 import io.framemill.ExtractClips;
 import io.framemill.UsageException;
-import io.framemill.internal.format.TfRecordFormat;
+import io.framemill.internal.shard.TfRecordFormat;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.io.Serializable;
@@ -112,7 +112,7 @@ class ExtractClipsTest {
     Path manifest =
         Written.manifest(folder, "{'label':'7','video':'" + upload("zoom.mp4").video + "'}");
     Run.job(manifest, folder.resolve("job"), "--recipe=vjepa2", "--format=tfrecord").expect(0);
-    List<io.framemill.internal.format.Row> rows = new ArrayList<>();
+    List<io.framemill.internal.row.Row> rows = new ArrayList<>();
     new TfRecordFormat()
         .read(
             Storage.DEFAULT, Storage.DEFAULT.find(out + "/clips-00000-of-00001"), true, rows::add);

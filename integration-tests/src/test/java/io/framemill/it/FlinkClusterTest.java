@@ -61,15 +61,14 @@ class FlinkClusterTest {
 
       Written second = Written.at(folder.resolve("second"));
       Path deadly = Written.manifest(folder, real, "trap://halt/0");
-      supervise(cluster, submit(cluster, deadly, second, "--filesToStage=" + classPathJar()))
-          .expect(0, "30 ok, 1 failed");
+      supervise(cluster, submit(cluster, deadly, second)).expect(0, "30 ok, 1 failed");
       assertThat(second.verified().statuses()).containsEntry("trap://halt/0", "failed crashed");
     }
   }
 
   /**
    * Returns a jar that only names the product's jars. Flink takes most of a minute to receive them
-   * all, and the first job has shown that it does.
+   * all, and {@link FlexTemplateTest} shows that they are staged.
    */
   private Path classPathJar() throws IOException {
     Manifest manifest = new Manifest();
@@ -84,8 +83,7 @@ class FlinkClusterTest {
     return jar;
   }
 
-  private Future<Run> submit(FlinkCluster cluster, Path videos, Written output, Object... flags)
-      throws IOException {
+  private Future<Run> submit(FlinkCluster cluster, Path videos, Written output) throws IOException {
     ProcessBuilder command =
         Run.java(
             Main.class.getName(),
@@ -97,7 +95,7 @@ class FlinkClusterTest {
             "--runner=FlinkRunner",
             "--flinkMaster=" + cluster.master(),
             "--executionRetryDelay=4000",
-            flags);
+            "--filesToStage=" + classPathJar());
     return CompletableFuture.supplyAsync(
         () -> Assertions.assertDoesNotThrow(() -> Run.process(command)),
         task -> new Thread(task).start());

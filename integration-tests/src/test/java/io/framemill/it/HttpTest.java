@@ -9,13 +9,17 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import io.framemill.Main;
-import io.framemill.internal.cli.Flags;
-import io.framemill.internal.cli.VideoFlags;
-import io.framemill.internal.clip.ClipReader;
-import io.framemill.internal.clip.Fingerprint;
+import io.framemill.internal.flags.Flags;
+import io.framemill.internal.flags.VideoFlags;
+import io.framemill.internal.history.Outcome;
+import io.framemill.internal.history.Sighting;
 import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.migration.OlderOutcomes;
+import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.reader.ClipReader;
 import io.framemill.internal.storage.Storage;
 import io.framemill.internal.storage.Traffic;
+import io.framemill.internal.video.Fingerprint;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -188,12 +192,16 @@ class HttpTest {
     serve(exchange -> whole(exchange, video));
     try (ClipReader reader =
         new ClipReader(Flags.parse(new VideoFlags(), List.of(Run.SMALL)).settings(), false)) {
-      assertThat(
-              reader.fingerprint(
-                  VideoRequest.single(url + "/a.mp4", null),
-                  Fingerprint.parse("67cdedec4aa046db"),
-                  false))
-          .hasToString("67cdedec4aa046db");
+      VideoRequest request = VideoRequest.single(url + "/a.mp4", null);
+      JobSpec job = Run.spec("--input=.", "--dryRun", Run.SMALL);
+      Outcome stored =
+          new Outcome.Fresh(Sighting.of("run", request, Fingerprint.parse("67cdedec4aa046db")));
+      Fingerprint upgraded =
+          new OlderOutcomes(job.dataset(), job.input(), false, reader)
+              .upgrade(request, List.of(stored))
+              .get(0)
+              .fingerprint();
+      assertThat(reader.fingerprint(request, upgraded, false)).isEqualTo(upgraded);
     }
   }
 

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.framemill.internal.beam.ShardSteps;
-import io.framemill.internal.clip.ClipReader;
-import io.framemill.internal.clip.ClipSet;
-import io.framemill.internal.clip.DecodedFrames;
-import io.framemill.internal.clip.Fingerprint;
-import io.framemill.internal.clip.Piece;
 import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.pass.DecodedFrames;
 import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.sample.Piece;
+import io.framemill.internal.sample.Share;
+import io.framemill.internal.video.Fingerprint;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -93,7 +93,12 @@ class IsolationTest {
     List<DecodedFrames> decoded = new ArrayList<>();
     try (ClipReader reader = new ClipReader(job.settings(), false)) {
       VideoRequest video = VideoRequest.single("trap://none/0", null);
-      reader.decode(new Piece(video, Fingerprint.NONE, null, ClipSet.NONE), decoded::add);
+      reader.decode(
+          new Piece(
+              video,
+              reader.fingerprint(video, Fingerprint.NONE, true),
+              Share.whole(reader.survey(video, job.format()).plan())),
+          decoded::add);
     }
     String here = "process " + ProcessHandle.current().pid() + " ";
     assertThatThrownBy(
@@ -128,13 +133,12 @@ class IsolationTest {
           .children()
           .filter(child -> child.info().commandLine().orElse("").contains("ChildMain"))
           .forEach(ProcessHandle::destroyForcibly);
-      assertThat(reader.estimate(sound, job.format()).rows()).isOne();
+      assertThat(reader.survey(sound, job.format()).plan().rows()).isOne();
       assertThat(reader.sawCrash()).isFalse();
       Path tries = Files.createFile(folder.resolve("tries"));
       assertThatThrownBy(
               () ->
-                  reader.estimate(
-                      VideoRequest.single("trap://halt/-1" + tries, null), job.format()))
+                  reader.survey(VideoRequest.single("trap://halt/-1" + tries, null), job.format()))
           .hasMessageContaining("killed the process");
       assertThat(tries).hasSize(2);
       assertThat(reader.read(sound, row -> {}).rows()).isOne();

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.framemill.internal.dataset.LedgerLine;
-import io.framemill.internal.format.Images;
-import io.framemill.internal.format.Row;
-import io.framemill.internal.format.RowHeader;
+import io.framemill.internal.encoding.Images;
+import io.framemill.internal.history.LedgerLine;
+import io.framemill.internal.row.Row;
+import io.framemill.internal.row.RowHeader;
 import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Tensor;
 import java.io.IOException;

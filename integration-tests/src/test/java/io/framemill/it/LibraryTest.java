@@ -14,7 +14,7 @@ import io.framemill.ResizeFrames;
 import io.framemill.SampleFrames;
 import io.framemill.VideoFailure;
 import io.framemill.WriteDataset;
-import io.framemill.internal.format.Row;
+import io.framemill.internal.row.Row;
 import io.framemill.spi.Reason;
 import io.framemill.spi.RgbImage;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package io.framemill.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.framemill.internal.format.Row;
+import io.framemill.internal.row.Row;
 import io.framemill.spi.Tensor;
 import java.awt.image.BufferedImage;
 import java.awt.image.IndexColorModel;

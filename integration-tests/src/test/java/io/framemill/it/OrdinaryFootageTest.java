@@ -3,7 +3,7 @@ package io.framemill.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.framemill.internal.format.Row;
+import io.framemill.internal.row.Row;
 import io.framemill.spi.Size;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -140,5 +140,13 @@ class OrdinaryFootageTest {
     Row row = first(job(list.toString(), "--recipe=qwen-vl", "--fuse=false"));
     assertThat(row.header().frameIndices()).containsExactly(13, 21, 28, 36);
     assertThat(row.header().modelTimestamps()[3]).isCloseTo(1.5, within(1e-3));
+  }
+
+  @Test
+  void anAnimatedWebpIsNeverTakenForAStill() throws IOException {
+    Path out = folder.resolve("webp");
+    Run.job(Run.VIDEOS.resolve("special/animated.webp"), out, ALL, Run.MAY_FAIL)
+        .expect(0, "1 failed");
+    assertThat(Written.at(out).rows()).isEmpty();
   }
 }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.framemill.internal.Json;
-import io.framemill.internal.format.Row;
-import io.framemill.internal.format.VideoMetadata;
+import io.framemill.internal.row.Row;
+import io.framemill.internal.row.VideoMetadata;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

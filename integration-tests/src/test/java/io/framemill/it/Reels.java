@@ -1,5 +1,7 @@
 package io.framemill.it;
 
+import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_RGB24;
+
 import io.framemill.internal.Services;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
@@ -10,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.bytedeco.javacv.FFmpegFrameRecorder;
 
 /** Makes edited videos of 10 frames a second. */
 final class Reels {
@@ -22,6 +25,33 @@ final class Reels {
    * {@code frozen} or {@code black}, and a number of frames.
    */
   static Path write(Path file, String shots) throws IOException, VideoException {
+    List<RgbImage> frames = frames(shots);
+    try (Mp4Encoder.Writer mp4 =
+        Services.first(Mp4Encoder.class).open(SIZE, frames.size(), 10, 12)) {
+      for (int slot = 0; slot < frames.size(); slot++) {
+        mp4.put(slot, frames.get(slot));
+      }
+      return Files.write(file, mp4.finish());
+    }
+  }
+
+  /** The same with a keyframe every two seconds, as a film has. */
+  static void writeFilm(Path file, String shots) throws IOException {
+    try (FFmpegFrameRecorder film =
+        new FFmpegFrameRecorder(file.toFile(), SIZE.width(), SIZE.height())) {
+      film.setVideoCodecName("libopenh264");
+      film.setVideoBitrate(200_000);
+      film.setFrameRate(10);
+      film.setGopSize(20);
+      film.start();
+      for (RgbImage frame : frames(shots)) {
+        film.recordImage(
+            SIZE.width(), SIZE.height(), 8, 3, frame.stride(), AV_PIX_FMT_RGB24, frame.data());
+      }
+    }
+  }
+
+  private static List<RgbImage> frames(String shots) {
     List<RgbImage> frames = new ArrayList<>();
     int number = 0;
     for (String shot : shots.split(" ", -1)) {
@@ -32,13 +62,7 @@ final class Reels {
       }
       number++;
     }
-    try (Mp4Encoder.Writer mp4 =
-        Services.first(Mp4Encoder.class).open(SIZE, frames.size(), 10, 12)) {
-      for (int slot = 0; slot < frames.size(); slot++) {
-        mp4.put(slot, frames.get(slot));
-      }
-      return Files.write(file, mp4.finish());
-    }
+    return frames;
   }
 
   /** Returns waves in green (0) or in dull blue (1), or black (-1). */

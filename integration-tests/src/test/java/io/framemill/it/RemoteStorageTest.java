@@ -4,21 +4,24 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.framemill.internal.cli.Flags;
-import io.framemill.internal.cli.VideoFlags;
-import io.framemill.internal.clip.ClipSettings;
-import io.framemill.internal.format.Row;
+import io.framemill.internal.flags.Flags;
+import io.framemill.internal.flags.VideoFlags;
+import io.framemill.internal.row.Row;
+import io.framemill.internal.settings.ClipSettings;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RemoteStorageTest {
@@ -126,6 +129,7 @@ class RemoteStorageTest {
         .expect(0, "2 ok");
     List<Row> rows = Written.at(folder.resolve("out")).rows();
     assertThat(rows.get(0).pixels()).isEqualTo(rows.get(1).pixels());
+    Run.job(storage.url() + "/ranges/list.csv", folder.resolve("web"), Run.SMALL).expect(0, "2 ok");
   }
 
   @Test
@@ -140,5 +144,30 @@ class RemoteStorageTest {
     assertThat(storage.bytesServed).hasValue(jar.length);
     storage.put("traps.jar", jar);
     assertThat(flags.settings().catalog()).isNotSameAs(first.catalog());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"12, 4, 3.5", "1, 32, 2.5"})
+  void aFileWithoutAnIndexIsFetchedFewTimes(int rows, int frames, double most) throws IOException {
+    byte[] once = Files.readAllBytes(Run.VIDEOS.resolve("sound/h264.ts"));
+    ByteBuffer all = ByteBuffer.allocate(100 * once.length);
+    while (all.hasRemaining()) {
+      all.put(once);
+    }
+    storage.put("a.ts", all.array());
+    Object[] list =
+        IntStream.range(0, rows)
+            .mapToObj(
+                n ->
+                    "{'video':'%s','start':%s,'end':%s}"
+                        .formatted(address("ranges", "a.ts"), 15 * n, rows == 1 ? 199 : 15 * n + 4))
+            .toArray();
+    Run.job(
+            Written.manifest(folder, list),
+            folder.resolve("out"),
+            "--sampler=uniform frames=" + frames,
+            "--resize=fixed height=16 width=16")
+        .expect(0, rows + " ok");
+    assertThat((double) storage.bytesServed.get()).isLessThan(most * all.capacity());
   }
 }

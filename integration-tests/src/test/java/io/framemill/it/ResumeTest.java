@@ -3,31 +3,14 @@ package io.framemill.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.framemill.internal.Reporter;
-import io.framemill.internal.beam.BeamReporter;
-import io.framemill.internal.clip.ClipSet;
-import io.framemill.internal.clip.Estimate;
-import io.framemill.internal.clip.Fingerprint;
-import io.framemill.internal.clip.Piece;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
-import io.framemill.internal.dataset.History;
-import io.framemill.internal.dataset.LedgerLine;
-import io.framemill.internal.dataset.Outcome;
-import io.framemill.internal.format.ImageEncoding;
-import io.framemill.internal.format.Images;
-import io.framemill.internal.input.VideoRequest;
-import io.framemill.internal.plan.InputSummary;
-import io.framemill.internal.plan.JobSpec;
-import io.framemill.internal.plan.Planner;
-import io.framemill.internal.plan.Preflight;
-import io.framemill.internal.plan.ShardPacker;
-import io.framemill.internal.plan.TrackedVideo;
+import io.framemill.internal.encoding.ImageEncoding;
+import io.framemill.internal.encoding.Images;
+import io.framemill.internal.history.LedgerLine;
 import io.framemill.internal.storage.FileInfo;
-import io.framemill.spi.Reason;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
-import io.framemill.spi.VideoException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -40,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -163,6 +145,7 @@ class ResumeTest {
     run(List.of("a.mp4")).expect(0);
     run(List.of("a.mp4"), "--recipe=vjepa2-dense crop=28 step=04 frames=4")
         .expect(0, "already written");
+    run(List.of("a.mp4"), Run.SMALL).expect(2, "--recipe is 'vjepa2-dense");
     run(List.of("a.mp4"), "--seed=5").expect(2, "--seed is '0' there, but '5' now");
     Path notes = Files.writeString(out.resolve("videos/notes.txt"), "mine");
     run(List.of("{'id':'x','video':'a.mp4'}", "{'id':'x','video':'b.mp4'}"), "--overwrite")
@@ -248,7 +231,7 @@ class ResumeTest {
   }
 
   @Test
-  void aRepeatedRunNeedsNoReceiptsUntilAnyOfItsFilesChanges() throws IOException {
+  void aRepeatedRunNoticesADamagedPlanAndAChangeInAnyOfItsFiles() throws IOException {
     Path images = Files.createDirectory(folder.resolve("images"));
     byte[] png =
         Images.encode(
@@ -262,10 +245,9 @@ class ResumeTest {
     Path plan = Path.of(written.dataset().list(Dataset.Folder.PLANS).get(0).location());
     byte[] sound = Files.readAllBytes(plan);
     Files.writeString(plan, "{\"outcomes\":[{");
-    again.get().expect(0, "2 videos already written; left out: 1 missing");
-    Run.job(videos, out, "--sampler=first-frame", "--retryFailed", Run.MAY_FAIL)
-        .expect(1, plan + " is damaged");
+    again.get().expect(1, plan + " is damaged");
     Files.write(plan, sound);
+    again.get().expect(0, "2 videos already written; left out: 1 missing");
     for (Path file : List.of(first, still)) {
       lengthen(file);
       again.get().expect(1, "1 stale");
@@ -277,58 +259,11 @@ class ResumeTest {
   }
 
   @Test
-  void aFileThatWasAwayOnlyWhileItWasPlannedIsTakenByTheNextRun() throws IOException {
-    Path videos = Written.manifest(folder, "a.mp4");
-    JobSpec job = Run.spec("--input=" + videos, "--output=" + out, DENSE, "--maxFailedFraction=1");
-    Reporter quiet = new BeamReporter(Optional.empty());
-    InputSummary input = InputSummary.of(job, quiet);
-    List<VideoRequest> rows = new ArrayList<>();
-    input.listRequests(job, rows::add);
-    Path away = Files.move(folder.resolve("a.mp4"), folder.resolve("away"));
-    List<TrackedVideo> planned = new ArrayList<>();
-    Preflight.admit(
-        job,
-        Planner.plan(job, input, 0, TrackedVideo.join(rows, List.of(), ""), quiet, planned::add),
-        quiet);
-    ShardPacker.pack(job, 0, 1, planned);
-    job.ledger().writeShardList();
-    job.ledger()
-        .finish(
-            job.ledger().writeFile(0, 1, planned.get(0).outcomes()),
-            new Descriptor.LastRun(job.run(), 1, 1, 0, 0, 0),
-            quiet);
-    assertThat(written.verified().statuses()).containsEntry("a.mp4", "failed missing");
-    Files.move(away, folder.resolve("a.mp4"));
-    run(List.of("a.mp4")).expect(0, "1 ok");
-  }
-
-  @Test
-  void aPieceThatWillBeRetriedShowsBeforeOneThatWillNot() {
-    Piece video =
-        new Piece(
-            VideoRequest.single("/a.mp4", null),
-            Fingerprint.NONE,
-            new Estimate("", "", 2, null, 2, 2, true, 2, 0, null, null),
-            ClipSet.first(2));
-    List<Piece> pieces = video.split(2);
-    List<Outcome> outcomes =
-        List.of(
-            Outcome.pending("run", pieces.get(0), "first")
-                .failed(video.request(), new VideoException(Reason.TIMEOUT, "slow")),
-            Outcome.pending("run", pieces.get(1), "second")
-                .failed(video.request(), new VideoException(Reason.DAMAGED, "broken")));
-    assertThat(new History(outcomes).toLine().reason()).isEqualTo(Reason.TIMEOUT);
-  }
-
-  @Test
   void aRunWithNothingToDoEndsOnFlinkToo() throws IOException {
     run(List.of("a.mp4", "b.mp4")).expect(0);
     List<FileInfo> plans = written.dataset().list(Dataset.Folder.PLANS);
-    // The first ends after planning, since the order is new; the second before it.
-    for (int again = 0; again < 2; again++) {
-      run(List.of("b.mp4", "a.mp4"), "--runner=FlinkRunner")
-          .expect(0, "2 videos already written", "2 ok");
-    }
+    run(List.of("b.mp4", "a.mp4"), "--runner=FlinkRunner")
+        .expect(0, "2 videos already written", "2 ok");
     assertThat(written.verified().dataset().list(Dataset.Folder.PLANS)).isEqualTo(plans);
   }
 }

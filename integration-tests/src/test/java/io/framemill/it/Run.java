@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.framemill.Main;
-import io.framemill.internal.cli.Flags;
-import io.framemill.internal.cli.RunFlags;
+import io.framemill.internal.flags.Flags;
+import io.framemill.internal.flags.RunFlags;
 import io.framemill.internal.plan.JobSpec;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -91,6 +91,7 @@ record Run(int status, String out, String err) {
         words(
             JAVA,
             "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
             "--add-opens=java.base/java.util=ALL-UNNAMED",
             "--add-opens=java.base/java.lang=ALL-UNNAMED",
             "-cp",

@@ -2,14 +2,14 @@ package io.framemill.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.framemill.internal.clip.ClipReader;
-import io.framemill.internal.clip.DecodeReport;
-import io.framemill.internal.clip.Fingerprint;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.input.VideoLocation;
 import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.sample.DecodeReport;
 import io.framemill.internal.storage.FileInfo;
+import io.framemill.internal.video.Fingerprint;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,8 +3,8 @@ package io.framemill.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.framemill.internal.format.Row;
-import io.framemill.internal.format.RowHeader;
+import io.framemill.internal.row.Row;
+import io.framemill.internal.row.RowHeader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

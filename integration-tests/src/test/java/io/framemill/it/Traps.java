@@ -63,7 +63,10 @@ public final class Traps {
       for (Path file :
           files
               .filter(
-                  path -> path.getFileName().toString().matches("Traps.*|io\\.framemill\\.spi.*"))
+                  path ->
+                      path.getFileName()
+                          .toString()
+                          .matches("(Traps|Everything).*|io\\.framemill\\.spi.*"))
               .toList()) {
         out.putNextEntry(new JarEntry(classes.relativize(file).toString()));
         Files.copy(file, out);

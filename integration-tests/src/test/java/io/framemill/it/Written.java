@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.framemill.internal.Json;
 import io.framemill.internal.dataset.Dataset;
-import io.framemill.internal.dataset.LedgerLine;
-import io.framemill.internal.format.Column;
-import io.framemill.internal.format.Row;
+import io.framemill.internal.history.LedgerLine;
 import io.framemill.internal.report.Verifier;
+import io.framemill.internal.row.Cells;
+import io.framemill.internal.row.Row;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
@@ -79,7 +79,7 @@ record Written(Dataset dataset) {
     return rows().stream()
         .map(
             row ->
-                Arrays.stream(Column.values()).map(column -> column.values(row)).toList()
+                Cells.of(row.light())
                     + " "
                     + Arrays.hashCode(row.pixels())
                     + row.files().stream().map(Arrays::hashCode).toList())

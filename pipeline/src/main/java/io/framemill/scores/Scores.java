@@ -1,6 +1,6 @@
 package io.framemill.scores;
 
-import io.framemill.internal.clip.ClipCoverage;
+import io.framemill.internal.sample.ClipCoverage;
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class Scores {
   /** Returns how much of a video some clips cover, each given as its frame numbers. */
   public static Coverage coverage(int frameCount, List<int[]> clips) {
     checkClips(frameCount, clips);
-    ClipCoverage coverage = ClipCoverage.of(frameCount, clips);
+    ClipCoverage coverage = ClipCoverage.of(frameCount, ClipCoverage.framesCovered(clips.stream()));
     return new Coverage(coverage.coveredFraction(), coverage.maxGap(), coverage.numGaps());
   }
 

@@ -8,6 +8,7 @@ import io.framemill.spi.MeasureFactory;
 import io.framemill.spi.SamplerFactory;
 import io.framemill.spi.Source;
 import io.framemill.spi.testing.DecoderContract;
+import io.framemill.spi.testing.ExtractorContract;
 import io.framemill.spi.testing.MeasureContract;
 import io.framemill.spi.testing.SamplerContract;
 import java.util.Arrays;
@@ -110,7 +111,7 @@ class ContractsTest {
             provider ->
                 testsOf(
                     provider.get().name(),
-                    MeasureContract.class,
+                    ExtractorContract.class,
                     new MeasureContract() {
                       @Override
                       protected MeasureFactory factory() {

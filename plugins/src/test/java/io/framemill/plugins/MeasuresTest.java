@@ -104,4 +104,11 @@ class MeasuresTest {
                 .orElseThrow())
         .isLessThan(2);
   }
+
+  @Test
+  void redWeighsAsInBt601() throws VideoException {
+    assertThat(
+            value("brightness", Frame.of(RgbImage.packed(new Size(1, 1), new byte[] {-1, 0, 0}))))
+        .isEqualTo(76);
+  }
 }

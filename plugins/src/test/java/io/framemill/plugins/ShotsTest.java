@@ -9,10 +9,13 @@ import io.framemill.spi.Plan;
 import io.framemill.spi.Reason;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
+import io.framemill.spi.Span;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -147,5 +150,66 @@ class ShotsTest {
                     .map(frame -> 12 + (int) (100 * Math.sin(frame * Math.PI / 24)))
                     .toArray()))
         .isEmpty();
+  }
+
+  @Test
+  void anySectionsOfAnyFootageGiveWhatOneLookDoes() throws VideoException {
+    Random random = new Random(32);
+    for (int round = 0; round < 400; round++) {
+      int[] levels = new int[40 + random.nextInt(160)];
+      double[] times = new double[levels.length];
+      for (int frame = 1; frame < levels.length; frame++) {
+        int step = random.nextInt(12) == 0 ? random.nextInt(128) : random.nextInt(20);
+        levels[frame] = levels[frame - 1] + (levels[frame - 1] > 127 ? -step : step);
+        times[frame] = times[frame - 1] + (random.nextInt(80) == 0 ? 0.25 : 0.1);
+      }
+      VideoInfo video = VideoInfo.builder(SIZE, times, times[times.length - 1] + 0.1).build();
+      String words =
+          "frames=3 detector="
+              + List.of("thorough", "adaptive", "content").get(round % 3)
+              + List.of("", " fps=7", " fps=11").get(random.nextInt(3))
+              + " per_shot="
+              + List.of("1", "2", "all").get(random.nextInt(3));
+      Picker whole = picker(words, video);
+      List<Clip> clips = new ArrayList<>();
+      List<Integer> cuts = new ArrayList<>();
+      for (int from = 0, to; from < levels.length; from = to) {
+        to = Math.min(levels.length, from + 1 + random.nextInt(60));
+        Picker section = whole.section(new Span(from, to)).orElseThrow();
+        for (int frame = from;
+            frame < levels.length && (frame < to || section.needsMore());
+            frame++) {
+          show(section, frame, levels[frame]);
+        }
+        clips.addAll(section.pick());
+        cuts.addAll(section.cuts());
+      }
+      for (int frame = 0; frame < levels.length; frame++) {
+        show(whole, frame, levels[frame]);
+      }
+      assertThat(clips).as("round %s", round).isEqualTo(whole.pick());
+      assertThat(cuts).as("round %s", round).isEqualTo(whole.cuts());
+    }
+  }
+
+  @Test
+  void thereAreNoSectionsWhereTwoClipsCouldStartOnOneFrame() throws VideoException {
+    assertThat(picker("frames=2 fps=30 per_shot=all", video(99, 10)).section(new Span(0, 9)))
+        .isEmpty();
+  }
+
+  @Test
+  void aChangeOfHueAloneIsACut() throws VideoException {
+    // OpenCV's hues are 0 for red, 60 for green and 150 for magenta.
+    int[] colours = {0xff0000, 0x00ff00, 0xff0000, 0xff00ff, 0xff0000, 0xff8080};
+    Picker picker = picker("frames=1 detector=content", video(colours.length, 10));
+    for (int frame = 0; frame < colours.length; frame++) {
+      byte[] pixels = new byte[(int) (3 * SIZE.area())];
+      for (int at = 0; at < pixels.length; at++) {
+        pixels[at] = (byte) (colours[frame] >> (16 - 8 * (at % 3)));
+      }
+      picker.inspect(frame, Frame.of(RgbImage.packed(SIZE, pixels)));
+    }
+    assertThat(picker.cuts()).containsExactly(3, 4, 5);
   }
 }

@@ -15,6 +15,11 @@ public interface Conditioning {
     return false;
   }
 
+  /** Returns whether it may ask for {@link Inputs#image}. If not, that frame is not decoded. */
+  default boolean takesImage() {
+    return true;
+  }
+
   /** What extra tensors are made from. Framemill implements this. */
   interface Inputs {
     /** Returns the clip's number of stored frames. */

@@ -38,6 +38,26 @@ public interface Picker {
   }
 
   /**
+   * Returns a new picker for a section of the video, so that workers can share a long one; empty if
+   * it has to see all of it. It is asked before any candidate is shown.
+   *
+   * <p>That picker sees the candidates from the section's start on, and past its end while it
+   * {@linkplain #needsMore needs more}. It may pick nothing. However a video is cut into sections,
+   * they must together give this picker's clips and cuts, each once and in order. Each clip must
+   * start at a later frame than the one before, since that frame becomes its number.
+   */
+  default Optional<Picker> section(Span frames) {
+    return Optional.empty();
+  }
+
+  /**
+   * Returns whether the picker of a {@link #section} has to see a frame past that section's end.
+   */
+  default boolean needsMore() {
+    return false;
+  }
+
+  /**
    * What a picker knows before it has seen all candidates. It need hold only until the next one.
    *
    * @param settled the clips that {@link #pick} will start with

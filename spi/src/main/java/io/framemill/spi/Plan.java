@@ -36,7 +36,8 @@ public sealed interface Plan {
   }
 
   /**
-   * Clips that depend on what the frames show. One worker does all of such a plan.
+   * Clips that depend on what the frames show. One worker does all of such a plan, unless its
+   * picker has {@linkplain Picker#section sections}.
    *
    * @param candidates the frames to look at
    * @param picker sees each distinct candidate once, in rising order

@@ -46,4 +46,11 @@ public enum Reason {
   public String toString() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
+
+  /**
+   * Returns whether it may pass, so that the next run tries the video again without being asked.
+   */
+  public boolean mayPass() {
+    return this == IO || this == TIMEOUT;
+  }
 }

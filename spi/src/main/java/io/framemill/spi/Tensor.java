@@ -1,10 +1,9 @@
 package io.framemill.spi;
 
-import java.io.Serializable;
 import java.util.List;
 
 /**
- * An extra tensor of a row.
+ * A tensor of a row.
  *
  * @param name unique in its row
  * @param dtype NumPy's name for the type, such as {@code uint8}
@@ -13,12 +12,17 @@ import java.util.List;
  * @param data little-endian, in C order
  */
 public record Tensor(String name, String dtype, String layout, List<Integer> shape, byte[] data)
-    implements Serializable {
+    implements Value {
   /** Checks that the layout names each axis. */
   public Tensor {
     shape = List.copyOf(shape);
     if (layout.length() != shape.size()) {
       throw new IllegalArgumentException("layout " + layout + " does not fit shape " + shape);
     }
+  }
+
+  @Override
+  public Field.Type type() {
+    return Field.Type.TENSOR;
   }
 }

@@ -2,9 +2,9 @@ package io.framemill.templates;
 
 import io.framemill.Framemill;
 import io.framemill.Job;
-import io.framemill.internal.cli.Flags;
-import io.framemill.internal.cli.RunFlags;
 import io.framemill.internal.cli.RunnerOptions;
+import io.framemill.internal.flags.Flags;
+import io.framemill.internal.flags.RunFlags;
 import java.util.List;
 import org.apache.beam.sdk.Pipeline;
 

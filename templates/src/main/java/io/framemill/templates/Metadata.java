@@ -3,7 +3,7 @@ package io.framemill.templates;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Json;
-import io.framemill.internal.cli.RunFlags;
+import io.framemill.internal.flags.RunFlags;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;

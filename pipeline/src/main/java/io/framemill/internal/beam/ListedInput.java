@@ -5,15 +5,12 @@ import io.framemill.internal.input.InputPart;
 import io.framemill.internal.input.Inputs;
 import io.framemill.internal.input.LabelMap;
 import io.framemill.internal.input.VideoRequest;
-import io.framemill.internal.plan.InputSummary;
 import io.framemill.internal.plan.InputTally;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.internal.plan.OutputCheck;
-import io.framemill.internal.plan.PlanTotals;
-import io.framemill.internal.plan.Preflight;
+import io.framemill.internal.plan.RunSetup;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.SerializableCoder;
@@ -32,13 +29,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The steps that read a job's input.
  *
- * @param checked its summary, once all of it is known to be sound; nothing if there is no work
- * @param summary the same, as a side input
+ * @param checked the run's setup, once all of it is known to be sound
+ * @param setup the same, as a side input
  * @param rows its rows, by bucket
  */
 public record ListedInput(
-    PCollection<InputSummary> checked,
-    PCollectionView<Iterable<InputSummary>> summary,
+    PCollection<RunSetup> checked,
+    PCollectionView<Iterable<RunSetup>> setup,
     PCollection<KV<Integer, Parcel<VideoRequest>>> rows) {
   private static final TupleTag<KV<Integer, Parcel<VideoRequest>>> ROWS = new TupleTag<>("rows");
   private static final TupleTag<InputTally> TALLIES = new TupleTag<>("tallies");
@@ -49,12 +46,12 @@ public record ListedInput(
 
   /** One worker reads it twice, which costs less than keeping its rows until they are counted. */
   private static ListedInput whole(JobSpec job, PCollection<byte[]> start) {
-    PCollection<InputSummary> checked =
+    PCollection<RunSetup> checked =
         Steps.map(
             "CheckInput",
             start,
-            SerializableCoder.of(InputSummary.class),
-            (any, out) -> passIfNew(job, InputSummary.of(job, BeamReporter.of(job)), out));
+            SerializableCoder.of(RunSetup.class),
+            (any, out) -> out.accept(RunSetup.of(job, BeamReporter.of(job))));
     var rows =
         Steps.map(
             "ListInput",
@@ -85,18 +82,18 @@ public record ListedInput(
     PCollection<InputTally> tallies =
         scanned.get(TALLIES).setCoder(SerializableCoder.of(InputTally.class));
     var unsorted = scanned.get(ROWS).setCoder(rowCoder());
-    PCollection<InputSummary> checked =
+    PCollection<RunSetup> checked =
         Steps.map(
             "CheckInput",
             Steps.sum("SumTallies", tallies, InputTally::plus),
-            SerializableCoder.of(InputSummary.class),
-            (tally, out) -> passIfNew(job, InputSummary.of(job, tally, BeamReporter.of(job)), out));
-    PCollectionView<Iterable<InputSummary>> summary = checked.apply(View.asIterable());
+            SerializableCoder.of(RunSetup.class),
+            (tally, out) -> out.accept(RunSetup.of(job, tally, BeamReporter.of(job))));
+    PCollectionView<Iterable<RunSetup>> setup = checked.apply(View.asIterable());
     var rows =
         Steps.mapWith(
             "DealRows",
             unsorted,
-            summary,
+            setup,
             rowCoder(),
             (parcel, input, out) ->
                 deal(
@@ -109,7 +106,7 @@ public record ListedInput(
                       }
                     },
                     out));
-    return new ListedInput(checked, summary, rows);
+    return new ListedInput(checked, setup, rows);
   }
 
   /** What only looked like a set of archives is scanned whole, as an empty list of parts. */
@@ -125,21 +122,13 @@ public record ListedInput(
     }
   }
 
-  private static void passIfNew(JobSpec job, InputSummary input, Consumer<InputSummary> out)
-      throws IOException {
-    Optional<PlanTotals> repeat = Preflight.repeatOfLastRun(job, input);
-    if (repeat.isEmpty() || Preflight.admit(job, repeat.get(), BeamReporter.of(job))) {
-      out.accept(input);
-    }
-  }
-
   private static void deal(
-      InputSummary input,
+      RunSetup input,
       Sink<Sink<VideoRequest>> reading,
       Consumer<KV<Integer, Parcel<VideoRequest>>> out)
       throws IOException {
     try (var buckets = new Parcel.Sorter<Integer, VideoRequest>(VideoRequest.class, out)) {
-      reading.accept(row -> buckets.add(InputSummary.bucketOf(row.id(), input.buckets()), row));
+      reading.accept(row -> buckets.add(RunSetup.bucketOf(row.id(), input.buckets()), row));
     }
   }
 

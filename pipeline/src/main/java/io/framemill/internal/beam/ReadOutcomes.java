@@ -3,8 +3,8 @@ package io.framemill.internal.beam;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.framemill.internal.Hashes;
-import io.framemill.internal.dataset.Outcome;
 import io.framemill.internal.dataset.Receipt;
+import io.framemill.internal.history.Outcome;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.internal.storage.FileInfo;
 import java.io.IOException;

@@ -1,30 +1,24 @@
 package io.framemill.internal.beam;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
 import io.framemill.internal.Hashes;
 import io.framemill.internal.Reporter;
-import io.framemill.internal.Sink;
-import io.framemill.internal.clip.ClipSettings;
-import io.framemill.internal.clip.DecodeReport;
-import io.framemill.internal.clip.DecodedFrames;
-import io.framemill.internal.clip.Piece;
-import io.framemill.internal.clip.ReadAhead;
-import io.framemill.internal.clip.ResizedFrames;
 import io.framemill.internal.dataset.ShardWork;
 import io.framemill.internal.dataset.ShardWriter;
-import io.framemill.internal.format.Row;
-import io.framemill.internal.format.RowPosition;
+import io.framemill.internal.pass.DecodedFrames;
+import io.framemill.internal.pass.ResizedFrames;
+import io.framemill.internal.pass.ResizedView;
 import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.reader.ReadAhead;
+import io.framemill.internal.sample.DecodeReport;
+import io.framemill.internal.sample.Piece;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -125,34 +119,29 @@ public final class ShardSteps {
     resized.forEach(
         some ->
             frames.computeIfAbsent(some.getKey(), piece -> new ArrayList<>()).add(some.getValue()));
-    writer.write(
-        (piece, rows) -> {
-          if (failed.containsKey(piece)) {
-            throw failed.get(piece);
-          }
-          DecodeReport report = requireNonNull(decoded.reports.get(piece));
-          join(frames.getOrDefault(piece, List.of()), report.rows(), job.settings(), rows);
-          return report;
-        });
+    job.withReader(
+        decoded.work.name() + "-write",
+        "write",
+        reader ->
+            writer.write(
+                (piece, rows) -> {
+                  if (failed.containsKey(piece)) {
+                    throw failed.get(piece);
+                  }
+                  DecodeReport report = requireNonNull(decoded.reports.get(piece));
+                  for (ResizedView view :
+                      ResizedView.of(frames.getOrDefault(piece, List.of()), report.rows())
+                          .orElseThrow(ShardSteps::tampered)) {
+                    view.encode(job.settings(), reader.extract(view), rows);
+                  }
+                  return report;
+                }));
   }
 
-  private static void join(
-      List<ResizedFrames> frames, long expectedRows, ClipSettings settings, Sink<Row> rows)
-      throws VideoException, IOException {
-    VideoException tampered =
-        new VideoException(
-            Reason.PLUGIN_ERROR,
-            "a step between decoding and writing dropped or doubled some of its parts; pass each"
-                + " one on exactly once");
-    Map<RowPosition, List<ResizedFrames>> byRow =
-        frames.stream()
-            .sorted(ResizedFrames.ORDER)
-            .collect(groupingBy(some -> some.row().position(), LinkedHashMap::new, toList()));
-    if (byRow.size() != expectedRows) {
-      throw tampered;
-    }
-    for (List<ResizedFrames> row : byRow.values()) {
-      rows.accept(settings.encode(ResizedFrames.join(row).orElseThrow(() -> tampered)));
-    }
+  private static VideoException tampered() {
+    return new VideoException(
+        Reason.PLUGIN_ERROR,
+        "a step between decoding and writing dropped or doubled some of its parts; pass each one on"
+            + " exactly once");
   }
 }

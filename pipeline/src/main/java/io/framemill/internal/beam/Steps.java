@@ -94,7 +94,7 @@ public final class Steps {
     return input.apply(name, Combine.globally(plus).withoutDefaults()).setCoder(input.getCoder());
   }
 
-  private static final class StepFn<I, O> extends DoFn<I, O> {
+  private static final class StepFn<I, O> extends WorkerFn<I, O> {
     private final Step<I, O> step;
 
     StepFn(Step<I, O> step) {

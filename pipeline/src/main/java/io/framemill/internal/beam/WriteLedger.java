@@ -72,6 +72,6 @@ public final class WriteLedger extends PTransform<PCollection<String>, PDone> {
     PlanTotals totals = Preflight.totals(job.dataset(), job.run()).orElseThrow();
     Descriptor.LastRun last = totals.asLastRun(job.run(), counts.failedNow(), counts.staleNow());
     job.ledger().finish(counts, last, BeamReporter.of(job));
-    job.judge(totals.summary(), last);
+    job.judge(totals.setup(), last);
   }
 }

@@ -4,6 +4,7 @@ import io.framemill.UsageException;
 import io.framemill.internal.Secrets;
 import io.framemill.internal.Version;
 import io.framemill.internal.Words;
+import io.framemill.internal.flags.Flags;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.spi.VideoException;
 import java.io.IOException;

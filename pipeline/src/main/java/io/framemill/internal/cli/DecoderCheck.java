@@ -2,10 +2,11 @@ package io.framemill.internal.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.framemill.internal.clip.ClipReader;
-import io.framemill.internal.clip.ClipSettings;
-import io.framemill.internal.clip.DecodeReport;
+import io.framemill.internal.flags.ClipFlags;
 import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.sample.DecodeReport;
+import io.framemill.internal.settings.ClipSettings;
 import io.framemill.internal.storage.Storage;
 import io.framemill.spi.Spec;
 import io.framemill.spi.VideoException;

@@ -3,6 +3,7 @@ package io.framemill.internal.cli;
 import io.framemill.UsageException;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
+import io.framemill.internal.flags.RunFlags;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,6 +1,8 @@
 package io.framemill.internal.cli;
 
 import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.flags.CommonFlags;
+import io.framemill.internal.flags.Flags;
 import io.framemill.internal.report.DatasetSample;
 import io.framemill.internal.report.HtmlReport;
 import io.framemill.internal.storage.Locations;

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
+import io.framemill.internal.flags.ClipFlags;
+import io.framemill.internal.flags.CommonFlags;
 import io.framemill.internal.plugin.Catalog;
 import io.framemill.internal.plugin.PluginJars;
 import io.framemill.internal.storage.Locations;

@@ -3,13 +3,16 @@ package io.framemill.internal.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.framemill.internal.Words;
-import io.framemill.internal.clip.ClipReader;
-import io.framemill.internal.clip.ClipSettings;
-import io.framemill.internal.clip.Savings;
-import io.framemill.internal.format.ParquetFormat;
-import io.framemill.internal.format.RowHeader;
-import io.framemill.internal.format.RowPosition;
+import io.framemill.internal.flags.ClipFlags;
+import io.framemill.internal.flags.VideoFlags;
 import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.pass.Pass;
+import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.row.RowHeader;
+import io.framemill.internal.row.RowPosition;
+import io.framemill.internal.sample.Survey;
+import io.framemill.internal.settings.ClipSettings;
+import io.framemill.internal.shard.ParquetFormat;
 import io.framemill.spi.Spec;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
@@ -18,7 +21,6 @@ import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -45,26 +47,25 @@ final class ProbeCommand implements Cli.Action {
     if (given.recipe == null && given.sampler == null) {
       given.sampler = Spec.parse("all");
     }
-    List<ClipReader.Sampled> clips;
+    List<Pass.Judged> clips;
     ClipSettings settings = flags.settings();
     try (ClipReader reader = new ClipReader(settings, flags.isolate())) {
       describe(video, reader.describe(video), out);
       if (withClips && settings.tolerance() > 0) {
-        Optional.ofNullable(reader.estimate(video, new ParquetFormat()).savings())
-            .flatMap(Savings::ofTolerance)
-            .ifPresent(out::println);
+        Survey survey = reader.survey(video, new ParquetFormat());
+        Survey.describeSaving(survey.pictures(), survey.exactPictures()).ifPresent(out::println);
       }
       clips = withClips ? reader.clips(video) : List.of();
     } catch (VideoException e) {
       throw video.named(e);
     }
-    for (ClipReader.Sampled sampled : clips.subList(0, Math.min(MAX_CLIPS, clips.size()))) {
-      RowHeader clip = sampled.whole();
+    for (Pass.Judged sampled : clips.subList(0, Math.min(MAX_CLIPS, clips.size()))) {
+      RowHeader clip = sampled.clip().header();
       RowPosition position = clip.position();
       out.printf(
           "clip %d of %d: %s, %s, %s each%n",
           position.clip(),
-          position.clips(),
+          clips.size(),
           clip.describeShape(),
           Words.count(position.views(), "view"),
           Words.count(clip.parts(settings.maxRecordBytes()).size(), "part"));
@@ -76,7 +77,9 @@ final class ProbeCommand implements Cli.Action {
                   .mapToObj(String::valueOf)
                   .collect(joining(" "))
               + (frames.length > MAX_FRAMES ? " ... " + frames[frames.length - 1] : ""));
-      clip.measures()
+      sampled
+          .clip()
+          .numbers()
           .forEach((name, value) -> out.println("  " + name + " " + Words.rounded(value)));
       if (sampled.failed() != null) {
         out.println("  dropped, since it fails " + sampled.failed());

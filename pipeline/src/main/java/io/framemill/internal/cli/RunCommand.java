@@ -7,8 +7,10 @@ import io.framemill.internal.JobException;
 import io.framemill.internal.Words;
 import io.framemill.internal.beam.BeamReporter;
 import io.framemill.internal.dataset.Descriptor;
+import io.framemill.internal.flags.RunFlags;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.internal.plan.OutputCheck;
+import io.framemill.internal.plan.PlanText;
 import io.framemill.internal.plan.Preflight;
 import io.framemill.internal.report.Summary;
 import java.io.Closeable;
@@ -127,7 +129,7 @@ final class RunCommand implements Cli.Action {
     try {
       if (!progress.hasPlan() && !job.dryRun()) {
         Preflight.totals(job.dataset(), job.run())
-            .ifPresent(totals -> progress.note(totals.describe()));
+            .ifPresent(totals -> progress.note(PlanText.of(totals)));
       }
     } catch (IOException e) {
       // The job itself reports a folder that cannot be read.

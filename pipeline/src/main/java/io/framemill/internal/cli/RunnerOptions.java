@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toCollection;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
+import io.framemill.internal.flags.Flags;
+import io.framemill.internal.flags.RunFlags;
 import io.framemill.internal.plugin.PluginJars;
 import io.framemill.internal.storage.Locations;
 import java.lang.reflect.Method;

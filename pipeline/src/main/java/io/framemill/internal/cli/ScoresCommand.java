@@ -9,6 +9,8 @@ import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
+import io.framemill.internal.flags.CommonFlags;
+import io.framemill.internal.flags.Flags;
 import io.framemill.internal.report.Predictions;
 import io.framemill.internal.report.ScoreTable;
 import io.framemill.internal.storage.Locations;

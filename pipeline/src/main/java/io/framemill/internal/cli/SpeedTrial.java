@@ -1,18 +1,18 @@
 package io.framemill.internal.cli;
 
 import io.framemill.internal.Daemons;
-import io.framemill.internal.clip.ClipReader;
-import io.framemill.internal.clip.ClipSet;
-import io.framemill.internal.clip.ClipSettings;
-import io.framemill.internal.clip.DecodeReport;
-import io.framemill.internal.clip.Estimate;
-import io.framemill.internal.clip.Fingerprint;
-import io.framemill.internal.clip.Piece;
-import io.framemill.internal.clip.ReadAhead;
-import io.framemill.internal.format.MeasuredStream;
-import io.framemill.internal.format.ParquetFormat;
-import io.framemill.internal.format.ShardFormat;
 import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.reader.ReadAhead;
+import io.framemill.internal.sample.DecodeReport;
+import io.framemill.internal.sample.Estimate;
+import io.framemill.internal.sample.Piece;
+import io.framemill.internal.sample.Share;
+import io.framemill.internal.settings.ClipSettings;
+import io.framemill.internal.shard.CountingStream;
+import io.framemill.internal.shard.ParquetFormat;
+import io.framemill.internal.shard.ShardFormat;
+import io.framemill.internal.video.Fingerprint;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -151,8 +151,8 @@ final class SpeedTrial {
       VideoRequest video = videos.get(Math.floorMod(nextVideo.getAndIncrement(), videos.size()));
       try {
         Fingerprint fingerprint = reader.fingerprint(video, Fingerprint.NONE, true);
-        Estimate plan = reader.estimate(video, FORMAT);
-        pieces.add(new Piece(video, fingerprint, plan, ClipSet.first(plan.clips())));
+        Estimate plan = reader.survey(video, FORMAT).plan();
+        pieces.add(new Piece(video, fingerprint, Share.whole(plan)));
       } catch (VideoException e) {
         note(video.named(e));
       }
@@ -161,7 +161,8 @@ final class SpeedTrial {
   }
 
   private void write(ClipReader reader, List<Piece> pieces) throws IOException {
-    ShardFormat.Writer shard = FORMAT.writer(new MeasuredStream(OutputStream.nullOutputStream()));
+    ShardFormat.Writer shard =
+        FORMAT.writer(new CountingStream(OutputStream.nullOutputStream()), settings.schema());
     try (ReadAhead reads = new ReadAhead(reader, pieces)) {
       for (int piece = 0; piece < pieces.size() && !stopped; piece++) {
         try {

@@ -3,6 +3,7 @@ package io.framemill.internal.cli;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.flags.CommonFlags;
 import io.framemill.internal.report.Verifier;
 import java.io.IOException;
 import java.io.PrintStream;

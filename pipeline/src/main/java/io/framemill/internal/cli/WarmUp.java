@@ -2,8 +2,8 @@ package io.framemill.internal.cli;
 
 import io.framemill.internal.Daemons;
 import io.framemill.internal.beam.Steps;
-import io.framemill.internal.format.MeasuredStream;
 import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.shard.CountingStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
@@ -27,7 +27,9 @@ final class WarmUp {
     start(
         () -> {
           job.settings().decoderChain().versions();
-          job.format().writer(new MeasuredStream(OutputStream.nullOutputStream())).finish();
+          job.format()
+              .writer(new CountingStream(OutputStream.nullOutputStream()), job.settings().schema())
+              .finish();
         });
   }
 

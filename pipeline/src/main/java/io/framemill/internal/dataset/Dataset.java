@@ -13,10 +13,10 @@ import io.framemill.internal.Json;
 import io.framemill.internal.Reporter;
 import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
-import io.framemill.internal.format.Row;
-import io.framemill.internal.format.RowHeader;
-import io.framemill.internal.format.ShardFormat;
-import io.framemill.internal.format.VideoMetadata;
+import io.framemill.internal.history.LedgerLine;
+import io.framemill.internal.row.Row;
+import io.framemill.internal.row.RowHeader;
+import io.framemill.internal.shard.ShardFormat;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
@@ -198,7 +198,7 @@ public record Dataset(Storage storage, String root) implements Serializable {
   }
 
   /** Stores a value unless an earlier attempt stored one, and returns the one that counts. */
-  public <T> T settle(String location, T value, Class<T> type) throws IOException {
+  public <T> T storeFirst(String location, T value, Class<T> type) throws IOException {
     return put(location, Json.bytes(value), Draft.Mode.KEEP_EXISTING)
         ? value
         : storage.read(storage.find(location), type);
@@ -273,20 +273,6 @@ public record Dataset(Storage storage, String root) implements Serializable {
   /** Streams some of a shard's rows, with their pixels. */
   public void read(FileInfo shard, Predicate<RowHeader> wanted, Sink<Row> rows) throws IOException {
     formatOf(shard.location()).read(storage, shard, wanted, rows);
-  }
-
-  /** Returns what a shard's rows say of a video, unless that would take reading their pixels. */
-  public Optional<VideoMetadata> peek(String shard, String videoId) {
-    List<VideoMetadata> videos = new ArrayList<>();
-    try {
-      if (formatOf(shard).skipsPixels()) {
-        read(
-            storage.find(path(Folder.DATA, shard)), false, row -> videos.add(row.header().video()));
-      }
-    } catch (IOException e) {
-      // Whatever replaces that shard meets the same fault, and names it.
-    }
-    return videos.stream().filter(video -> video.videoId().equals(videoId)).findFirst();
   }
 
   /** Returns the error for a row whose stored frames do not decode. */

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.framemill.internal.Hashes;
-import io.framemill.internal.format.ParquetFormat;
-import io.framemill.internal.format.ShardFormat;
-import io.framemill.internal.format.WebDatasetFormat;
+import io.framemill.internal.row.RowSchema;
+import io.framemill.internal.shard.ParquetFormat;
+import io.framemill.internal.shard.ShardFormat;
+import io.framemill.internal.shard.WebDatasetFeatures;
+import io.framemill.internal.shard.WebDatasetFormat;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.HuggingFaceConfig;
@@ -57,7 +59,8 @@ public final class DatasetCard {
   /**
    * Names a finished dataset's shards and their version, unless a README of the user's may do that.
    */
-  static void seal(Dataset dataset, Map<String, String> settings) throws IOException {
+  static void seal(Dataset dataset, Descriptor descriptor, RowSchema schema) throws IOException {
+    Map<String, String> settings = descriptor.settings();
     HuggingFaceConfig config = new HuggingFaceConfig(dataset.storage(), dataset.root());
     ShardFormat format = requireNonNull(ShardFormat.BY_NAME.get(settings.get("format")));
     boolean tars = format instanceof WebDatasetFormat;
@@ -69,7 +72,10 @@ public final class DatasetCard {
           List.of("data/*." + format.extension()),
           Hashes.hex(
               dataset.id().orElse(""), dataset.storage().find(dataset.shardListPath()).version()),
-          tars ? WebDatasetFeatures.of(settings) : "",
+          tars
+              ? WebDatasetFeatures.of(
+                  schema, requireNonNull(settings.get("encoding")), descriptor.tensor().dtype())
+              : "",
           dataset.path(Dataset.Folder.SCRATCH));
     } else {
       config.remove();

@@ -6,6 +6,10 @@ import static java.util.stream.Collectors.toList;
 import io.framemill.internal.Hashes;
 import io.framemill.internal.Json;
 import io.framemill.internal.Reporter;
+import io.framemill.internal.history.History;
+import io.framemill.internal.history.LedgerLine;
+import io.framemill.internal.history.Outcome;
+import io.framemill.internal.row.RowSchema;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.spi.Reason;
@@ -21,7 +25,7 @@ import java.util.stream.IntStream;
  * Ends a run: writes {@code shards.jsonl}, {@code videos/} and {@code dataset.json} from the
  * receipts.
  */
-public record Ledger(Dataset dataset, String run) {
+public record Ledger(Dataset dataset, String run, RowSchema schema) {
   /** One file of the ledger for so many bytes of plans and receipts: about 10,000 videos. */
   private static final long RECORD_BYTES_A_FILE = 12 << 20;
 
@@ -55,7 +59,7 @@ public record Ledger(Dataset dataset, String run) {
       History history = new History(ofVideo);
       boolean now = history.wasSeenBy(run);
       if (history.hasLine(now)) {
-        LedgerLine line = history.toLine();
+        LedgerLine line = LedgerLine.of(history);
         lines.add(line);
         counts.add(line, now);
       }
@@ -90,7 +94,7 @@ public record Ledger(Dataset dataset, String run) {
     dataset.remove(Dataset.Folder.SCRATCH, name -> true);
     requireTurn();
     Descriptor descriptor = dataset.descriptor().orElseThrow();
-    DatasetCard.seal(dataset, descriptor.settings());
+    DatasetCard.seal(dataset, descriptor, schema);
     dataset.write(descriptor.finished(counts, last));
   }
 

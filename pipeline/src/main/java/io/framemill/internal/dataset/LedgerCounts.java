@@ -2,6 +2,7 @@ package io.framemill.internal.dataset;
 
 import static java.util.stream.Collectors.toMap;
 
+import io.framemill.internal.history.LedgerLine;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,14 @@
 package io.framemill.internal.dataset;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 
 import io.framemill.internal.Json;
 import io.framemill.internal.Sink;
-import io.framemill.internal.format.Row;
-import io.framemill.internal.format.VideoMetadata;
+import io.framemill.internal.history.Outcome;
+import io.framemill.internal.history.Outcome.Edit.Change;
+import io.framemill.internal.row.Row;
+import io.framemill.internal.row.VideoMetadata;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.spi.Reason;
@@ -69,7 +72,7 @@ final class OldShard {
   private Set<String> replacedBy(Collection<Outcome> decoded) {
     Set<String> replaced =
         edits.keySet().stream()
-            .filter(id -> edit(id, Outcome.Kind.FRAMES_CHANGED).isPresent())
+            .filter(id -> edit(id, Change.FRAMES).isPresent())
             .collect(toCollection(HashSet::new));
     decoded.stream().filter(this::leavesOldRows).map(Outcome::videoId).forEach(replaced::remove);
     return replaced;
@@ -80,30 +83,31 @@ final class OldShard {
    * swaps them. After any other failure they stay only if the video is one piece, then and now:
    * other pieces may have been swapped, and old rows must not stay among new ones for good.
    */
-  private boolean leavesOldRows(Outcome piece) {
-    if (piece.kind() != Outcome.Kind.FAILED || piece.reason() == Reason.TOO_SHORT) {
+  private boolean leavesOldRows(Outcome outcome) {
+    if (!(outcome instanceof Outcome.Failed piece) || piece.reason() == Reason.TOO_SHORT) {
       return false;
     }
-    return piece.willBeRetried()
+    return piece.reason().mayPass()
         || piece.reason() == Reason.MISSING
-        || (piece.hasAllClips()
-            && edit(piece.videoId(), Outcome.Kind.FRAMES_CHANGED)
-                .filter(edit -> edit.plan().hasAllClips())
+        || (requireNonNull(piece.share()).isWhole()
+            && edit(piece.videoId(), Change.FRAMES)
+                .filter(edit -> edit.plan().share().isWhole())
                 .isPresent());
   }
 
-  private Optional<ShardWork.Edit> edit(String videoId, Outcome.Kind kind) {
-    return Optional.ofNullable(edits.get(videoId)).filter(edit -> edit.plan().kind() == kind);
+  private Optional<ShardWork.Edit> edit(String videoId, Change change) {
+    return Optional.ofNullable(edits.get(videoId)).filter(edit -> edit.plan().change() == change);
   }
 
   private Row withNewText(Row row) {
     VideoMetadata old = row.header().video();
-    return edit(old.videoId(), Outcome.Kind.TEXT_CHANGED)
+    return edit(old.videoId(), Change.TEXT)
         .map(
             edit ->
                 row.with(
                     edit.request()
-                        .metadata(edit.plan().source(), old.frames(), old.fps(), old.size())))
+                        .metadata(
+                            edit.plan().seen().source(), old.frames(), old.fps(), old.size())))
         .orElse(row);
   }
 
@@ -157,12 +161,10 @@ final class OldShard {
     List<Outcome> carried = new ArrayList<>();
     for (Outcome outcome : receipt.outcomes()) {
       String id = outcome.videoId();
-      if (outcome.kind() == Outcome.Kind.WRITTEN && !replaced.contains(id)) {
+      if (outcome instanceof Outcome.Decoded piece && piece.hasRows() && !replaced.contains(id)) {
         carried.add(
-            edit(id, Outcome.Kind.TEXT_CHANGED)
-                .map(edit -> outcome.withTextOf(edit.plan()))
-                .orElse(outcome));
-      } else if (edit(id, Outcome.Kind.FRAMES_CHANGED).isEmpty()) {
+            edit(id, Change.TEXT).map(edit -> piece.seenAs(edit.plan().seen())).orElse(piece));
+      } else if (edit(id, Change.FRAMES).isEmpty()) {
         carried.add(outcome);
       }
     }

@@ -1,7 +1,7 @@
 package io.framemill.internal.dataset;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.framemill.internal.format.RowHeader;
+import io.framemill.internal.row.RowHeader;
 import java.io.Serializable;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A line of {@code shards.jsonl}. It is also the name of the shard's receipt.
  *
- * @param items null for a shard of the first release, which did not count them
+ * @param items null if they were not counted when it was written
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record ShardLine(String name, long rows, long bytes, String crc32c, @Nullable Items items)

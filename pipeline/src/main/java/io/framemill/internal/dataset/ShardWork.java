@@ -2,8 +2,9 @@ package io.framemill.internal.dataset;
 
 import static java.util.Comparator.comparing;
 
-import io.framemill.internal.clip.Piece;
+import io.framemill.internal.history.Outcome;
 import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.sample.Piece;
 import java.io.Serializable;
 import java.util.List;
 
@@ -15,7 +16,7 @@ import java.util.List;
  */
 public record ShardWork(String name, List<Piece> pieces, List<Edit> edits) implements Serializable {
   /** A video as it is now, and the outcome that plans a change to its rows. */
-  public record Edit(VideoRequest request, Outcome plan) implements Serializable {}
+  public record Edit(VideoRequest request, Outcome.Edit plan) implements Serializable {}
 
   public static ShardWork of(String name, List<Piece> pieces) {
     return new ShardWork(name, pieces, List.of());

@@ -1,24 +1,25 @@
 package io.framemill.internal.dataset;
 
-import static java.util.Objects.requireNonNull;
-
 import io.framemill.internal.Hashes;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
 import io.framemill.internal.Reporter;
 import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
-import io.framemill.internal.clip.DecodeReport;
-import io.framemill.internal.clip.Piece;
-import io.framemill.internal.format.MeasuredStream;
-import io.framemill.internal.format.Row;
-import io.framemill.internal.format.ShardFormat;
+import io.framemill.internal.history.Outcome;
+import io.framemill.internal.history.Sighting;
+import io.framemill.internal.row.Row;
+import io.framemill.internal.row.RowSchema;
+import io.framemill.internal.sample.DecodeReport;
+import io.framemill.internal.sample.Piece;
+import io.framemill.internal.sample.Share;
+import io.framemill.internal.shard.CountingStream;
+import io.framemill.internal.shard.ShardFormat;
 import io.framemill.internal.storage.Draft;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -40,6 +41,7 @@ public final class ShardWriter {
 
   private final Dataset dataset;
   private final ShardFormat format;
+  private final RowSchema schema;
   private final String run;
   private final Turns turns;
   private final ShardWork work;
@@ -48,9 +50,15 @@ public final class ShardWriter {
   private final SortedMap<Integer, Outcome> outcomes = new TreeMap<>();
 
   public ShardWriter(
-      Dataset dataset, ShardFormat format, String run, ShardWork work, Reporter reporter) {
+      Dataset dataset,
+      ShardFormat format,
+      RowSchema schema,
+      String run,
+      ShardWork work,
+      Reporter reporter) {
     this.dataset = dataset;
     this.format = format;
+    this.schema = schema;
     this.run = run;
     this.turns = new Turns(dataset, run);
     this.work = work;
@@ -90,16 +98,15 @@ public final class ShardWriter {
   }
 
   private boolean tryWrite(RowSource source, Draft draft) throws IOException {
-    MeasuredStream file = new MeasuredStream(draft.stream());
-    HeldRows rows = new HeldRows(format.writer(file));
+    CountingStream file = new CountingStream(draft.stream());
+    HeldRows rows = new HeldRows(format.writer(file, schema));
     if (!writePieces(source, rows)) {
       return false;
     }
     OldShard old = work.edits().isEmpty() ? null : new OldShard(dataset, turns, work);
     if (old != null) {
       old.copyRows(outcomes.values(), rows::write);
-      work.edits()
-          .forEach(edit -> reporter.count(Reporter.Count.WORK_DONE, edit.plan().copyCost()));
+      work.edits().forEach(edit -> reporter.count(Reporter.Count.WORK_DONE, edit.plan().cost()));
     }
     rows.writer.finish();
     String checksum = Hashes.spell(file.getChecksum());
@@ -114,17 +121,19 @@ public final class ShardWriter {
   private boolean writePieces(RowSource source, HeldRows rows) throws IOException {
     for (int number = 0; number < work.pieces().size(); number++) {
       Outcome before = outcomes.get(number);
-      if (before != null && before.kind() == Outcome.Kind.FAILED) {
+      if (before instanceof Outcome.Failed) {
         continue;
       }
       Piece piece = work.pieces().get(number);
-      Outcome outcome = Outcome.pending(run, piece, work.name());
+      Sighting seen = Sighting.of(run, piece);
+      Outcome outcome;
       boolean doomed = false;
       try {
-        outcome = outcome.decoded(source.produce(number, rows));
+        outcome =
+            new Outcome.Decoded(seen, work.name(), piece.share(), source.produce(number, rows));
         rows.keepPiece();
       } catch (VideoException e) {
-        outcome = outcome.failed(piece.request(), e);
+        outcome = Outcome.Failed.of(seen, work.name(), piece.share(), piece.request().named(e));
         doomed = !rows.dropPiece();
       }
       outcomes.put(number, outcome);
@@ -139,15 +148,14 @@ public final class ShardWriter {
   }
 
   private void count(Piece piece, Outcome outcome) {
-    int lastClip = requireNonNull(piece.plan()).clips() - 1;
+    Share share = piece.share();
     reporter.count(
-        Reporter.Count.VIDEOS_DECODED,
-        piece.clips().stream().filter(clip -> clip == lastClip).count());
-    reporter.count(Reporter.Count.WORK_DONE, piece.share().cost());
-    if (outcome.report() == null) {
-      reporter.failure(requireNonNull(outcome.reason()));
-    } else {
-      outcome.report().countInto(reporter);
+        Reporter.Count.VIDEOS_DECODED, share.units().contains(share.plan().units() - 1) ? 1 : 0);
+    reporter.count(Reporter.Count.WORK_DONE, share.cost());
+    if (outcome instanceof Outcome.Decoded decoded) {
+      decoded.report().countInto(reporter);
+    } else if (outcome instanceof Outcome.Failed failed) {
+      reporter.failure(failed.reason());
     }
   }
 
@@ -165,9 +173,9 @@ public final class ShardWriter {
     reporter.count(
         Reporter.Count.CLIPS_WRITTEN,
         outcomes.values().stream()
-            .map(Outcome::report)
-            .filter(Objects::nonNull)
-            .mapToLong(report -> report.kept().size())
+            .mapToLong(
+                outcome ->
+                    outcome instanceof Outcome.Decoded piece ? piece.report().kept().size() : 0)
             .sum());
   }
 

@@ -10,13 +10,14 @@ import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
-import io.framemill.internal.dataset.LedgerLine;
 import io.framemill.internal.dataset.ShardLine;
-import io.framemill.internal.format.ClipNames;
-import io.framemill.internal.format.Column;
-import io.framemill.internal.format.Mp4Encoding;
-import io.framemill.internal.format.Row;
-import io.framemill.internal.format.RowHeader;
+import io.framemill.internal.encoding.FrameEncoding;
+import io.framemill.internal.encoding.Mp4Encoding;
+import io.framemill.internal.history.LedgerLine;
+import io.framemill.internal.row.ClipNames;
+import io.framemill.internal.row.Row;
+import io.framemill.internal.row.RowHeader;
+import io.framemill.internal.row.RowSchema;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Appearance;
@@ -99,12 +100,14 @@ final class ClipFiles {
     RowHeader header = row.header();
     parts.add(header);
     try {
-      boolean asStored = row.isMp4() && header.position().parts() == 1;
+      boolean asStored =
+          FrameEncoding.of(header) instanceof Mp4Encoding && header.position().parts() == 1;
       if (!asStored) {
         join(row);
       }
       if (parts.size() == header.position().parts()) {
-        clips.accept(describe(asStored ? row.files().get(0) : requireNonNull(joined).finish()));
+        clips.accept(
+            describe(row, asStored ? row.files().get(0) : requireNonNull(joined).finish()));
         endView();
       }
     } catch (VideoException e) {
@@ -129,7 +132,7 @@ final class ClipFiles {
     }
     Mp4Encoder.Writer file = joined;
     int before = frames() - part.header().frames();
-    part.encoding()
+    FrameEncoding.of(part.header())
         .pictures(
             part,
             IntStream.range(0, part.header().frames()).toArray(),
@@ -141,7 +144,7 @@ final class ClipFiles {
     return parts.stream().mapToInt(RowHeader::frames).sum();
   }
 
-  private ExportedClip describe(byte[] mp4) {
+  private ExportedClip describe(Row row, byte[] mp4) {
     RowHeader first = parts.get(0);
     ObjectNode facts =
         Json.object()
@@ -153,8 +156,8 @@ final class ClipFiles {
             .put("fps", Mp4Encoding.fps(first))
             .put("height", first.size().height())
             .put("width", sizeOf(first).width());
-    if (!first.measures().isEmpty()) {
-      facts.putPOJO(Column.MEASURES, first.measures());
+    if (!row.numbers().isEmpty()) {
+      facts.putPOJO(RowSchema.NUMBERS, row.numbers());
     }
     return new ExportedClip(
         ClipNames.of(first), mp4, requireNonNullElse(first.video().caption(), ""), facts);

@@ -13,9 +13,10 @@ import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
-import io.framemill.internal.dataset.LedgerLine;
 import io.framemill.internal.dataset.ShardLine;
-import io.framemill.internal.format.ClipNames;
+import io.framemill.internal.history.LedgerLine;
+import io.framemill.internal.migration.OlderLedger;
+import io.framemill.internal.row.ClipNames;
 import io.framemill.internal.storage.Locations;
 import java.io.Closeable;
 import java.io.IOException;
@@ -93,7 +94,7 @@ public final class Exporter {
           notice(video);
           clips.notice(video);
         });
-    Ownership.settle(dataset, clips, folder, journal, metadata, settings.adopt);
+    Ownership.claim(dataset, clips, folder, journal, metadata, settings.adopt);
     Moves moves = new Moves(journal, videos);
     journal.save();
     report.oldMetadata =
@@ -119,14 +120,7 @@ public final class Exporter {
     if (video.status() == LedgerLine.Status.STALE) {
       report.staleVideos.add(video.videoId());
     }
-    // Ledgers of earlier releases tell it only by how these warnings end.
-    if (video.appearance() == null
-        && video.clips() > 0
-        && video.warnings().stream()
-            .anyMatch(
-                warning ->
-                    warning.endsWith("see --hdr=tonemap")
-                        || warning.endsWith("see --squarePixels"))) {
+    if (OlderLedger.lacksAppearance(video)) {
       report.unlikeSource.add(video.videoId());
     }
     videos.add(ClipNames.hashOf(video.videoId()));

@@ -6,7 +6,7 @@ import io.framemill.UsageException;
 import io.framemill.internal.Hashes;
 import io.framemill.internal.Json;
 import io.framemill.internal.Sink;
-import io.framemill.internal.format.Column;
+import io.framemill.internal.row.RowSchema;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import java.io.IOException;
@@ -106,8 +106,8 @@ final class MetadataFile {
     withCaption(line, caption).setAll(facts);
     lineOf(video).properties().forEach(cell -> line.putIfAbsent(cell.getKey(), cell.getValue()));
     // Those of an overwritten dataset are not this one's.
-    if (!facts.has(Column.MEASURES)) {
-      line.remove(Column.MEASURES);
+    if (!facts.has(RowSchema.NUMBERS)) {
+      line.remove(RowSchema.NUMBERS);
     }
     return line;
   }

@@ -1,6 +1,6 @@
 package io.framemill.internal.export;
 
-import io.framemill.internal.format.ClipNames;
+import io.framemill.internal.row.ClipNames;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.framemill.UsageException;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.ShardLine;
-import io.framemill.internal.format.ClipNames;
+import io.framemill.internal.row.ClipNames;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;
@@ -20,7 +20,7 @@ final class Ownership {
    *
    * @param anyway whether to adopt any folder
    */
-  static void settle(
+  static void claim(
       Dataset dataset,
       ClipFiles clips,
       ExportFolder folder,

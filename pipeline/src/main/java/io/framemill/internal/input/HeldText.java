@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.framemill.internal.Json;
 import io.framemill.internal.Words;
-import io.framemill.internal.format.VideoMetadata;
+import io.framemill.internal.row.VideoMetadata;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import io.framemill.UsageException;
 import io.framemill.internal.Hashes;
 import io.framemill.internal.Secrets;
 import io.framemill.internal.Sink;
-import io.framemill.internal.format.ParquetWithFiles;
+import io.framemill.internal.parquet.ParquetWithFiles;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Json;
 import io.framemill.internal.Secrets;
 import io.framemill.internal.Words;
-import io.framemill.internal.format.ParquetInput;
+import io.framemill.internal.parquet.ParquetInput;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;

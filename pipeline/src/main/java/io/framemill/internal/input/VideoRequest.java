@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.framemill.UsageException;
 import io.framemill.internal.Secrets;
 import io.framemill.internal.Words;
-import io.framemill.internal.format.VideoMetadata;
+import io.framemill.internal.row.VideoMetadata;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Member;

@@ -2,6 +2,7 @@ package io.framemill.internal.isolate;
 
 import io.framemill.internal.Daemons;
 import io.framemill.internal.Sink;
+import io.framemill.internal.plugin.OpenExtractors;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -10,9 +11,11 @@ import java.io.Serializable;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
+import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The main class of a {@link ChildProcess}. It ends with its parent, or after a while unused. */
@@ -21,11 +24,13 @@ public final class ChildMain {
   static final String RELEASE = "release";
 
   private static final long IDLE_SECONDS = 60;
+  private static final Duration TIME_TO_CLOSE = Duration.ofSeconds(2);
 
   record Assignment<S extends AutoCloseable>(WorkerSetup<S> setup, int threads, Task<S, ?, ?> task)
       implements Serializable {}
 
   private final BlockingQueue<Object> requests = new LinkedBlockingQueue<>();
+  private final OpenExtractors.Lease extractors = OpenExtractors.lease();
   private volatile int threads;
   private @Nullable Worker<?> worker;
 
@@ -46,7 +51,7 @@ public final class ChildMain {
             replies.flush();
           });
     } finally {
-      Runtime.getRuntime().halt(0);
+      child.end();
     }
   }
 
@@ -75,6 +80,21 @@ public final class ChildMain {
         requests.add(in.readObject());
       }
     } catch (IOException | ClassNotFoundException e) {
+      end();
+    }
+  }
+
+  /** No plugin that is slow to close can keep it alive. */
+  private void end() {
+    Daemons.start(
+        "end",
+        () -> {
+          LockSupport.parkNanos(TIME_TO_CLOSE.toNanos());
+          Runtime.getRuntime().halt(0);
+        });
+    try {
+      extractors.close();
+    } finally {
       Runtime.getRuntime().halt(0);
     }
   }

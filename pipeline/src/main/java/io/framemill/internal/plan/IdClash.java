@@ -2,12 +2,12 @@ package io.framemill.internal.plan;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
-import io.framemill.internal.clip.ClipReader;
-import io.framemill.internal.clip.Fingerprint;
-import io.framemill.internal.dataset.History;
+import io.framemill.internal.history.History;
 import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.reader.ClipReader;
 import io.framemill.internal.storage.Archive;
 import io.framemill.internal.storage.Locations;
+import io.framemill.internal.video.Fingerprint;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;

@@ -4,13 +4,13 @@ import static java.util.Comparator.comparingInt;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
-import io.framemill.internal.clip.ClipReader;
-import io.framemill.internal.clip.Fingerprint;
 import io.framemill.internal.dataset.Descriptor;
-import io.framemill.internal.dataset.History;
+import io.framemill.internal.history.History;
 import io.framemill.internal.input.InputSpec;
 import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.reader.ClipReader;
 import io.framemill.internal.storage.Locations;
+import io.framemill.internal.video.Fingerprint;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.List;
@@ -60,7 +60,7 @@ record IdPrefixes(InputSpec input, List<String> stored) {
       throws IOException {
     try {
       Fingerprint then = history.fingerprint();
-      return history.hasSettledClips()
+      return history.hasDecodedPieces()
           && reader.fingerprint(video, then, false).content().equals(then.content());
     } catch (VideoException e) {
       return false;

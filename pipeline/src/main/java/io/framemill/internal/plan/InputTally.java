@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a reading of the input, or of some of its parts, has counted.
@@ -22,14 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param first its first videos: those that tell whether a job is doomed, and one more
  * @param sharesFiles whether some videos were seen to name the same file
  * @param hash of all rows, if the job overwrites
- * @param digest null where it would take too long
  */
-public record InputTally(
-    long rows,
-    List<VideoRequest> first,
-    boolean sharesFiles,
-    long hash,
-    @Nullable InputDigest digest)
+public record InputTally(long rows, List<VideoRequest> first, boolean sharesFiles, long hash)
     implements Serializable {
   static final int FIRST_VIDEOS = 100;
 
@@ -42,12 +35,12 @@ public record InputTally(
     Map<String, VideoRequest> first = new LinkedHashMap<>();
     Map<Long, String> idsByFile = new HashMap<>();
     AtomicBoolean shared = new AtomicBoolean();
-    InputDigest.Builder digest = InputDigest.Builder.of(job);
+
     AtomicLong rows = new AtomicLong();
     reading.accept(
         request -> {
           rows.incrementAndGet();
-          digest.add(request);
+
           long file = Hashes.of(request.file());
           String other =
               idsByFile.size() < WATCHED_FILES
@@ -63,8 +56,7 @@ public record InputTally(
             first.putIfAbsent(request.id(), request);
           }
         });
-    return new InputTally(
-        rows.get(), List.copyOf(first.values()), shared.get(), hash.get(), digest.build());
+    return new InputTally(rows.get(), List.copyOf(first.values()), shared.get(), hash.get());
   }
 
   /** Adds the tally of other parts. Their order does not matter. */
@@ -76,7 +68,6 @@ public record InputTally(
             .limit(FIRST_VIDEOS + 1)
             .toList(),
         sharesFiles || other.sharesFiles,
-        hash + other.hash,
-        digest == null || other.digest == null ? null : digest.plus(other.digest));
+        hash + other.hash);
   }
 }

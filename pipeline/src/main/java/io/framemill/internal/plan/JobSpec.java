@@ -4,8 +4,6 @@ import io.framemill.internal.JobException;
 import io.framemill.internal.Reporter;
 import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
-import io.framemill.internal.clip.ClipReader;
-import io.framemill.internal.clip.ClipSettings;
 import io.framemill.internal.dataset.CrashMarks;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
@@ -13,9 +11,11 @@ import io.framemill.internal.dataset.Ledger;
 import io.framemill.internal.dataset.ShardWork;
 import io.framemill.internal.dataset.ShardWriter;
 import io.framemill.internal.dataset.Turns;
-import io.framemill.internal.format.ShardFormat;
 import io.framemill.internal.input.InputSpec;
 import io.framemill.internal.input.LabelMap;
+import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.settings.ClipSettings;
+import io.framemill.internal.shard.ShardFormat;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Instant;
@@ -108,7 +108,7 @@ public record JobSpec(
   }
 
   public ShardWriter shardWriter(ShardWork work, Reporter reporter) {
-    return new ShardWriter(dataset, format, run, work, reporter);
+    return new ShardWriter(dataset, format, settings.schema(), run, work, reporter);
   }
 
   /** Reads {@code --labelMap}, as the dataset that is added to has read it. */
@@ -119,7 +119,7 @@ public record JobSpec(
   }
 
   public Ledger ledger() {
-    return new Ledger(dataset, run);
+    return new Ledger(dataset, run, settings.schema());
   }
 
   Turns turns() {
@@ -137,8 +137,8 @@ public record JobSpec(
   }
 
   /** Fails a run in which too much went wrong. Its dataset is complete by then. */
-  public void judge(InputSummary summary, Descriptor.LastRun last) {
-    summary.failIfStoppedEarly();
+  public void judge(RunSetup setup, Descriptor.LastRun last) {
+    setup.failIfStoppedEarly();
     if (last.stale() > 0) {
       throw new JobException(
           Words.count(last.stale(), "video")

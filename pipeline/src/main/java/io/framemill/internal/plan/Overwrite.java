@@ -8,6 +8,7 @@ import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.plan.PlanTotals.Sum;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import java.io.IOException;
@@ -52,16 +53,16 @@ record Overwrite(String run, long job) {
 
   /** Refuses to trade rows for a job that is bound to fail. */
   static void refuseIfDoomed(JobSpec job, PlanTotals plan) throws IOException {
-    if (plan.rows() == 0) {
+    if (plan.get(Sum.ROWS) == 0) {
       refuse(job, "the new input gives no row. One of its videos: " + plan.example());
-    } else if (plan.summary().stoppedEarly()) {
+    } else if (plan.setup().stoppedEarly()) {
       refuse(job, "the first " + InputTally.FIRST_VIDEOS + " videos failed at first; run it again");
-    } else if (job.failsWith(plan.failed(), plan.videos())) {
+    } else if (job.failsWith(plan.failed(), plan.get(Sum.VIDEOS))) {
       refuse(
           job,
           plan.failed()
               + " of "
-              + Words.count(plan.videos(), "video")
+              + Words.count(plan.get(Sum.VIDEOS), "video")
               + " would fail, which is above --maxFailedFraction. One of them: "
               + plan.example());
     }

@@ -1,64 +1,66 @@
 package io.framemill.internal.plan;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
-import io.framemill.internal.Words;
-import io.framemill.internal.clip.Estimate;
-import io.framemill.internal.clip.Piece;
-import io.framemill.internal.clip.Savings;
 import io.framemill.internal.dataset.Descriptor;
-import io.framemill.internal.dataset.History;
-import io.framemill.internal.dataset.LedgerLine;
-import io.framemill.internal.dataset.Outcome;
+import io.framemill.internal.history.History;
+import io.framemill.internal.history.LedgerLine;
+import io.framemill.internal.history.Outcome;
+import io.framemill.internal.sample.Share;
+import io.framemill.internal.sample.Survey;
 import io.framemill.spi.Reason;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
 /**
  * What some planned videos come to.
  *
- * @param changed those whose line of the ledger this run may change
- * @param done those that an earlier run finished
- * @param guessed those of {@code toDecode} whose clips are estimated from their length
- * @param guessedBytes the part of {@code bytes} that is an estimate
  * @param rejected by reason, or "stale", those that will give no rows
  * @param example the message of one of those, a failure before a skip; or empty
+ * @param costByAdvice for each piece of a decoder's advice, the work that it applies to
  */
 public record PlanTotals(
-    @JsonProperty("census") InputSummary summary,
-    long videos,
-    long changed,
-    long done,
-    long toDecode,
-    long guessed,
-    long clips,
-    long rows,
-    long bytes,
-    long guessedBytes,
-    long cost,
+    RunSetup setup,
+    Map<Sum, Long> sums,
     Map<String, Long> rejected,
     String example,
-    Savings savings,
-    Repeats repeats,
-    Refreshes refreshes,
+    Map<String, Long> costByAdvice,
     Unlisted unlisted)
     implements Serializable {
+  /** What is added up over the videos. */
+  public enum Sum {
+    VIDEOS,
+    /** Those whose line of the ledger this run may change. */
+    CHANGED,
+    /** Those that an earlier run finished. */
+    DONE,
+    TO_DECODE,
+    /** Those to decode whose clips are estimated from their length. */
+    GUESSED,
+    /** Those that {@code --refresh} gives only new text. */
+    NEW_TEXT,
+    NEW_FRAMES,
+    /** Those whose pixels are another video's too. */
+    REPEATED,
+    CLIPS,
+    ROWS,
+    BYTES,
+    GUESSED_BYTES,
+    /** The bytes that take old rows' place, and so need no room. */
+    REPLACING_BYTES,
+    REPEATED_BYTES,
+    COST,
+    /** Those decoded under {@code --tolerance}. */
+    PICTURES,
+    /** Those that would be decoded without it. */
+    EXACT_PICTURES
+  }
 
   private static final String STALE = LedgerLine.Status.STALE.toString();
-
-  /** The totals that earlier releases stored lack these parts. */
-  public PlanTotals {
-    savings = requireNonNullElse(savings, Savings.NONE);
-    repeats = requireNonNullElse(repeats, Repeats.NONE);
-    refreshes = requireNonNullElse(refreshes, Refreshes.NONE);
-    unlisted = requireNonNullElse(unlisted, Unlisted.NONE);
-  }
 
   /**
    * Returns the totals of one video.
@@ -66,133 +68,102 @@ public record PlanTotals(
    * @param repeats whether another video has the same pixels
    */
   static PlanTotals of(
-      InputSummary summary, TrackedVideo planned, History before, boolean repeats) {
-    Optional<Estimate> work = planned.pieces().reduce(Piece::plus).map(Piece::share);
-    Refreshes refreshes = Refreshes.of(planned);
-    Unlisted unlisted = Unlisted.none(PruneEvidence.ofListed(planned.request(), before));
-    long copying = planned.outcomes().stream().mapToLong(Outcome::copyCost).sum();
+      RunSetup setup, VideoPlan video, Optional<Survey> survey, History before, boolean repeats) {
+    Map<Sum, Long> sums = new EnumMap<>(Map.of(Sum.VIDEOS, 1L));
+    Unlisted unlisted = Unlisted.none(PruneEvidence.ofListed(video.request(), before));
+    boolean newFrames = video.edits().anyMatch(edit -> edit.change() == Outcome.Edit.Change.FRAMES);
+    boolean edited = video.edits().findAny().isPresent();
+    sums.put(newFrames ? Sum.NEW_FRAMES : Sum.NEW_TEXT, oneIf(edited));
+    sums.put(Sum.COST, video.edits().mapToLong(Outcome.Edit::cost).sum());
+    Optional<Share> work = video.work();
+    sums.put(
+        Sum.CHANGED,
+        oneIf(work.isPresent() || !video.outcomes().stream().allMatch(before::isRepeatedBy)));
     if (work.isPresent()) {
-      Estimate share = work.get();
-      return new PlanTotals(
-          summary,
-          1,
-          1,
-          0,
-          1,
-          share.guessedClips() == null ? 0 : 1,
-          requireNonNullElse(share.guessedClips(), share.clips()),
-          share.rows(),
-          share.bytes(),
-          share.exact() ? 0 : share.bytes(),
-          share.cost() + copying,
-          Map.of(),
-          "",
-          requireNonNullElse(share.savings(), Savings.NONE),
-          repeats ? new Repeats(1, share.bytes()) : Repeats.NONE,
-          refreshes,
-          unlisted);
+      Survey opened = survey.orElseThrow();
+      addWork(sums, work.get(), opened, repeats);
+      sums.put(
+          Sum.REPLACING_BYTES,
+          video.inPlace().values().stream().mapToLong(piece -> piece.share().bytes()).sum());
+      Map<String, Long> advice =
+          opened.speedAdvice() == null ? Map.of() : Map.of(opened.speedAdvice(), work.get().cost());
+      return new PlanTotals(setup, sums, Map.of(), "", advice, unlisted);
     }
-    long changed = planned.outcomes().stream().allMatch(before::isRepeatedBy) ? 0 : 1;
-    Optional<Outcome> rejection =
-        planned.outcomes().stream()
-            .filter(outcome -> outcome.kind() != Outcome.Kind.FRESH && !outcome.editsAShard())
-            .findFirst();
-    Map<String, Long> rejected =
-        rejection
-            .map(outcome -> Map.of(Objects.toString(outcome.reason(), STALE), 1L))
-            .orElse(before.isAllDropped() ? Map.of(Reason.DROPPED.toString(), 1L) : Map.of());
+    Optional<Map.Entry<String, String>> rejection = rejection(video, before);
+    sums.put(Sum.DONE, oneIf(rejection.isEmpty() && !edited));
     return new PlanTotals(
-        summary,
-        1,
-        changed,
-        rejected.isEmpty() && refreshes.equals(Refreshes.NONE) ? 1 : 0,
-        0,
-        0,
-        0,
-        0,
-        0,
-        0,
-        copying,
-        rejected,
-        rejection.map(Outcome::message).orElse(""),
-        Savings.NONE,
-        Repeats.NONE,
-        refreshes,
+        setup,
+        sums,
+        rejection.map(it -> Map.of(it.getKey(), 1L)).orElse(Map.of()),
+        rejection.map(Map.Entry::getValue).orElse(""),
+        Map.of(),
         unlisted);
   }
 
-  /** Returns the plan of a run whose videos are those of a dataset, as they were. */
-  static PlanTotals unchanged(InputSummary summary, Descriptor.Counts counts) {
-    Map<String, Long> rejected = new TreeMap<>();
-    counts.reasons().forEach((reason, group) -> rejected.put(reason, group.videos()));
-    long done = counts.statuses().getOrDefault(LedgerLine.Status.OK.toString(), 0L);
-    return withoutWork(summary, counts.videos(), 0, done, rejected, Unlisted.NONE);
+  private static void addWork(Map<Sum, Long> sums, Share work, Survey survey, boolean repeats) {
+    sums.put(Sum.TO_DECODE, 1L);
+    sums.put(Sum.GUESSED, oneIf(work.plan().guessedClips() != null));
+    sums.put(Sum.CLIPS, work.clips());
+    sums.put(Sum.ROWS, work.rows());
+    sums.put(Sum.BYTES, work.bytes());
+    sums.put(Sum.GUESSED_BYTES, work.plan().exact() ? 0 : work.bytes());
+    sums.put(Sum.REPEATED, oneIf(repeats));
+    sums.put(Sum.REPEATED_BYTES, repeats ? work.bytes() : 0);
+    sums.put(Sum.PICTURES, survey.pictures());
+    sums.put(Sum.EXACT_PICTURES, survey.exactPictures());
+    sums.merge(Sum.COST, work.cost(), Long::sum);
+  }
+
+  /** Returns the word and the message for a video that will give no rows. */
+  private static Optional<Map.Entry<String, String>> rejection(VideoPlan video, History before) {
+    for (Outcome outcome : video.outcomes()) {
+      if (outcome instanceof Outcome.Failed failed) {
+        return Optional.of(Map.entry(failed.reason().toString(), failed.message()));
+      } else if (outcome instanceof Outcome.Stale stale) {
+        return Optional.of(Map.entry(STALE, requireNonNullElse(stale.message(), "")));
+      }
+    }
+    return before.whyEmpty().map(why -> Map.entry(why.reason().toString(), ""));
+  }
+
+  private static long oneIf(boolean counts) {
+    return counts ? 1 : 0;
   }
 
   /** Returns the totals of videos that are not in the input. */
-  static PlanTotals of(InputSummary summary, Unlisted unlisted) {
-    return withoutWork(
-        summary, 0, unlisted.pruned() ? unlisted.videos() : 0, 0, Map.of(), unlisted);
-  }
-
-  private static PlanTotals withoutWork(
-      InputSummary summary,
-      long videos,
-      long changed,
-      long done,
-      Map<String, Long> rejected,
-      Unlisted unlisted) {
+  static PlanTotals of(RunSetup setup, Unlisted unlisted) {
     return new PlanTotals(
-        summary,
-        videos,
-        changed,
-        done,
-        0,
-        0,
-        0,
-        0,
-        0,
-        0,
-        0,
-        rejected,
+        setup,
+        Map.of(Sum.CHANGED, unlisted.pruned() ? unlisted.videos() : 0),
+        Map.of(),
         "",
-        Savings.NONE,
-        Repeats.NONE,
-        Refreshes.NONE,
+        Map.of(),
         unlisted);
   }
 
-  /** Returns how the run ended, given how many of its videos failed or are stale by then. */
-  public Descriptor.LastRun asLastRun(String run, long failed, long stale) {
-    return new Descriptor.LastRun(
-        run, videos, failed, stale, unlisted.kept(), unlisted.pruned() ? unlisted.videos() : 0);
+  long get(Sum sum) {
+    return sums.getOrDefault(sum, 0L);
+  }
+
+  public PlanTotals plus(PlanTotals other) {
+    return new PlanTotals(
+        setup,
+        added(sums, other.sums),
+        added(rejected, other.rejected),
+        failed() > 0 || other.example.isEmpty() ? example : other.example,
+        added(costByAdvice, other.costByAdvice),
+        unlisted.plus(other.unlisted));
+  }
+
+  private static <K extends Comparable<K>> Map<K, Long> added(
+      Map<K, Long> one, Map<K, Long> other) {
+    Map<K, Long> both = new TreeMap<>(one);
+    other.forEach((key, count) -> both.merge(key, count, Long::sum));
+    return both;
   }
 
   long stale() {
     return rejected.getOrDefault(STALE, 0L);
-  }
-
-  public PlanTotals plus(PlanTotals other) {
-    Map<String, Long> both = new TreeMap<>(rejected);
-    other.rejected.forEach((reason, count) -> both.merge(reason, count, Long::sum));
-    return new PlanTotals(
-        summary,
-        videos + other.videos,
-        changed + other.changed,
-        done + other.done,
-        toDecode + other.toDecode,
-        guessed + other.guessed,
-        clips + other.clips,
-        rows + other.rows,
-        bytes + other.bytes,
-        guessedBytes + other.guessedBytes,
-        cost + other.cost,
-        both,
-        failed() > 0 || other.example.isEmpty() ? example : other.example,
-        savings.plus(other.savings),
-        repeats.plus(other.repeats),
-        refreshes.plus(other.refreshes),
-        unlisted.plus(other.unlisted));
   }
 
   /** Returns how many videos are known to give no rows, other than those that are skipped. */
@@ -204,34 +175,14 @@ public record PlanTotals(
             .sum();
   }
 
-  /** Returns the lines that are printed before decoding starts. */
-  public String describe() {
-    StringBuilder text =
-        new StringBuilder(
-            "Plan: " + Words.count(toDecode, "video") + ", " + (guessedBytes > 0 ? "about " : ""));
-    text.append(Words.count(clips, "clip"))
-        .append(", ")
-        .append(Words.count(rows, "row"))
-        .append(", ")
-        .append(Words.bytes(bytes));
-    if (done > 0) {
-      text.append("; ").append(Words.count(done, "video")).append(" already written");
-    }
-    if (!rejected.isEmpty()) {
-      text.append("; left out: ")
-          .append(
-              rejected.entrySet().stream()
-                  .map(reason -> reason.getValue() + " " + reason.getKey())
-                  .collect(joining(", ")));
-    }
-    if (guessed > 0) {
-      text.append("\nThat is an estimate from the videos' lengths; their frames will decide");
-    }
-    refreshes.describe().ifPresent(line -> text.append('\n').append(line));
-    unlisted.describe().ifPresent(line -> text.append('\n').append(line));
-    savings.ofTolerance().ifPresent(line -> text.append('\n').append(line));
-    repeats.warning(bytes).ifPresent(line -> text.append('\n').append(line));
-    savings.adviceFor(cost).forEach(line -> text.append('\n').append(line));
-    return text.toString();
+  /** Returns how the run ended, given how many of its videos failed or are stale by then. */
+  public Descriptor.LastRun asLastRun(String run, long failed, long stale) {
+    return new Descriptor.LastRun(
+        run,
+        get(Sum.VIDEOS),
+        failed,
+        stale,
+        unlisted.kept(),
+        unlisted.pruned() ? unlisted.videos() : 0);
   }
 }

@@ -11,10 +11,10 @@ import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.DatasetCard;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.Turns;
+import io.framemill.internal.plan.PlanTotals.Sum;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.LocalPaths;
 import io.framemill.internal.storage.Locations;
-import io.framemill.spi.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,34 +65,34 @@ public final class Preflight {
    */
   public static boolean admit(JobSpec job, PlanTotals totals, Reporter reporter)
       throws IOException {
-    boolean drops = totals.toDecode() > 0 && !job.settings().curation().rules().isEmpty();
-    reporter.note(totals.describe() + (drops ? "\n--keep may drop any of those clips" : ""));
-    reporter.count(Reporter.Count.VIDEOS_TO_DECODE, totals.toDecode());
-    reporter.count(Reporter.Count.ROWS_PLANNED, totals.rows());
-    reporter.count(Reporter.Count.BYTES_PLANNED, totals.bytes());
-    reporter.count(Reporter.Count.WORK_PLANNED, totals.cost());
+    boolean drops = totals.get(Sum.TO_DECODE) > 0 && !job.settings().curation().rules().isEmpty();
+    reporter.note(PlanText.of(totals) + (drops ? "\n--keep may drop any of those clips" : ""));
+    reporter.count(Reporter.Count.VIDEOS_TO_DECODE, totals.get(Sum.TO_DECODE));
+    reporter.count(Reporter.Count.ROWS_PLANNED, totals.get(Sum.ROWS));
+    reporter.count(Reporter.Count.BYTES_PLANNED, totals.get(Sum.BYTES));
+    reporter.count(Reporter.Count.WORK_PLANNED, totals.get(Sum.COST));
     Pruning.refuseIfUnsafe(job, totals);
     if (job.dryRun()) {
-      totals.summary().failIfStoppedEarly();
+      totals.setup().failIfStoppedEarly();
       return false;
     }
     Optional<PlanTotals> earlierTry = totals(job.dataset(), job.run());
     Optional<Descriptor.Counts> unchanged =
-        earlierTry.orElse(totals).changed() == 0 && !job.retryFailed()
+        earlierTry.orElse(totals).get(Sum.CHANGED) == 0 && !job.retryFailed()
             ? job.ledger().countsIfCurrent()
             : Optional.empty();
     // Once a first try has been let in, the shards in the folder are its own.
     if (earlierTry.isEmpty() && unchanged.isEmpty()) {
       open(job, totals);
     } else if (earlierTry.isEmpty()) {
-      job.turns().take(totals.summary().turn());
+      job.turns().take(totals.setup().turn());
     }
     job.turns().requireOwn();
     DatasetCard.update(job.dataset(), job.format());
 
     PlanTotals first =
-        job.dataset().settle(totalsPath(job.dataset(), job.run()), totals, PlanTotals.class);
-    if (!first.summary().dealsLike(totals.summary())) {
+        job.dataset().storeFirst(totalsPath(job.dataset(), job.run()), totals, PlanTotals.class);
+    if (!first.setup().equals(totals.setup())) {
       throw new JobException(
           "the input changed while the job ran; run it again, and it will go on from what is"
               + " written");
@@ -101,73 +101,38 @@ public final class Preflight {
       Descriptor.LastRun last =
           first.asLastRun(job.run(), first.failed() - first.stale(), first.stale());
       job.ledger().finish(unchanged.get(), last, reporter);
-      job.judge(first.summary(), last);
+      job.judge(first.setup(), last);
     }
     return unchanged.isEmpty();
   }
 
-  /**
-   * Returns the plan without any planning, if the last run had this very input and left nothing to
-   * try again.
-   */
-  public static Optional<PlanTotals> repeatOfLastRun(JobSpec job, InputSummary input)
-      throws IOException {
-    InputDigest digest = input.digest();
-    if (digest == null || job.overwrite() || job.retryFailed() || input.stoppedEarly()) {
-      return Optional.empty();
-    }
-    Descriptor.Counts counts = job.ledger().countsIfCurrent().orElse(null);
-    Descriptor.LastRun last = job.dataset().descriptor().map(Descriptor::lastRun).orElse(null);
-    if (counts == null
-        || last == null
-        || counts.videos() != last.videos()
-        || counts.videosWith(Reason.TIMEOUT) > 0) {
-      return Optional.empty();
-    }
-    // A file that was away only while the last run planned it has the same digest, but another
-    // verdict.
-    if (last.stale() > 0 || counts.videosWith(Reason.MISSING) != digest.absent()) {
-      return Optional.empty();
-    }
-    try {
-      return totals(job.dataset(), last.name())
-          .filter(
-              earlier ->
-                  digest.equals(earlier.summary().digest()) && !earlier.summary().stoppedEarly())
-          .map(earlier -> PlanTotals.unchanged(input, counts));
-    } catch (IOException e) {
-      // Planning needs nothing of that file.
-      return Optional.empty();
-    }
-  }
-
   private static void open(JobSpec job, PlanTotals totals) throws IOException {
     Dataset dataset = job.dataset();
-    InputSummary summary = totals.summary();
-    if (summary.replaces()) {
+    RunSetup setup = totals.setup();
+    if (setup.replaces()) {
       Overwrite.refuseIfDoomed(job, totals);
     }
     // This loads the native libraries, which may fail, and so comes before anything is removed.
-    Descriptor descriptor = describe(job, summary.replaces());
+    Descriptor descriptor = describe(job, setup.replaces());
     requireRoom(
         dataset,
-        totals.bytes()
-            - totals.guessedBytes()
-            + totals.guessedBytes() / GUESS_SLACK
-            - totals.refreshes().bytes(),
-        summary.replaces());
-    job.turns().take(summary.turn());
+        totals.get(Sum.BYTES)
+            - totals.get(Sum.GUESSED_BYTES)
+            + totals.get(Sum.GUESSED_BYTES) / GUESS_SLACK
+            - totals.get(Sum.REPLACING_BYTES),
+        setup.replaces());
+    job.turns().take(setup.turn());
     // Only the run that goes on with an interrupted overwrite keeps its mark.
-    if (summary.replaces() || !job.overwrite()) {
+    if (setup.replaces() || !job.overwrite()) {
       Overwrite.unmark(dataset);
     }
-    if (summary.replaces()) {
+    if (setup.replaces()) {
       Overwrite.removeEarlierRuns(job);
     }
     job.turns().requireOwn();
     dataset.write(descriptor);
-    if (summary.replaces()) {
-      Overwrite.mark(job, requireNonNull(summary.overwrite()));
+    if (setup.replaces()) {
+      Overwrite.mark(job, requireNonNull(setup.overwrite()));
     }
   }
 

@@ -3,12 +3,11 @@ package io.framemill.internal.plan;
 import static java.util.stream.Collectors.toSet;
 
 import io.framemill.internal.Words;
-import io.framemill.internal.dataset.History;
-import io.framemill.internal.dataset.Outcome;
-import io.framemill.internal.input.HeldText;
+import io.framemill.internal.history.History;
 import io.framemill.internal.input.InputSpec;
 import io.framemill.internal.input.TextKind;
 import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.migration.OlderOutcomes;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.LocalPaths;
 import io.framemill.internal.storage.Locations;
@@ -53,7 +52,7 @@ public record PruneEvidence(
     return new PruneEvidence(
         video.hidesInput() ? video.location().brief() : "",
         "",
-        history.hasSettledClips(),
+        history.hasDecodedPieces(),
         Set.of(),
         text);
   }
@@ -62,9 +61,7 @@ public record PruneEvidence(
   static PruneEvidence ofPruned(JobSpec job, History history) throws IOException {
     Set<TextKind> text = Set.of();
     if (!history.written().isEmpty()) {
-      Outcome rows = history.written().get(0);
-      Optional<HeldText> recorded = StoredText.recorded(rows);
-      text = (recorded.isPresent() ? recorded.get() : StoredText.read(job.dataset(), rows)).kinds();
+      text = OlderOutcomes.heldText(job.dataset(), history.written().get(0)).kinds();
     }
     String source = history.source();
     return new PruneEvidence(

@@ -3,17 +3,19 @@ package io.framemill.internal.plan;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Reporter;
 import io.framemill.internal.Words;
-import io.framemill.internal.clip.ClipReader;
-import io.framemill.internal.clip.Fingerprint;
-import io.framemill.internal.dataset.History;
-import io.framemill.internal.dataset.Outcome;
+import io.framemill.internal.history.History;
+import io.framemill.internal.history.LedgerLine;
+import io.framemill.internal.history.Outcome;
+import io.framemill.internal.history.Sighting;
 import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.plan.PlanTotals.Sum;
+import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.video.Fingerprint;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** Plans what becomes of the videos that the input no longer lists. */
 final class Pruning {
@@ -22,26 +24,26 @@ final class Pruning {
   /** Counts those of a bucket, and with {@code --prune} hands over what is to remove each. */
   static Unlisted plan(
       JobSpec job,
-      InputSummary summary,
-      List<VideoRequest> unlisted,
-      Function<VideoRequest, History> historyOf,
+      RunSetup setup,
+      List<TrackedVideo> unlisted,
       ClipReader reader,
       Reporter reporter,
-      Consumer<TrackedVideo> planned)
+      Consumer<VideoPlan> planned)
       throws IOException {
     Unlisted sum = Unlisted.NONE;
     // A run that takes only the first videos cannot tell.
-    if (unlisted.isEmpty() || job.input().isLimited() || summary.stoppedEarly()) {
+    if (unlisted.isEmpty() || job.input().isLimited() || setup.stoppedEarly()) {
       return sum;
     }
     IdPrefixes prefixes = IdPrefixes.of(job);
-    for (VideoRequest video : unlisted) {
+    for (TrackedVideo gone : unlisted) {
+      VideoRequest video = gone.request();
       String id = video.id();
-      History history = historyOf.apply(video);
+      History history = new History(gone.outcomes());
       if (!prefixes.owns(video, history, reader)) {
         continue;
       }
-      int clips = history.toLine().clips();
+      int clips = LedgerLine.of(history).clips();
       PruneEvidence evidence = PruneEvidence.NONE;
       if (job.prune()) {
         planned.accept(removal(job.run(), video, history));
@@ -58,13 +60,14 @@ final class Pruning {
     return sum;
   }
 
-  private static TrackedVideo removal(String run, VideoRequest video, History history) {
+  private static VideoPlan removal(String run, VideoRequest video, History history) {
+    Sighting seen = Sighting.of(run, video, Fingerprint.NONE);
     List<Outcome> outcomes = new ArrayList<>();
-    for (Outcome rows : history.written()) {
-      outcomes.add(Outcome.edit(Outcome.Kind.FRAMES_CHANGED, run, video, Fingerprint.NONE, rows));
+    for (Outcome.Decoded rows : history.written()) {
+      outcomes.add(new Outcome.Edit(seen, rows.shard(), rows.share(), Outcome.Edit.Change.FRAMES));
     }
-    outcomes.add(Outcome.of(Outcome.Kind.PRUNED, run, video, Fingerprint.NONE));
-    return new TrackedVideo(video, outcomes, false);
+    outcomes.add(new Outcome.Pruned(seen));
+    return VideoPlan.withoutPieces(video, outcomes);
   }
 
   /** Refuses to remove videos for an input that is not whole, or that looks like the wrong one. */
@@ -73,17 +76,17 @@ final class Pruning {
       return;
     }
     String refusal = "--prune: nothing was changed in " + job.dataset().root() + ", because ";
-    Optional<String> objection = plan.unlisted().evidence().objection(plan.toDecode() > 0);
+    Optional<String> objection = plan.unlisted().evidence().objection(plan.get(Sum.TO_DECODE) > 0);
     if (objection.isPresent()) {
       throw new JobException(refusal + objection.get());
     }
     long failed = plan.failed() - plan.stale();
-    if (failed == plan.videos() || job.failsWith(failed, plan.videos())) {
+    if (failed == plan.get(Sum.VIDEOS) || job.failsWith(failed, plan.get(Sum.VIDEOS))) {
       throw new JobException(
           refusal
               + failed
               + " of the input's "
-              + Words.count(plan.videos(), "video")
+              + Words.count(plan.get(Sum.VIDEOS), "video")
               + " would fail; check the input, or raise --maxFailedFraction. One of them: "
               + plan.example());
     }

@@ -7,12 +7,15 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
 import io.framemill.internal.Hashes;
-import io.framemill.internal.clip.Piece;
 import io.framemill.internal.dataset.Dataset;
-import io.framemill.internal.dataset.Outcome;
 import io.framemill.internal.dataset.Receipt;
 import io.framemill.internal.dataset.ShardWork;
+import io.framemill.internal.history.Outcome;
+import io.framemill.internal.history.Sighting;
 import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.sample.Piece;
+import io.framemill.internal.sample.Share;
+import io.framemill.internal.sample.Survey;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,8 +24,10 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Packs one group's videos into shards of about equal size and work, and stores that plan. Pieces
@@ -49,36 +54,39 @@ public final class ShardPacker {
   private ShardPacker() {}
 
   /** Returns the group's work, by shard. With nothing to do, it has one shard without pieces. */
-  public static List<ShardWork> pack(JobSpec job, int group, int groups, List<TrackedVideo> videos)
+  public static List<ShardWork> pack(JobSpec job, int group, int groups, List<VideoPlan> videos)
       throws IOException {
-    List<Outcome> outcomes =
-        deal(job, group, groups, videos.stream().flatMap(TrackedVideo::newPieces).toList());
-    videos.stream()
-        .flatMap(video -> video.outcomes().stream())
-        .filter(outcome -> outcome.kind() != Outcome.Kind.PENDING || outcome.shard() != null)
-        .forEach(outcomes::add);
+    List<Outcome> outcomes = new ArrayList<>();
+    BiConsumer<String, Piece> log =
+        (shard, piece) ->
+            outcomes.add(new Outcome.Planned(Sighting.of(job.run(), piece), shard, piece.share()));
+    deal(job, group, groups, videos, log);
+    for (VideoPlan video : videos) {
+      outcomes.addAll(video.outcomes());
+      video.inPlace().forEach(log);
+    }
     // A runner that starts over may plan otherwise, say after an io failure. The first plan stands.
     Receipt plan =
         job.dataset()
-            .settle(
+            .storeFirst(
                 job.dataset().path(Dataset.Folder.PLANS, job.run() + "-" + group + ".json"),
                 new Receipt(outcomes),
                 Receipt.class);
     Map<String, VideoRequest> requests =
         videos.stream()
-            .map(TrackedVideo::request)
+            .map(VideoPlan::request)
             .collect(toMap(VideoRequest::id, request -> request));
     Map<String, ShardWork> shards = new TreeMap<>();
     for (Outcome outcome : plan.outcomes()) {
       VideoRequest request = requests.get(outcome.videoId());
-      if (outcome.shard() != null && request != null) {
+      if (outcome instanceof Outcome.InShard placed && request != null) {
         ShardWork work =
             shards.computeIfAbsent(
-                outcome.shard(), name -> new ShardWork(name, new ArrayList<>(), new ArrayList<>()));
-        if (outcome.editsAShard()) {
-          work.edits().add(new ShardWork.Edit(request, outcome));
+                placed.shard(), name -> new ShardWork(name, new ArrayList<>(), new ArrayList<>()));
+        if (outcome instanceof Outcome.Edit edit) {
+          work.edits().add(new ShardWork.Edit(request, edit));
         } else {
-          work.pieces().add(outcome.piece(request));
+          work.pieces().add(new Piece(request, placed.fingerprint(), placed.share()));
         }
       }
     }
@@ -87,7 +95,12 @@ public final class ShardPacker {
         : List.copyOf(shards.values());
   }
 
-  private static List<Outcome> deal(JobSpec job, int group, int groups, List<Piece> wholeVideos) {
+  private static void deal(
+      JobSpec job, int group, int groups, List<VideoPlan> videos, BiConsumer<String, Piece> dealt) {
+    List<Piece> wholeVideos =
+        videos.stream().flatMap(video -> Stream.ofNullable(video.toDeal())).toList();
+    Map<String, Survey.Seams> seams =
+        videos.stream().collect(toMap(video -> video.request().id(), VideoPlan::seams));
     double bytes = bytes(wholeVideos);
     double cost = cost(wholeVideos);
     double forCores =
@@ -107,7 +120,8 @@ public final class ShardPacker {
                         Hashes.of("shuffle", job.settings().seed(), file.get(0).request().id()),
                         file))
             .sorted(Map.Entry.comparingByKey())
-            .flatMap(file -> stretches(file.getValue(), cost / wanted, job.shardBytes()).stream())
+            .flatMap(
+                file -> stretches(file.getValue(), seams, cost / wanted, job.shardBytes()).stream())
             .toList();
     // Size decides where shards are full; in a small job, only that all cores finish together.
     double sizeWeight = Math.min(1, bytes / wanted / job.shardBytes());
@@ -120,14 +134,11 @@ public final class ShardPacker {
                         / (1 + sizeWeight))
             .toArray();
     int[] bins = balance(loads, wanted);
-    List<Outcome> dealt = new ArrayList<>();
+
     for (int stretch = 0; stretch < bins.length; stretch++) {
       String shard = Dataset.shardName(job.run(), group, bins[stretch], job.format());
-      stretches
-          .get(stretch)
-          .forEach(piece -> dealt.add(Outcome.pending(job.run(), piece.toStore(), shard)));
+      stretches.get(stretch).forEach(piece -> dealt.accept(shard, piece));
     }
-    return dealt;
   }
 
   /**
@@ -156,9 +167,13 @@ public final class ShardPacker {
    * Cuts the work on one file into stretches: enough to spread it over workers, but each worth an
    * opening.
    */
-  static List<List<Piece>> stretches(List<Piece> wholeVideos, double shardCost, long shardBytes) {
+  static List<List<Piece>> stretches(
+      List<Piece> wholeVideos, Map<String, Survey.Seams> seams, double shardCost, long shardBytes) {
     long toOpen =
-        wholeVideos.stream().mapToLong(video -> video.share().bytesRead()).max().orElseThrow();
+        wholeVideos.stream()
+            .mapToLong(video -> video.share().plan().bytesRead())
+            .max()
+            .orElseThrow();
     boolean remote =
         wholeVideos.get(0).request().location().locations().stream().anyMatch(Locations::isRemote);
     double leastCost =
@@ -173,13 +188,11 @@ public final class ShardPacker {
         wholeVideos.stream()
             .flatMap(
                 video ->
-                    video
-                        .split(
-                            roundUp(
-                                Math.max(
-                                    video.share().cost() / maxCost,
-                                    (double) video.share().bytes() / shardBytes)))
-                        .stream())
+                    cut(
+                        video,
+                        seams.getOrDefault(video.request().id(), Survey.Seams.ANYWHERE),
+                        maxCost,
+                        shardBytes))
             .toList();
     ToDoubleFunction<Piece> weight =
         piece ->
@@ -196,6 +209,19 @@ public final class ShardPacker {
       before += weight.applyAsDouble(piece);
     }
     return List.copyOf(stretches.values());
+  }
+
+  private static Stream<Piece> cut(
+      Piece video, Survey.Seams seams, double maxCost, long shardBytes) {
+    Share share = video.share();
+    int wanted =
+        roundUp(
+            Math.max(
+                share.cost() / Math.max(maxCost, (double) seams.leastCost()),
+                (double) share.bytes() / shardBytes));
+    long most = Math.max(1, Math.min(share.units().size(), share.clips()));
+    return share.units().split((int) Math.min(wanted, most), seams.cheap()).stream()
+        .map(video::with);
   }
 
   /** The slack keeps rounding from making a seventeenth piece out of sixteen shards' worth. */

@@ -4,20 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import io.framemill.internal.clip.Piece;
-import io.framemill.internal.dataset.History;
-import io.framemill.internal.dataset.Outcome;
+import io.framemill.internal.history.History;
+import io.framemill.internal.history.Outcome;
 import io.framemill.internal.input.VideoRequest;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
- * A request, and outcomes of its video: those of earlier runs until it is planned, and then this
- * run's.
+ * A request, and what earlier runs learnt of its video.
  *
  * @param listed whether the input has it; if not, the request only stands in for it
  */
@@ -54,25 +51,5 @@ public record TrackedVideo(VideoRequest request, List<Outcome> outcomes, boolean
     // Even sampling the content of a video in a Parquet file takes unpacking its neighbours.
     return request.location().parquetCell().isPresent()
         || (listed && !request.location().isNamed() && !new History(outcomes).isComplete());
-  }
-
-  /** Returns the pieces that this run is to write of it. */
-  public Stream<Piece> pieces() {
-    return pending().map(pending -> pending.piece(request));
-  }
-
-  /** Returns those that are to go into new shards, and take no old rows' place. */
-  Stream<Piece> newPieces() {
-    return pending()
-        .filter(pending -> pending.shard() == null)
-        .map(pending -> pending.piece(request));
-  }
-
-  private Stream<Outcome> pending() {
-    return outcomes.stream().filter(outcome -> outcome.kind() == Outcome.Kind.PENDING);
-  }
-
-  boolean has(Outcome.Kind kind) {
-    return outcomes.stream().anyMatch(outcome -> outcome.kind() == kind);
   }
 }

@@ -1,19 +1,24 @@
 package io.framemill.internal.plan;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.framemill.internal.Reporter;
-import io.framemill.internal.clip.ClipReader;
-import io.framemill.internal.clip.ClipSet;
-import io.framemill.internal.clip.Estimate;
-import io.framemill.internal.clip.Fingerprint;
-import io.framemill.internal.clip.Piece;
-import io.framemill.internal.dataset.History;
-import io.framemill.internal.dataset.Outcome;
-import io.framemill.internal.format.VideoMetadata;
+import io.framemill.internal.history.History;
+import io.framemill.internal.history.Outcome;
+import io.framemill.internal.history.Outcome.Decoded;
+import io.framemill.internal.history.Outcome.Edit;
+import io.framemill.internal.history.Outcome.Failed;
+import io.framemill.internal.history.Outcome.Fresh;
+import io.framemill.internal.history.Outcome.Stale;
+import io.framemill.internal.history.Sighting;
 import io.framemill.internal.input.HeldText;
 import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.sample.Estimate;
+import io.framemill.internal.sample.NumberSet;
+import io.framemill.internal.sample.Piece;
+import io.framemill.internal.sample.Share;
+import io.framemill.internal.sample.Survey;
+import io.framemill.internal.video.Fingerprint;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
@@ -25,56 +30,49 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what one run records of one video: clips to write, rows to change, or why neither. */
+/** Decides what one run does of one video: pieces to decode, rows to change, or why neither. */
 final class VideoPlanner {
   private final JobSpec job;
   private final ClipReader reader;
-  private final Reporter reporter;
   private final VideoRequest video;
   private History history;
   private Fingerprint now = Fingerprint.NONE;
+  private @Nullable Survey survey;
 
-  VideoPlanner(
-      JobSpec job, ClipReader reader, Reporter reporter, VideoRequest video, History history) {
+  VideoPlanner(JobSpec job, ClipReader reader, VideoRequest video, History history) {
     this.job = job;
     this.reader = reader;
-    this.reporter = reporter;
     this.video = video;
     this.history = history;
   }
 
-  /**
-   * Returns the outcomes.
-   *
-   * @param known the video's fingerprint, if that has been taken already
-   */
-  List<Outcome> decide(Locator locator, @Nullable Fingerprint known) throws IOException {
+  /** Takes the video's fingerprint, if that is known already. */
+  VideoPlan decide(Locator locator, @Nullable Fingerprint known) throws IOException {
     try {
       locator.requireFound(video);
       now = known == null ? takeFingerprint() : known;
-      history = history.withoutDropped(piece -> !now.givesSameFrames(piece.fingerprint()));
+      history = history.withoutEmpty(piece -> !now.givesSameFrames(piece.fingerprint()));
       if (hasChanged()) {
         refuseLosses();
       }
-      return hasChanged() && !job.refresh() ? List.of(outcome(Outcome.Kind.STALE)) : plan();
+      return hasChanged() && !job.refresh() ? stale() : plan();
     } catch (VideoException e) {
-      return afterFailure(e);
+      return VideoPlan.withoutPieces(video, afterFailure(video.named(e)));
     }
+  }
+
+  /** Returns what it learnt by opening the video, if it had to. */
+  Optional<Survey> survey() {
+    return Optional.ofNullable(survey);
   }
 
   /** Keeps new rows from taking the place of another file's, or of text that is only away. */
   private void refuseLosses() throws VideoException, IOException {
     IdClash.refuse(reader, video, now, history);
-    for (Outcome rows : history.written()) {
-      if (!now.text().equals(rows.fingerprint().text())) {
-        Optional<HeldText> recorded = StoredText.recorded(rows);
-        if (recorded.isPresent()) {
-          recorded.get().requireSources(video);
-        } else if (job.refresh()) {
-          StoredText.read(job.dataset(), rows)
-              .withLikelyFiles(job.input(), video.location())
-              .requireSources(video);
-        }
+    for (Decoded rows : history.written()) {
+      Fingerprint then = rows.fingerprint();
+      if (!now.text().equals(then.text()) && then.heldText() != null) {
+        HeldText.parse(then.heldText()).requireSources(video);
       }
     }
   }
@@ -84,135 +82,115 @@ final class VideoPlanner {
     return reader.fingerprint(video, history.fingerprint(), toRead);
   }
 
-  private Stream<Outcome> lastingFailures() {
+  private Stream<Failed> lastingFailures() {
     return history.standingFailures().stream()
-        .filter(failure -> !failure.willBeRetried() && !job.retryFailed());
+        .filter(failure -> !failure.reason().mayPass() && !job.retryFailed());
   }
 
   private boolean hasChanged() {
     return !history.written().stream().map(Outcome::fingerprint).allMatch(now::givesSameRows);
   }
 
-  /** A video that is settled, and whose frames have not changed, is not opened. */
-  private List<Outcome> plan() throws VideoException, IOException {
+  /** A video that needs no more work, and whose frames have not changed, is not opened. */
+  private VideoPlan plan() throws VideoException, IOException {
     // A file that was mended may differ only where its content is not sampled.
-    List<Outcome> lasting =
+    List<Failed> lasting =
         lastingFailures().filter(failure -> failure.fingerprint().equals(now)).toList();
-    List<Outcome> staying = new ArrayList<>();
-    for (Outcome rows : history.written()) {
-      if (hasSameFrames(rows)) {
-        staying.add(rows);
-      }
-    }
-    Estimate plan = null;
+    List<Decoded> staying = new ArrayList<>(history.written());
+    staying.removeIf(rows -> !now.givesSameFrames(rows.fingerprint()));
     if (staying.size() < history.written().size()
         || history.mayHideEdit(now)
         || !history.isAnsweredBy(lasting)) {
-      Estimate current = reader.estimate(video, job.format());
-      reporter.count(Reporter.Count.BYTES_READ, current.bytesRead());
-      staying.removeIf(rows -> !rows.belongsTo(current) || cannotBeCompared(rows, current));
-      history = history.withoutDropped(piece -> !piece.belongsTo(current));
-      plan = current;
+      survey = reader.survey(video, job.format());
+      Estimate current = survey.plan();
+      staying.removeIf(rows -> !rows.share().belongsTo(current) || cannotBeCompared(rows, current));
+      history = history.withoutEmpty(piece -> !piece.share().belongsTo(current));
     }
     List<Outcome> outcomes = edits(staying);
     if (!outcomes.isEmpty() && !job.refresh()) {
-      return List.of(outcome(Outcome.Kind.STALE));
+      return stale();
     }
     if (outcomes.isEmpty()) {
       freshMark().ifPresent(outcomes::add);
     }
-    ClipSet missing =
-        plan == null ? ClipSet.NONE : ClipSet.first(plan.clips()).minus(history.droppedPieces());
-    for (Outcome rows : staying) {
-      missing = missing.minus(requireNonNull(rows.clips()));
-    }
-    for (Outcome failure : lasting) {
-      outcomes.add(failure.carriedTo(job.run()));
-      missing = missing.minus(requireNonNullElse(failure.clips(), missing));
-    }
-    if (plan != null) {
-      outcomes.addAll(pending(new Piece(video, now, plan, missing)));
-    }
-    return outcomes;
+    lasting.forEach(failure -> outcomes.add(failure.carriedTo(job.run())));
+    return survey == null
+        ? VideoPlan.withoutPieces(video, outcomes)
+        : place(missing(survey.plan(), staying, lasting), survey.seams(), outcomes);
   }
 
   /** Rows without a checksum cannot show that a new version of such a file has the same bytes. */
-  private boolean cannotBeCompared(Outcome rows, Estimate current) {
+  private boolean cannotBeCompared(Decoded rows, Estimate current) {
     return current.hasChecksum()
-        && !requireNonNull(rows.estimate()).hasChecksum()
+        && !rows.share().plan().hasChecksum()
         && history.mayHideEdit(rows, now);
   }
 
-  private boolean hasSameFrames(Outcome rows) throws VideoException, IOException {
-    Fingerprint then = rows.fingerprint();
-    if (now.givesSameFrames(then)) {
-      return true;
-    }
-    if (!then.isSingleHash()) {
-      return false;
-    }
-    // A single hash comes out as it was with the old text, if nothing else has changed.
-    Optional<VideoMetadata> old = job.dataset().peek(requireNonNull(rows.shard()), video.id());
-    return old.isPresent()
-        && reader.fingerprint(video.withTextOf(old.get()), then, false).equals(then);
-  }
-
   /** Returns what has to happen to the written rows, of which only some may keep their frames. */
-  private List<Outcome> edits(List<Outcome> staying) throws VideoException {
+  private List<Outcome> edits(List<Decoded> staying) throws VideoException {
     List<Outcome> edits = new ArrayList<>();
-    for (Outcome rows : history.written()) {
+    for (Decoded rows : history.written()) {
       if (!staying.contains(rows)) {
-        edits.add(edit(Outcome.Kind.FRAMES_CHANGED, rows));
+        edits.add(edit(Edit.Change.FRAMES, rows));
       } else if (!now.givesSameRows(rows.fingerprint())) {
         video.checkText();
-
-        edits.add(edit(Outcome.Kind.TEXT_CHANGED, rows));
+        edits.add(edit(Edit.Change.TEXT, rows));
       }
     }
     return edits;
   }
 
+  private Piece missing(Estimate plan, List<Decoded> staying, List<Failed> lasting) {
+    NumberSet missing =
+        Stream.concat(
+                Stream.concat(staying.stream(), history.empty().stream()).map(Decoded::share),
+                lasting.stream()
+                    .map(failure -> requireNonNullElse(failure.share(), Share.whole(plan))))
+            .map(share -> share.unitsOf(plan))
+            .reduce(NumberSet.first(plan.units()), NumberSet::minus);
+    return new Piece(video, now, new Share(plan, missing));
+  }
+
   /**
-   * A clip goes into the shard that has the old one of its number, so that one step swaps them. The
-   * others get their shards later.
+   * New units go into the shard that has the old ones of their numbers, so that one step swaps
+   * them. A video that was one piece stays one if it fits a shard. The rest get their shards later.
    */
-  private List<Outcome> pending(Piece missing) {
-    Map<String, Piece> inPlace = new TreeMap<>();
-    ClipSet rest = missing.clips();
-    for (Outcome rows : history.written()) {
-      ClipSet elsewhere = rest.minus(requireNonNull(rows.clips()));
-      inPlace.merge(
-          requireNonNull(rows.shard()), missing.with(rest.minus(elsewhere)).toStore(), Piece::plus);
+  private VideoPlan place(Piece missing, Survey.Seams seams, List<Outcome> outcomes) {
+    Estimate plan = missing.share().plan();
+    boolean fits = plan.bytes() <= job.shardBytes();
+    Map<String, NumberSet> byShard = new TreeMap<>();
+    NumberSet rest = missing.share().units();
+    for (Decoded rows : history.written()) {
+      NumberSet elsewhere = rest.minus(fits ? rows.share().unitsOf(plan) : rows.share().units());
+      byShard.merge(rows.shard(), rest.minus(elsewhere), NumberSet::plus);
       rest = elsewhere;
     }
-    List<Outcome> pending =
-        new ArrayList<>(List.of(Outcome.pending(job.run(), missing.with(rest), null)));
-    inPlace.forEach((shard, piece) -> pending.add(Outcome.pending(job.run(), piece, shard)));
-    pending.removeIf(piece -> ClipSet.NONE.equals(piece.clips()));
-    return pending;
+    Map<String, Piece> inPlace = new TreeMap<>();
+    byShard.values().removeIf(NumberSet::isEmpty);
+    byShard.forEach((shard, units) -> inPlace.put(shard, missing.with(units)));
+    return new VideoPlan(
+        video, outcomes, rest.isEmpty() ? null : missing.with(rest), seams, inPlace);
   }
 
   /** Ends a stale mark, and spares the next run from sampling files that were only touched. */
   private Optional<Outcome> freshMark() {
-    boolean touched = history.hasSettledClips() && !now.equals(history.fingerprint());
-    return history.isStale() || touched
-        ? Optional.of(outcome(Outcome.Kind.FRESH))
-        : Optional.empty();
+    boolean touched = history.hasDecodedPieces() && !now.equals(history.fingerprint());
+    return history.isStale() || touched ? Optional.of(new Fresh(seen())) : Optional.empty();
   }
 
   /** Rows are given up only for a sound video that is now too short, never for a fault. */
   private List<Outcome> afterFailure(VideoException cause) {
-    Outcome failure = outcome(Outcome.Kind.FAILED).failed(video, cause);
-    Outcome stale = outcome(Outcome.Kind.STALE).because(video, cause);
+    Outcome failure = Failed.of(seen(), null, null, cause);
+    Outcome stale = new Stale(seen(), cause.getMessage());
     boolean unseen = now.equals(Fingerprint.NONE);
     boolean changed = hasChanged() || (!history.written().isEmpty() && history.mayHideEdit(now));
     List<Outcome> outcomes = new ArrayList<>();
     if (changed && job.refresh() && cause.reason() == Reason.TOO_SHORT) {
-      history.written().forEach(rows -> outcomes.add(edit(Outcome.Kind.FRAMES_CHANGED, rows)));
+      history.written().forEach(rows -> outcomes.add(edit(Edit.Change.FRAMES, rows)));
       outcomes.add(failure);
       return outcomes;
     }
-    if (changed && !(unseen && failure.willBeRetried())) {
+    if (changed && !(unseen && cause.reason().mayPass())) {
       return List.of(stale);
     }
     if (!unseen) {
@@ -226,11 +204,15 @@ final class VideoPlanner {
     return outcomes;
   }
 
-  private Outcome outcome(Outcome.Kind kind) {
-    return Outcome.of(kind, job.run(), video, now);
+  private VideoPlan stale() {
+    return VideoPlan.withoutPieces(video, List.of(new Stale(seen(), null)));
   }
 
-  private Outcome edit(Outcome.Kind kind, Outcome rows) {
-    return Outcome.edit(kind, job.run(), video, now, rows);
+  private Sighting seen() {
+    return Sighting.of(job.run(), video, now);
+  }
+
+  private Edit edit(Edit.Change change, Decoded rows) {
+    return new Edit(seen(), rows.shard(), rows.share(), change);
   }
 }

@@ -6,6 +6,7 @@ import io.framemill.UsageException;
 import io.framemill.internal.Words;
 import io.framemill.internal.storage.LocalPaths;
 import io.framemill.spi.DecoderFactory;
+import io.framemill.spi.ExtractorFactory;
 import io.framemill.spi.MeasureFactory;
 import io.framemill.spi.Plugin;
 import io.framemill.spi.RecipeFactory;
@@ -30,6 +31,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Every plugin that is loaded, by kind and name. */
 public final class Catalog {
@@ -38,8 +40,12 @@ public final class Catalog {
           RecipeFactory.class,
           SamplerFactory.class,
           ResizerFactory.class,
-          MeasureFactory.class,
+          ExtractorFactory.class,
           DecoderFactory.class);
+
+  /** What a jar can register. A measure is an extractor, under a service of its own. */
+  static final List<Class<? extends Plugin>> SERVICES =
+      Stream.concat(KINDS.stream(), Stream.of(MeasureFactory.class)).toList();
 
   private static final Map<List<String>, Catalog> LOADED = new ConcurrentHashMap<>();
 
@@ -62,12 +68,15 @@ public final class Catalog {
   private SortedMap<String, Plugin> load(Class<? extends Plugin> kind, List<String> jars) {
     SortedMap<String, Plugin> byName = new TreeMap<>();
     try {
-      for (Plugin plugin : ServiceLoader.load(kind, loader)) {
-        Plugin other = byName.put(plugin.name(), plugin);
-        if (other != null) {
-          throw clash(kind, plugin.name(), origin(other), origin(plugin));
+      for (Class<? extends Plugin> service :
+          SERVICES.stream().filter(kind::isAssignableFrom).toList()) {
+        for (Plugin plugin : ServiceLoader.load(service, loader)) {
+          Plugin other = byName.put(plugin.name(), plugin);
+          if (other != null) {
+            throw clash(kind, plugin.name(), origin(other), origin(plugin));
+          }
+          refuseCopies(kind, plugin, jars);
         }
-        refuseCopies(kind, plugin, jars);
       }
     } catch (ServiceConfigurationError | LinkageError | IOException e) {
       throw new UsageException(
@@ -149,9 +158,8 @@ public final class Catalog {
 
   /** Returns a kind as users call it, such as "sampler". */
   public static String word(Class<? extends Plugin> kind) {
-    return kind == ResizerFactory.class
-        ? "resize"
-        : kind.getSimpleName().replace("Factory", "").toLowerCase(Locale.ROOT);
+    String word = kind.getSimpleName().replace("Factory", "").toLowerCase(Locale.ROOT);
+    return Map.of("resizer", "resize", "extractor", "measure").getOrDefault(word, word);
   }
 
   /** Returns the jar or folder that a plugin came from. */

@@ -128,21 +128,13 @@ public record PluginInstance<T>(String role, Spec spec, T instance) {
         });
   }
 
-  /** Like {@link #run}, from within a decoder's read, through which only a verdict can pass. */
-  public void onFrame(Action<T> action) throws VideoException {
-    try {
-      run(action);
-    } catch (IOException e) {
-      throw blame("threw " + e, e);
-    }
-  }
-
   /** Returns the verdict for a plugin that broke its contract. */
   public VideoException blame(String deed) {
     return blame(deed, null);
   }
 
-  private VideoException blame(String deed, @Nullable Throwable cause) {
+  /** The same, with what it threw. */
+  public VideoException blame(String deed, @Nullable Throwable cause) {
     return new VideoException(
         Reason.PLUGIN_ERROR,
         "the "

@@ -55,7 +55,7 @@ public final class PluginJars {
             ? LocalPaths.path(file.location())
             : download(storage, file);
     try (ZipFile zip = new ZipFile(jar.toFile())) {
-      if (Catalog.KINDS.stream()
+      if (Catalog.SERVICES.stream()
           .allMatch(kind -> zip.getEntry("META-INF/services/" + kind.getName()) == null)) {
         throw new UsageException(
             "--plugins: "

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.framemill.internal.Json;
-import io.framemill.internal.format.VideoMetadata;
+import io.framemill.internal.row.VideoMetadata;
 import java.util.List;
 import java.util.stream.Stream;
 

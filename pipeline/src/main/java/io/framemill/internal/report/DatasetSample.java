@@ -8,8 +8,9 @@ import static java.util.stream.Collectors.groupingBy;
 import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
-import io.framemill.internal.format.RowHeader;
-import io.framemill.internal.format.VideoMetadata;
+import io.framemill.internal.row.Row;
+import io.framemill.internal.row.RowHeader;
+import io.framemill.internal.row.VideoMetadata;
 import io.framemill.internal.storage.FileInfo;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -28,31 +29,34 @@ import java.util.stream.Stream;
  *
  * @param byShard the rows by their shard's name
  */
-public record DatasetSample(Descriptor descriptor, SortedMap<String, List<RowHeader>> byShard) {
+public record DatasetSample(Descriptor descriptor, SortedMap<String, List<Row>> byShard) {
+  // These keep the command quick on a dataset of any size.
   private static final int MAX_ROWS = 20_000;
   private static final int MAX_SHARDS = 64;
 
   public static DatasetSample of(Dataset dataset) throws IOException {
-    SortedMap<String, List<RowHeader>> byShard = new TreeMap<>();
+    SortedMap<String, List<Row>> byShard = new TreeMap<>();
     int rows = 0;
     for (FileInfo shard : dataset.list(Dataset.Folder.DATA)) {
       if (rows < MAX_ROWS && byShard.size() < MAX_SHARDS) {
-        List<RowHeader> headers = new ArrayList<>();
-        dataset.read(shard, false, row -> headers.add(row.header()));
-        byShard.put(shard.name(), headers);
-        rows += headers.size();
+        List<Row> light = new ArrayList<>();
+        dataset.read(shard, false, row -> light.add(row.light()));
+        byShard.put(shard.name(), light);
+        rows += light.size();
       }
     }
     return new DatasetSample(dataset.descriptor().orElseThrow(), byShard);
   }
 
   Stream<RowHeader> rows() {
-    return byShard.values().stream().flatMap(List::stream);
+    return byShard.values().stream().flatMap(List::stream).map(Row::header);
   }
 
   /** Returns the first row of each clip. */
-  Stream<RowHeader> clips() {
-    return rows().filter(row -> row.position().view() == 0 && row.position().part() == 0);
+  Stream<Row> clips() {
+    return byShard.values().stream()
+        .flatMap(List::stream)
+        .filter(row -> row.header().position().view() == 0 && row.header().position().part() == 0);
   }
 
   /** Returns each video once, in the order of the rows. */
@@ -71,13 +75,13 @@ public record DatasetSample(Descriptor descriptor, SortedMap<String, List<RowHea
   }
 
   Set<String> measures() {
-    return rows().findFirst().map(row -> row.measures().keySet()).orElse(Set.of());
+    return clips().findFirst().map(row -> row.numbers().keySet()).orElse(Set.of());
   }
 
   /** Returns each clip's value of a measure, rising. */
   double[] values(String measure) {
     return clips()
-        .mapToDouble(clip -> requireNonNull(clip.measures().get(measure)))
+        .mapToDouble(clip -> requireNonNull(clip.numbers().get(measure)))
         .sorted()
         .toArray();
   }

@@ -4,11 +4,12 @@ import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNull;
 
 import io.framemill.internal.dataset.Dataset;
-import io.framemill.internal.dataset.LedgerLine;
-import io.framemill.internal.format.Row;
-import io.framemill.internal.format.RowHeader;
-import io.framemill.internal.format.RowPosition;
-import io.framemill.internal.format.VideoMetadata;
+import io.framemill.internal.encoding.FrameEncoding;
+import io.framemill.internal.history.LedgerLine;
+import io.framemill.internal.row.Row;
+import io.framemill.internal.row.RowHeader;
+import io.framemill.internal.row.RowPosition;
+import io.framemill.internal.row.VideoMetadata;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.VideoException;
@@ -53,9 +54,13 @@ final class Gallery {
    *
    * @param frames the span of all its parts' frames
    */
-  record Strip(RowHeader header, IntSummaryStatistics frames, List<Picture> pictures) {
-    Strip(RowHeader header) {
-      this(header, new IntSummaryStatistics(), new ArrayList<>());
+  record Strip(
+      RowHeader header,
+      Map<String, Double> measures,
+      IntSummaryStatistics frames,
+      List<Picture> pictures) {
+    Strip(Row row) {
+      this(row.header(), row.numbers(), new IntSummaryStatistics(), new ArrayList<>());
     }
   }
 
@@ -77,7 +82,7 @@ final class Gallery {
         .forEach(video -> videos.put(video.videoId(), new TreeMap<>()));
     for (String measure : sample.measures()) {
       Stream.concat(end(measure, false), end(measure, true))
-          .forEach(clip -> ends.put(clip.id(), new Strip(clip)));
+          .forEach(clip -> ends.put(clip.header().id(), new Strip(clip)));
     }
     Set<String> shards = new HashSet<>();
     dataset.readLedger(
@@ -88,16 +93,16 @@ final class Gallery {
           }
         });
     for (FileInfo shard : dataset.list(Dataset.Folder.DATA)) {
-      List<RowHeader> known = sample.byShard().getOrDefault(shard.name(), List.of());
-      if (shards.contains(shard.name()) || known.stream().anyMatch(this::isShown)) {
+      List<Row> known = sample.byShard().getOrDefault(shard.name(), List.of());
+      if (shards.contains(shard.name())
+          || known.stream().map(Row::header).anyMatch(this::isShown)) {
         dataset.read(shard, this::isShown, this::add);
       }
     }
   }
 
-  private Stream<RowHeader> end(String measure, boolean highest) {
-    Comparator<RowHeader> rising =
-        comparingDouble(clip -> requireNonNull(clip.measures().get(measure)));
+  private Stream<Row> end(String measure, boolean highest) {
+    Comparator<Row> rising = comparingDouble(clip -> requireNonNull(clip.numbers().get(measure)));
     return sample.clips().sorted(highest ? rising.reversed() : rising).limit(CLIPS_AT_AN_END);
   }
 
@@ -121,7 +126,7 @@ final class Gallery {
     if (isOfAVideo(header)) {
       Strip strip =
           requireNonNull(videos.get(header.video().videoId()))
-              .computeIfAbsent(at.clip(), clip -> new Strip(header));
+              .computeIfAbsent(at.clip(), clip -> new Strip(row));
       extend(strip, row, hasFilmstrips(header) ? FILMSTRIP : PAIR, at.parts());
     }
   }
@@ -146,7 +151,7 @@ final class Gallery {
             .distinct()
             .toArray();
     try {
-      row.encoding()
+      FrameEncoding.of(header)
           .pictures(
               row,
               slots,
@@ -177,6 +182,6 @@ final class Gallery {
 
   /** Returns the clips at one end of a measure, the outermost first. */
   List<Strip> atEnd(String measure, boolean highest) {
-    return end(measure, highest).map(clip -> requireNonNull(ends.get(clip.id()))).toList();
+    return end(measure, highest).map(clip -> requireNonNull(ends.get(clip.header().id()))).toList();
   }
 }

@@ -10,9 +10,9 @@ import com.github.mustachejava.DefaultMustacheFactory;
 import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
-import io.framemill.internal.dataset.LedgerLine;
-import io.framemill.internal.format.RowHeader;
-import io.framemill.internal.format.VideoMetadata;
+import io.framemill.internal.history.LedgerLine;
+import io.framemill.internal.row.RowHeader;
+import io.framemill.internal.row.VideoMetadata;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
@@ -104,7 +104,7 @@ public final class HtmlReport {
     List<Map.Entry<String, Long>> all =
         sample
             .clips()
-            .map(clip -> clip.video().label())
+            .map(clip -> clip.header().video().label())
             .filter(Objects::nonNull)
             .collect(groupingBy(label -> label, TreeMap::new, counting()))
             .entrySet()
@@ -147,8 +147,7 @@ public final class HtmlReport {
             .map(
                 clip ->
                     Map.of(
-                        "value",
-                            Words.rounded(requireNonNull(clip.header().measures().get(measure))),
+                        "value", Words.rounded(requireNonNull(clip.measures().get(measure))),
                         "id", clip.header().id(),
                         "pictures", pictures(clip)))
             .toList());
@@ -190,7 +189,7 @@ public final class HtmlReport {
     if (header.position().parts() > 1) {
       facts.add("the first of " + header.position().parts() + " parts");
     }
-    header.measures().forEach((name, value) -> facts.add(name + " " + Words.rounded(value)));
+    clip.measures().forEach((name, value) -> facts.add(name + " " + Words.rounded(value)));
     return Map.of(
         "number", header.position().clip(),
         "about", String.join(" · ", facts),

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Descriptor;
-import io.framemill.internal.dataset.LedgerLine;
+import io.framemill.internal.history.LedgerLine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.framemill.internal.report;
 
-import io.framemill.internal.format.ImageEncoding;
-import io.framemill.internal.format.Images;
+import io.framemill.internal.encoding.ImageEncoding;
+import io.framemill.internal.encoding.Images;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import java.util.Base64;

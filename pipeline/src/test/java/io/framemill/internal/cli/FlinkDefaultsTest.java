@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpServer;
 import io.framemill.UsageException;
 import io.framemill.internal.Json;
+import io.framemill.internal.flags.Flags;
+import io.framemill.internal.flags.RunFlags;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

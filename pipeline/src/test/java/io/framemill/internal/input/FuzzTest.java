@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import io.framemill.UsageException;
-import io.framemill.internal.cli.Flags;
-import io.framemill.internal.cli.RunFlags;
+import io.framemill.internal.flags.Flags;
+import io.framemill.internal.flags.RunFlags;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;
 import java.nio.file.Files;

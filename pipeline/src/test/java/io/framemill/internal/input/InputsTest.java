@@ -81,6 +81,7 @@ class InputsTest {
         "\"a, b.mp4\",3\\nc.mp4~[a, b.mp4=3, c.mp4=null]",
         "take 2\\nfile\\nbear~[take 2=null, file=null, bear=null]",
         "# clips\\n#1.mp4\\nWhy.mov, take 2.mp4~[#1.mp4=null, Why.mov, take 2.mp4=null]",
+        "a.mp4\\r\\n\\r\\n  b é.MP4  \\r\\n~[a.mp4=null, b é.MP4=null]",
         "video label\\na.mp4 3~[a.mp4=3]",
         "video\\na, b.mp4~[a, b.mp4=null]"
       })
@@ -325,5 +326,12 @@ class InputsTest {
     assertThat(entry.annotations())
         .containsExactly(
             "{\"video\":\"https://h.test/a.mp4\",\"page\":\"https://h.test/watch?v=7\",\"thumb\":\"https://h.test/t.jpg\"}");
+  }
+
+  @Test
+  void pathsAndLabelsMayStandInAFileNamedCsv() throws IOException {
+    assertThat(read(file("list.csv", "a.mp4 3\nb é.MP4 17\n")))
+        .extracting(VideoRequest::label)
+        .containsExactly("3", "17");
   }
 }

@@ -1,7 +1,7 @@
 package io.framemill.internal.input;
 
-import io.framemill.internal.cli.Flags;
-import io.framemill.internal.cli.RunFlags;
+import io.framemill.internal.flags.Flags;
+import io.framemill.internal.flags.RunFlags;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

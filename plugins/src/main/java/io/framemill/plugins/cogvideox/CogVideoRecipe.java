@@ -50,6 +50,11 @@ public final class CogVideoRecipe extends BuiltIn implements RecipeFactory {
 
   private record ImageAndMask(boolean withImage) implements Conditioning {
     @Override
+    public boolean takesImage() {
+      return withImage;
+    }
+
+    @Override
     public boolean takesMask() {
       return true;
     }

@@ -23,7 +23,7 @@ import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.javacpp.PointerPointer;
 import org.jspecify.annotations.Nullable;
 
-/** Converts a clip's frames to the encoder's format, and holds them until it has to encode. */
+/** Converts a clip's frames to the encoder's format, and holds any that come before their turn. */
 final class ClipWriter implements Mp4Encoder.Writer {
   /** Starts the file. */
   @FunctionalInterface
@@ -67,9 +67,7 @@ final class ClipWriter implements Mp4Encoder.Writer {
     strides.put(0, source.stride());
     AVFrame yuv = picture.frame();
     Mp4File.check(sws_scale(toYuv, planes, strides, 0, size.height(), yuv.data(), yuv.linesize()));
-    if (file != null || (long) held.size() * Picture.bytes(yuv) > Mp4Encoder.HELD_BYTES) {
-      encodeHeld();
-    }
+    encodeHeld();
   }
 
   private Mp4File encodeHeld() throws VideoException {

@@ -23,7 +23,7 @@ enum Detector {
   private static final int NEAR = 2;
 
   /** {@link #THOROUGH} looks past those, which may belong to the same cut, as far as this. */
-  private static final int FAR = 8;
+  static final int FAR = 8;
 
   // A cut that falls on a blended frame, or between two fields, has two scores. They must come to
   // so much, and each must have a share of it and stand out from the motion around.

@@ -4,6 +4,7 @@ import io.framemill.plugins.sample.Times;
 import io.framemill.spi.Clip;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Reason;
+import io.framemill.spi.Span;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Gathers a video's clips frame by frame, as it is told which frames start a shot. */
@@ -48,11 +50,16 @@ final class ShotClips {
   /** The frames, never falling, of the clip that a cut may yet take away. */
   private final List<Integer> unfinished = new ArrayList<>();
 
+  private final int startsEnd;
   private int next;
+  private boolean takesShot;
   private double shotStart;
   private long takenOfShot;
 
-  ShotClips(VideoInfo video, Shape shape) {
+  /** Takes only the shots that start among some frames, and goes on from the first of those. */
+  ShotClips(VideoInfo video, Shape shape, Span starts) {
+    startsEnd = starts.to();
+    next = starts.from();
     this.video = video;
     this.shape = shape;
     slack = Times.slack(video);
@@ -61,7 +68,7 @@ final class ShotClips {
   /** Returns all clips of a video whose cuts are known. */
   static List<Clip> between(IntPredicate isCut, VideoInfo video, Shape shape)
       throws VideoException {
-    ShotClips clips = new ShotClips(video, shape);
+    ShotClips clips = new ShotClips(video, shape, new Span(0, video.frameCount()));
     clips.advanceTo(video.frameCount(), isCut);
     return clips.whole();
   }
@@ -69,7 +76,8 @@ final class ShotClips {
   /** Goes on through the frames before {@code end}. */
   void advanceTo(int end, IntPredicate isCut) throws VideoException {
     for (; next < end; next++) {
-      if (isCut.test(next) || video.followsGap(next) || (next > 0 && isHeld(next - 1))) {
+      if (next == 0 || isCut.test(next) || video.followsGap(next) || isHeld(next - 1)) {
+        takesShot = next < startsEnd;
         unfinished.clear();
         shotStart = video.timestamp(next);
         takenOfShot = 0;
@@ -92,7 +100,29 @@ final class ShotClips {
   }
 
   private boolean wantsMore() {
-    return takenOfShot / shape.frames < shape.perShot;
+    return takesShot && takenOfShot / shape.frames < shape.perShot;
+  }
+
+  /** Returns whether no later frame can add a clip. */
+  boolean isDone() {
+    return next >= startsEnd && !wantsMore();
+  }
+
+  /**
+   * Returns whether every frame is shorter than a clip, so that no two clips start on the same one.
+   */
+  boolean startAtDistinctFrames() {
+    return shape
+        .fps
+        .map(
+            fps ->
+                IntStream.range(0, video.frameCount())
+                    .allMatch(
+                        frame ->
+                            isHeld(frame)
+                                || video.end(frame) - video.timestamp(frame) + 2 * slack
+                                    < shape.frames / fps))
+        .orElse(true);
   }
 
   private double tick(long number) {

@@ -240,11 +240,17 @@ class AwkwardVideosTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"tv", "pc"})
+  @ValueSource(strings = {"tv", "pc", "log", "wide"})
   void colourFollowsTheFramesMatrixAndRange(String range) throws Exception {
     try (Video video = open("special/c83c28-bt709-" + range + ".mp4")) {
       RgbImage picture = Fixtures.pictures(video, 0).get(0);
-      assertThat(IntStream.range(0, 3).mapToDouble(channel -> picture.get(9, 9, channel)).toArray())
+      assertThat(
+              IntStream.range(0, 3)
+                  .mapToDouble(
+                      channel ->
+                          picture.get(
+                              picture.size().height() - 1, picture.size().width() - 1, channel))
+                  .toArray())
           .containsExactly(new double[] {0xc8, 0x3c, 0x28}, within(3.0));
     }
   }

@@ -8,8 +8,6 @@ import java.util.Optional;
 
 /** Makes MP4 files of H.264. The built-in plugins provide it, since they have FFmpeg. */
 public interface Mp4Encoder {
-  /** A writer holds frames up to here before it encodes any, in case the file is not wanted. */
-  long HELD_BYTES = 128 << 20;
 
   /** Returns what a frame's size would have to be like, if it cannot be encoded. */
   Optional<String> unmetNeed(Size size);

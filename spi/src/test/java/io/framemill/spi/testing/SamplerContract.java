@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Clip;
 import io.framemill.spi.Frame;
+import io.framemill.spi.Picker;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Reason;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.SamplerFactory;
 import io.framemill.spi.Size;
+import io.framemill.spi.Span;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.util.ArrayList;
@@ -68,6 +70,51 @@ public abstract class SamplerContract {
     }
   }
 
+  @Test
+  void sectionsTogetherGiveTheClipsAndCutsOfTheWhole() throws VideoException {
+    for (String words : settings()) {
+      for (VideoInfo video : videos()) {
+        Optional<List<Clip>> whole = clips(words, video);
+        int length = video.frameCount();
+        if (whole.isEmpty()
+            || !(plan(words, video) instanceof Plan.ByContent content)
+            || content.picker().section(new Span(0, length)).isEmpty()) {
+          continue;
+        }
+        List<Clip> clips = new ArrayList<>();
+        List<Integer> cuts = new ArrayList<>();
+        for (int from = 0, to; from < length; from = to) {
+          to = Math.min(length, from + 1 + from % 37);
+          Picker section = content.picker().section(new Span(from, to)).orElseThrow();
+          for (int frame : candidates(content)) {
+            if (frame >= from && (frame < to || section.needsMore())) {
+              section.inspect(frame, frame(frame));
+            }
+          }
+          clips.addAll(section.pick());
+          cuts.addAll(section.cuts());
+        }
+        assertThat(clips).as("'%s' on %s", words, video).isEqualTo(pick(content, video));
+        assertThat(cuts).as("'%s' on %s", words, video).isEqualTo(content.picker().cuts());
+        assertThat(clips.stream().map(clip -> clip.frames()[0])).isSorted().doesNotHaveDuplicates();
+      }
+    }
+  }
+
+  private Plan plan(String words, VideoInfo video) throws VideoException {
+    return factory().create(Arguments.parse(factory(), words)).plan(video, new SplittableRandom(1));
+  }
+
+  private static int[] candidates(Plan.ByContent plan) {
+    return Arrays.stream(plan.candidates().frames()).sorted().distinct().toArray();
+  }
+
+  private static Frame frame(int number) {
+    byte[] noise = new byte[(int) (3 * SIZE.area())];
+    new SplittableRandom(number / 20).nextBytes(noise);
+    return Frame.of(RgbImage.packed(SIZE, noise));
+  }
+
   private static List<VideoInfo> videos() {
     List<VideoInfo> videos = new ArrayList<>();
     for (int frames : new int[] {1, 2, 3, 17, 64, 65, 301}) {
@@ -86,8 +133,7 @@ public abstract class SamplerContract {
 
   private Optional<List<Clip>> clips(String words, VideoInfo video) {
     try {
-      Plan plan =
-          factory().create(Arguments.parse(factory(), words)).plan(video, new SplittableRandom(1));
+      Plan plan = plan(words, video);
       if (!(plan instanceof Plan.ByContent content)) {
         return Optional.of(((Plan.Fixed) plan).clips());
       }
@@ -102,11 +148,9 @@ public abstract class SamplerContract {
 
   private static List<Clip> pick(Plan.ByContent plan, VideoInfo video) throws VideoException {
     List<Clip> settled = List.of();
-    for (int frame : Arrays.stream(plan.candidates().frames()).sorted().distinct().toArray()) {
+    for (int frame : candidates(plan)) {
       assertThat(frame).as("a candidate of %s", video).isBetween(0, video.frameCount() - 1);
-      byte[] noise = new byte[(int) (3 * SIZE.area())];
-      new SplittableRandom(frame / 20).nextBytes(noise);
-      plan.picker().inspect(frame, Frame.of(RgbImage.packed(SIZE, noise)));
+      plan.picker().inspect(frame, frame(frame));
       settled = plan.picker().progress().map(now -> List.copyOf(now.settled())).orElse(settled);
     }
     List<Clip> picked = plan.picker().pick();

@@ -1,0 +1,140 @@
+package io.framemill.it;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.framemill.internal.storage.FileInfo;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A long video under {@code shots}, which many pieces share. */
+class FilmTest {
+  private static final Object[] FLAGS = {
+    "--sampler=shots frames=9 per_shot=all",
+    "--keep=brightness>=16",
+    "--measure=motion",
+    "--sidecars"
+  };
+  private static final String SMALL_SHARDS = "--shardMiB=1";
+
+  @TempDir Path folder;
+  private Path film;
+  private Written written;
+
+  @BeforeEach
+  void setUp() throws Exception {
+    film = Files.createDirectory(folder.resolve("in")).resolve("film.mp4");
+    written = Written.at(folder.resolve("out"));
+    shoot(1, 40);
+  }
+
+  private void shoot(long seed, int shots) throws Exception {
+    Random random = new Random(seed);
+    Reels.writeFilm(
+        film,
+        Stream.generate(
+                () ->
+                    List.of("moving:", "frozen:", "black:").get(random.nextInt(3))
+                        + (5 + random.nextInt(50)))
+            .limit(shots)
+            .collect(joining(" ")));
+  }
+
+  private Run run(Object... flags) {
+    return Run.job(film.getParent(), written.dataset().root(), FLAGS, flags);
+  }
+
+  private Written inOnePass() throws IOException {
+    Written whole = Written.at(Files.createTempDirectory(folder, "whole"));
+    Run.job(film.getParent(), whole.dataset().root(), FLAGS).expect(0);
+    assertThat(whole.shards()).hasSize(1);
+    return whole;
+  }
+
+  private void assertIsAsInOnePass() throws IOException {
+    Written whole = inOnePass();
+    assertThat(written.verified().contents()).isEqualTo(whole.contents());
+    assertThat(written.ledger())
+        .usingRecursiveComparison()
+        .ignoringFieldsMatchingRegexes(".*shards")
+        .isEqualTo(whole.ledger());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--fuse=true", "--fuse=false"})
+  void piecesGiveTheRowsAndTheLineOfOnePassAndALostShardCostsOnlyItself(String flag)
+      throws IOException {
+    run(SMALL_SHARDS, flag).expect(0, "1 ok");
+    List<FileInfo> shards = new ArrayList<>(written.shards());
+    assertThat(shards).hasSizeGreaterThan(5).allMatch(shard -> shard.size() < 3 << 20);
+    Files.delete(Path.of(shards.remove(4).location()));
+    Files.delete(Path.of(shards.remove(1).location()));
+    run(flag).expect(0, "1 ok");
+    assertThat(written.shards()).containsAll(shards);
+    assertIsAsInOnePass();
+    run().expect(0, "Plan: 0 videos");
+  }
+
+  @Test
+  void damageCostsOnlyThePiecesThatReadIt() throws IOException {
+    List<String> sound = inOnePass().digest();
+    byte[] bytes = Files.readAllBytes(film);
+    byte[] damaged = bytes.clone();
+    Arrays.fill(damaged, bytes.length / 2, bytes.length / 2 + 500, (byte) 0);
+    Files.write(film, damaged);
+    run(SMALL_SHARDS, Run.MAY_FAIL).expect(0, "1 partial");
+    assertThat(written.verified().digest())
+        .isSubsetOf(sound)
+        .hasSizeBetween(sound.size() / 2, sound.size() - 1);
+    Files.write(film, bytes);
+    run("--refresh").expect(0, "1 ok");
+    assertIsAsInOnePass();
+  }
+
+  @Test
+  void aRefreshFollowsItsTextAndAnyNewLength() throws Exception {
+    run(SMALL_SHARDS).expect(0);
+    Files.writeString(film.resolveSibling("film.txt"), "waves");
+    run("--refresh").expect(0, "Plan: 0 videos", "new text for 1 video");
+    for (int shots : new int[] {50, 5, 30}) {
+      shoot(shots, shots);
+      run("--refresh", SMALL_SHARDS).expect(0, "1 ok");
+      assertIsAsInOnePass();
+    }
+  }
+
+  @Test
+  void stagedOnFlinkABucketGrowsAsALocalFolderDoes() throws Exception {
+    try (FakeS3 s3 = new FakeS3()) {
+      s3.put(
+          "in/a.mp4", Files.readAllBytes(Reels.write(film.resolveSibling("a.mp4"), "moving:10")));
+      Run.job("s3://bkt/in", "s3://bkt/out", FLAGS, s3.flag()).expect(0);
+      s3.put("in/film.mp4", Files.readAllBytes(film));
+      Run.job(
+              "s3://bkt/in",
+              "s3://bkt/out",
+              FLAGS,
+              SMALL_SHARDS,
+              s3.flag(),
+              "--runner=FlinkRunner",
+              "--fuse=false")
+          .expect(0, "2 ok");
+      run().expect(0);
+      assertThat(s3.dataset("out").verified().digest()).isEqualTo(written.digest());
+      assertThat(s3.dataset("out").ledger().get("film.mp4").dropped())
+          .isNotEmpty()
+          .isEqualTo(written.ledger().get("film.mp4").dropped());
+    }
+  }
+}

@@ -1,0 +1,175 @@
+package io.framemill.internal.encoding;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.google.auto.service.AutoService;
+import io.framemill.internal.Services;
+import io.framemill.internal.plugin.Catalog;
+import io.framemill.internal.row.Row;
+import io.framemill.internal.row.RowHeader;
+import io.framemill.internal.tensor.TensorFormat;
+import io.framemill.spi.Appearance;
+import io.framemill.spi.Arguments;
+import io.framemill.spi.Blob;
+import io.framemill.spi.DecodeOptions;
+import io.framemill.spi.DecoderFactory;
+import io.framemill.spi.Extraction;
+import io.framemill.spi.Field;
+import io.framemill.spi.Reason;
+import io.framemill.spi.Size;
+import io.framemill.spi.Source;
+import io.framemill.spi.Value;
+import io.framemill.spi.Video;
+import io.framemill.spi.VideoException;
+import io.framemill.spi.internal.Mp4Encoder;
+import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletionStage;
+import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
+
+/** All frames of a row as one MP4 file of H.264. */
+@AutoService(FrameEncoding.class)
+public record Mp4Encoding() implements FrameEncoding {
+  public static final int DEFAULT_QUANTIZER = 16;
+
+  /** Ordinary footage becomes about this many times smaller. */
+  private static final int SHRINKS = 64;
+
+  /** Even grainy footage becomes this many times smaller. */
+  private static final int SHRINKS_AT_LEAST = 16;
+
+  /** A row's raw size has to fit an int. */
+  private static final long MAX_RAW_BYTES = 1 << 30;
+
+  private static final class Loaded {
+    static final Mp4Encoder ENCODER = Services.first(Mp4Encoder.class);
+  }
+
+  @Override
+  public String name() {
+    return "mp4";
+  }
+
+  @Override
+  public long estimate(long rawBytes) {
+    return rawBytes / SHRINKS;
+  }
+
+  @Override
+  public Optional<String> qualityFlag() {
+    return Optional.of("mp4Quantizer");
+  }
+
+  @Override
+  public long maxRawBytes(long maxRecordBytes) {
+    return Math.min(MAX_RAW_BYTES, SHRINKS_AT_LEAST * maxRecordBytes);
+  }
+
+  @Override
+  public Optional<String> refusal(Size size) {
+    return Loaded.ENCODER
+        .unmetNeed(size)
+        .map(
+            need ->
+                "frames of %s cannot be stored as MP4, which needs %s; choose a --resize that gives that, such as cover or buckets"
+                    .formatted(size, need));
+  }
+
+  /**
+   * Starts a file at a row's rate, and at a size that its frames fill once they look like their
+   * source.
+   */
+  public static Mp4Encoder.Writer open(
+      RowHeader row, int frames, int quantizer, Appearance left, Size size) {
+    Mp4Encoder.Writer file = Loaded.ENCODER.open(size, frames, fps(row), quantizer);
+    Size square = squared(row.size(), left);
+    double zoom = Math.max(1, (double) size.width() / square.width());
+    Size scaled =
+        new Size((int) Math.round(square.height() * zoom), Math.max(size.width(), square.width()));
+    return left.equals(Appearance.PLAIN)
+        ? file
+        : Loaded.ENCODER.correcting(left.curve(), scaled, size, file);
+  }
+
+  /** Returns the size of stored frames once their pixels are square. */
+  public static Size squared(Size stored, Appearance left) {
+    return left.pixelAspect() == 1
+        ? stored
+        : new Size(
+            stored.height(),
+            2 * (int) Math.max(1, Math.round(stored.width() * left.pixelAspect() / 2)));
+  }
+
+  /**
+   * Returns the rate of a row's file. Frames that span no time have none, and get their source's.
+   */
+  public static double fps(RowHeader row) {
+    return row.sampleFps() > 0 ? row.sampleFps() : row.video().fps();
+  }
+
+  @Override
+  public Field.Type type() {
+    return Field.Type.FILE;
+  }
+
+  @Override
+  public boolean isForViewing() {
+    return true;
+  }
+
+  /** It holds only frames that come before their turn, in a format of half the size of RGB. */
+  @Override
+  public long workingBytes(RowHeader row) {
+    return row.rawBytes() / 2;
+  }
+
+  @Override
+  public Extraction<ResizedFrame> begin(RowHeader row, int quality) {
+    Mp4Encoder.Writer file = Loaded.ENCODER.open(row.size(), row.frames(), fps(row), quality);
+    return new Extraction<>() {
+      @Override
+      public void add(int slot, ResizedFrame frame) throws VideoException, IOException {
+        file.put(slot, frame.picture());
+      }
+
+      @Override
+      public CompletionStage<List<Value>> finish() throws VideoException {
+        return completedFuture(List.of(row.framesOf(type(), List.of(file.finish()))));
+      }
+
+      @Override
+      public void close() {
+        file.close();
+      }
+    };
+  }
+
+  @Override
+  public void pictures(Row row, int[] slots, TensorFormat tensor, Video.Receiver receiver)
+      throws VideoException, IOException {
+    DecoderFactory ffmpeg = Catalog.with(List.of()).find(DecoderFactory.class, "ffmpeg");
+    Source file = new Source.File(new InMemory(UUID.randomUUID().toString(), row.files().get(0)));
+    try (Video video =
+        ffmpeg.create(Arguments.parse(ffmpeg, "")).open(file, DecodeOptions.DEFAULTS)) {
+      if (video.info().frameCount() != row.header().frames()) {
+        throw new VideoException(Reason.DAMAGED, "its MP4 has " + video.info());
+      }
+      video.read(slots, receiver);
+    }
+  }
+
+  private record InMemory(String version, byte[] bytes) implements Blob {
+    @Override
+    public String location() {
+      return "clip.mp4";
+    }
+
+    @Override
+    public SeekableByteChannel open() {
+      return new SeekableInMemoryByteChannel(bytes);
+    }
+  }
+}

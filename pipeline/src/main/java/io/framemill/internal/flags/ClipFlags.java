@@ -1,0 +1,171 @@
+package io.framemill.internal.flags;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.framemill.internal.encoding.FrameEncoding;
+import io.framemill.internal.encoding.RawEncoding;
+import io.framemill.internal.plugin.PluginJars;
+import io.framemill.internal.settings.ClipSettings;
+import io.framemill.internal.settings.Curation;
+import io.framemill.internal.settings.Defaults;
+import io.framemill.internal.settings.KeepRule;
+import io.framemill.internal.settings.RecipeSpec;
+import io.framemill.internal.storage.Storage;
+import io.framemill.spi.DecodeOptions;
+import io.framemill.spi.Spec;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say what to make of a video, and how to read it. */
+public final class ClipFlags {
+  public static final String PLUGINS_HELP =
+      "Local, gs:// or s3:// plugin jars with commas between, or a folder of them.";
+
+  private static final int MAX_RECORD_MIB = 1024;
+  private static final double MAX_SECONDS = 1e7;
+
+  @Option(
+      names = "--recipe",
+      paramLabel = "SPEC",
+      description = "What a model expects, such as 'vjepa2 clips=3'.")
+  public @Nullable Spec recipe;
+
+  @Option(
+      names = "--sampler",
+      paramLabel = "SPEC",
+      description = "Which frames to take, such as 'uniform frames=16'. It replaces the recipe's.")
+  public @Nullable Spec sampler;
+
+  @Option(
+      names = "--resize",
+      paramLabel = "SPEC",
+      description =
+          "What size to give them, such as 'fixed height=256 width=448'. It replaces the recipe's.")
+  public @Nullable Spec resize;
+
+  @Option(
+      names = "--tensor",
+      paramLabel = "WORDS",
+      description = "Any of dtype, layout, mean and std, such as 'dtype=float16 layout=TCHW'.")
+  @Nullable String tensor;
+
+  @Option(
+      names = "--measure",
+      paramLabel = "NAMES",
+      description = "Measures to store with each clip, such as motion,sharpness.")
+  public @Nullable String measure;
+
+  @Option(
+      names = "--keep",
+      paramLabel = "RULES",
+      description = "Writes only the clips that pass all, such as 'motion>=0.5 borders<0.1'.")
+  public @Nullable String keep;
+
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "Seeds random sampling, and the order of videos in shards.")
+  long seed;
+
+  @Option(
+      names = "--tolerance",
+      paramLabel = "SECONDS",
+      description = "Lets a frame move this far, to one that is cheaper to decode. 0 is exact.")
+  double tolerance;
+
+  @Option(
+      names = "--maxRecordMiB",
+      paramLabel = "N",
+      description = "A larger clip is cut along time into parts.")
+  long maxRecordMiB = 64;
+
+  @Option(
+      names = "--decoder",
+      paramLabel = "NAMES",
+      description = "auto, or decoders to try in order, such as nvdec,ffmpeg.")
+  public String decoder = "auto";
+
+  @Option(names = "--plugins", paramLabel = "JARS", description = PLUGINS_HELP)
+  public @Nullable String plugins;
+
+  @Option(
+      names = "--hdr",
+      paramLabel = "NAME",
+      description =
+          "What to do with HDR video: keep, tonemap or reject; else tonemap for MP4, and keep for"
+              + " the rest.")
+  @Nullable String hdr;
+
+  @Option(
+      names = "--squarePixels",
+      description = "Stretches non-square pixels to square ones, as MP4 does unless this is false.")
+  @Nullable Boolean squarePixels;
+
+  @Option(
+      names = "--onDamage",
+      paramLabel = "NAME",
+      description = "fail, or salvage the frames that do decode.")
+  String onDamage = "fail";
+
+  @Option(
+      names = "--videoTimeoutSeconds",
+      paramLabel = "N",
+      description =
+          "Time to look a video up, to plan it, and to decode it; else it grows with the work.")
+  @Nullable Double timeoutSeconds;
+
+  @Option(
+      names = "--isolate",
+      description = "Reads videos in child processes from the start, not only after a crash.")
+  public boolean isolate;
+
+  /** Returns the settings for rows that stay raw. */
+  public ClipSettings settings(Storage storage) {
+    return settings(storage, new RawEncoding(), 0, Defaults.of(new RawEncoding()));
+  }
+
+  /** Returns the settings, after checking every spec against the plugins. */
+  ClipSettings settings(Storage storage, FrameEncoding encoding, int quality, Defaults defaults) {
+    ClipSettings settings =
+        new ClipSettings(
+            new RecipeSpec(
+                recipe,
+                sampler,
+                resize,
+                Flags.parsed("--tensor", requireNonNullElse(tensor, ""), Spec::parseWords),
+                defaults.sampler()),
+            encoding,
+            quality,
+            new Curation(
+                measure == null ? List.of() : Flags.parsed("--measure", measure, ClipFlags::specs),
+                Flags.parsed("--keep", requireNonNullElse(keep, ""), KeepRule::parseAll)),
+            seed,
+            Flags.within("--tolerance", tolerance, 0, MAX_SECONDS),
+            Flags.within("--maxRecordMiB", maxRecordMiB, 1, MAX_RECORD_MIB).intValue(),
+            hdr == null ? defaults.hdr() : Flags.choice("--hdr", hdr, DecodeOptions.Hdr.class),
+            requireNonNullElse(squarePixels, defaults.squarePixels()),
+            Flags.choice("--onDamage", onDamage, Map.of("fail", false, "salvage", true)),
+            Flags.parsed("--decoder", decoder, ClipFlags::decoders),
+            PluginJars.of(storage, plugins),
+            timeoutSeconds == null
+                ? 0
+                : Flags.within("--videoTimeoutSeconds", timeoutSeconds, 0.001, MAX_SECONDS),
+            storage);
+    settings.check();
+    return settings;
+  }
+
+  /** Reads specs with commas between; none stands for {@code auto}. */
+  public static List<Spec> decoders(String text) {
+    return text.equals("auto") ? List.of() : specs(text);
+  }
+
+  private static List<Spec> specs(String text) {
+    return Arrays.stream(text.split("\\s*,\\s*|(?<=\\S)\\s+(?=[^=\\s,]+(\\s|,|$))", -1))
+        .map(Spec::parse)
+        .toList();
+  }
+}

@@ -1,0 +1,95 @@
+package io.framemill.internal.pass;
+
+import io.framemill.internal.row.Row;
+import io.framemill.internal.row.RowHeader;
+import io.framemill.internal.sample.RowShapes;
+import io.framemill.internal.sample.SampledVideo;
+import io.framemill.spi.Span;
+import io.framemill.spi.VideoException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The last stage of a pass whose frames are resized by another step: copies them as they are. */
+record CopyBuffers(
+    SampledVideo sampled, RowShapes shapes, SideTensors sideTensors, Outbox<DecodedFrames> outbox) {
+  /** A runner copies each element, so they are kept well below a row's size. */
+  private static final long MAX_BYTES = 32 << 20;
+
+  List<FrameAssembler.Buffer> of(PlannedClip clip, Extractors ofSource) {
+    Extractors.Answer answer = ofSource.on(clip.whole());
+    List<FrameAssembler.Buffer> buffers =
+        new ArrayList<>(ofSource.isEmpty() ? List.of() : List.of(answer));
+    int most = (int) Math.max(1, MAX_BYTES / frameBytes());
+    for (RowHeader part : shapes.parts(clip.whole())) {
+      for (int slot = 0; slot < part.frames(); slot += most) {
+        buffers.add(
+            new Copy(clip, part, new Span(slot, Math.min(part.frames(), slot + most)), answer));
+      }
+    }
+    return buffers;
+  }
+
+  private long frameBytes() {
+    return 3 * sampled.info().size().area();
+  }
+
+  private final class Copy implements FrameAssembler.Buffer {
+    private final PlannedClip clip;
+    private final RowHeader part;
+    private final Span slots;
+    private final Extractors.Answer answer;
+    private final Map<Integer, CopiedFrame> copies = new TreeMap<>();
+
+    Copy(PlannedClip clip, RowHeader part, Span slots, Extractors.Answer answer) {
+      this.clip = clip;
+      this.part = part;
+      this.slots = slots;
+      this.answer = answer;
+    }
+
+    @Override
+    public int[] frames() {
+      return Arrays.copyOfRange(part.frameIndices(), slots.from(), slots.to());
+    }
+
+    @Override
+    public long bytes() {
+      return (slots.to() - slots.from()) * frameBytes();
+    }
+
+    @Override
+    public void put(int slot, SourceFrame frame) throws VideoException {
+      copies.put(slot, CopiedFrame.of(frame.pixels(), clip.resize().kernel().readsRawPictures()));
+    }
+
+    @Override
+    public void finish() throws VideoException, IOException {
+      boolean starts = slots.from() == 0;
+      List<Row> views = new ArrayList<>();
+      for (int view = 0; view < part.position().views(); view++) {
+        RowHeader row = part.inView(view);
+        views.add(
+            starts
+                ? new Row(row, null, sideTensors.of(clip, row)).withValuesOfClip(clip.values())
+                : new Row(row, null, List.of()));
+      }
+      List<CopiedFrame> frames = List.copyOf(copies.values());
+      copies.clear();
+      outbox.add(
+          bytes(),
+          starts ? List.of(answer) : List.of(),
+          values ->
+              new DecodedFrames(
+                  sampled.request().params(),
+                  sampled.info(),
+                  clip.clip(),
+                  views.stream().map(row -> row.withValuesOfClip(values)).toList(),
+                  slots.from(),
+                  frames));
+    }
+  }
+}

@@ -1,0 +1,196 @@
+package io.framemill.internal.pass;
+
+import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.isolate.Task;
+import io.framemill.internal.plugin.PluginInstance;
+import io.framemill.internal.row.Row;
+import io.framemill.internal.sample.DecodeReport;
+import io.framemill.internal.sample.Piece;
+import io.framemill.internal.sample.RowShapes;
+import io.framemill.internal.sample.SampledVideo;
+import io.framemill.internal.sample.Share;
+import io.framemill.internal.settings.Curation;
+import io.framemill.internal.settings.KeepRule;
+import io.framemill.internal.video.VideoWorker;
+import io.framemill.spi.Extractor;
+import io.framemill.spi.Field;
+import io.framemill.spi.VideoException;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One decode of a piece, under one {@link MemoryBudget}.
+ *
+ * <pre>
+ * sample  ->  measure, and judge by --keep  ->  other values, resize, encode  ->  rows
+ * </pre>
+ *
+ * <p>A clip goes through all stages at once, from {@link HeldFrames}. Only where its frames do not
+ * fit does a stage decode them again, after the stage before it has ended.
+ */
+public final class Pass implements AutoCloseable {
+  /** A clip without its pixels, with the rule that drops it if one does. */
+  public record Judged(Row clip, @Nullable KeepRule failed) implements Serializable {}
+
+  @FunctionalInterface
+  private interface Verdicts {
+    void accept(PlannedClip clip, Optional<KeepRule> failed) throws VideoException, IOException;
+  }
+
+  private final VideoWorker worker;
+  private final Curation curation;
+  private final SampledVideo sampled;
+  private final @Nullable Share share;
+  private final RowShapes shapes;
+  private final MemoryBudget budget = new MemoryBudget();
+  private final HeldFrames frames;
+  private final TimeAllowance time;
+  private final ReportBuilder report;
+
+  private Pass(VideoWorker worker, SampledVideo sampled, @Nullable Share share) {
+    this.worker = worker;
+    this.sampled = sampled;
+    this.share = share;
+    curation = worker.settings().curation();
+    shapes = new RowShapes(sampled, worker.settings());
+    frames = new HeldFrames(sampled, worker.deadline(), budget);
+    time = new TimeAllowance(worker.deadline(), sampled.info().size().area());
+    report = new ReportBuilder(sampled, shapes);
+  }
+
+  /** Opens a piece's video, which must be as it was when it was planned. */
+  public static Pass over(Piece piece, VideoWorker worker) throws VideoException, IOException {
+    worker.deadline().allow(piece.share().cost() / TimeAllowance.SLOWEST_PIXELS_PER_SECOND);
+    SampledVideo sampled = new SampledVideo(piece.request(), worker);
+    if (!piece
+        .fingerprint()
+        .equals(sampled.file().fingerprint(piece.request(), piece.fingerprint()))) {
+      throw new IOException("it changed after it was planned");
+    }
+    if (!piece.share().plan().digest().equals(sampled.digest())) {
+      throw sampled.recipe().sampler().blame("gave another plan when it was asked again");
+    }
+    return new Pass(worker, sampled, piece.share());
+  }
+
+  /** Opens a whole video that was not planned. */
+  public static Pass over(VideoRequest request, VideoWorker worker)
+      throws VideoException, IOException {
+    SampledVideo sampled = new SampledVideo(request, worker);
+    Pass pass = new Pass(worker, sampled, null);
+    pass.time.forPictures(
+        sampled.video().picturesToDecode(sampled.framesOf(sampled.clipsOrCandidates())));
+    return pass;
+  }
+
+  /** Hands over the rows of the clips that are kept, in order. */
+  public DecodeReport rows(Task.Output<Row> output) throws VideoException, IOException {
+    Outbox<Row> outbox = new Outbox<>(budget, output);
+    try (Extractors ofSource = unjudged(Extractor.Needs.SOURCE_FRAMES);
+        Extractors ofStored = unjudged(Extractor.Needs.STORED_FRAMES);
+        FrameResizer resizer = new FrameResizer(sampled.recipe());
+        RowBuffers rows =
+            new RowBuffers(
+                worker.settings(),
+                shapes,
+                budget,
+                resizer,
+                new SideTensors(sampled, worker),
+                outbox)) {
+      fillKeptClips(clip -> rows.of(clip, ofSource, ofStored));
+      outbox.finish();
+    }
+    return report.build();
+  }
+
+  /** Stops short of the resize, and hands over the frames of those clips at full size. */
+  public DecodeReport frames(Task.Output<DecodedFrames> output) throws VideoException, IOException {
+    Outbox<DecodedFrames> outbox = new Outbox<>(budget, output);
+    try (Extractors ofSource = unjudged(Extractor.Needs.SOURCE_FRAMES)) {
+      CopyBuffers copies =
+          new CopyBuffers(sampled, shapes, new SideTensors(sampled, worker), outbox);
+      fillKeptClips(clip -> copies.of(clip, ofSource));
+      outbox.finish();
+    }
+    return report.build();
+  }
+
+  /** Stops at the verdicts, and returns each clip with all values of its source frames. */
+  public List<Judged> verdicts() throws VideoException, IOException {
+    List<Judged> clips = new ArrayList<>();
+    sampleAndJudge(
+        Extractors.needing(Extractor.Needs.SOURCE_FRAMES),
+        (clip, failed) ->
+            clips.add(
+                new Judged(
+                    new Row(clip.whole(), null, clip.values()).light(), failed.orElse(null))));
+    if (clips.isEmpty()) {
+      throw DecodeReport.whyEmpty(List.of(report.build()));
+    }
+    return clips;
+  }
+
+  private Extractors unjudged(Extractor.Needs needs) throws VideoException, IOException {
+    return new Extractors(
+        worker, Extractors.needing(needs).and(plugin -> !curation.judgesBy(plugin)));
+  }
+
+  private void fillKeptClips(Stage.Work buffers) throws VideoException, IOException {
+    Stage fill = new Stage(frames, HeldFrames.Need.PIXELS, budget, buffers);
+    sampleAndJudge(
+        curation::judgesBy,
+        (clip, failed) -> {
+          if (failed.isPresent()) {
+            report.dropped(clip, failed.get());
+          } else {
+            report.kept(clip);
+            fill.offer(clip);
+          }
+        });
+    fill.finish();
+  }
+
+  private void sampleAndJudge(Predicate<PluginInstance<Extractor<?>>> which, Verdicts verdicts)
+      throws VideoException, IOException {
+    try (Extractors judges = new Extractors(worker, which)) {
+      List<Field> stored = worker.settings().schema().fields();
+      Stage judge =
+          new Stage(
+              frames,
+              HeldFrames.Need.PREVIEWS,
+              budget,
+              clip ->
+                  List.of(
+                      judges
+                          .on(clip.whole())
+                          .then(
+                              values ->
+                                  verdicts.accept(
+                                      clip.with(
+                                          values.stream()
+                                              .filter(value -> stored.contains(Field.of(value)))
+                                              .toList()),
+                                      curation.firstFailed(values)))));
+      new Sampling(
+              sampled,
+              shapes,
+              frames,
+              judges,
+              time,
+              report,
+              judges.isEmpty() ? clip -> verdicts.accept(clip, Optional.empty()) : judge::offer)
+          .run(share);
+      judge.finish();
+    }
+  }
+
+  @Override
+  public void close() {
+    frames.close();
+  }
+}

@@ -1,0 +1,36 @@
+package io.framemill.internal.pass;
+
+import io.framemill.internal.row.RowHeader;
+import io.framemill.spi.Clip;
+import io.framemill.spi.Resize;
+import io.framemill.spi.Value;
+import io.framemill.spi.VideoException;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * A clip on its way through a pass.
+ *
+ * @param whole its header, in its first view and in one part
+ * @param values those that are known so far, and are to be stored
+ */
+record PlannedClip(Clip clip, Resize resize, RowHeader whole, List<Value> values) {
+  /** Takes a pass's clips, in order. */
+  @FunctionalInterface
+  interface Receiver {
+    void accept(PlannedClip clip) throws VideoException, IOException;
+  }
+
+  int number() {
+    return whole.position().clip();
+  }
+
+  /** Returns its frames, numbered in the whole video. */
+  int[] frames() {
+    return whole.frameIndices();
+  }
+
+  PlannedClip with(List<Value> known) {
+    return new PlannedClip(clip, resize, whole, known);
+  }
+}

@@ -1,0 +1,69 @@
+package io.framemill.internal.pass;
+
+import io.framemill.spi.VideoException;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Queue;
+
+/**
+ * A stage of a pass that needs its clips' frames. It does a clip at once if those are all held.
+ * Otherwise that clip and the ones after it wait, and {@link #finish} decodes for them together.
+ */
+final class Stage {
+  /** Says what is to get a clip's frames. Buffers are finished in their order. */
+  @FunctionalInterface
+  interface Work {
+    List<FrameAssembler.Buffer> buffersFor(PlannedClip clip) throws VideoException, IOException;
+  }
+
+  private final HeldFrames frames;
+  private final HeldFrames.Need need;
+  private final MemoryBudget budget;
+  private final Work work;
+  private final Queue<PlannedClip> waiting = new ArrayDeque<>();
+
+  Stage(HeldFrames frames, HeldFrames.Need need, MemoryBudget budget, Work work) {
+    this.frames = frames;
+    this.need = need;
+    this.budget = budget;
+    this.work = work;
+  }
+
+  /** Takes a clip. It never decodes, so it may be called while an earlier stage does. */
+  void offer(PlannedClip clip) throws VideoException, IOException {
+    frames.claim(clip.frames());
+    waiting.add(clip);
+    if (waiting.size() == 1
+        && Arrays.stream(clip.frames()).allMatch(frame -> frames.has(frame, need))) {
+      run(1);
+    }
+  }
+
+  /** Does the clips that wait. */
+  void finish() throws VideoException, IOException {
+    // What is held is the start of the first clip. The others need its room for their rows.
+    if (need == HeldFrames.Need.PIXELS && !frames.isEmpty() && waiting.size() > 1) {
+      run(1);
+      frames.clear();
+    }
+    run(waiting.size());
+  }
+
+  private void run(int clips) throws VideoException, IOException {
+    FrameAssembler assembler =
+        new FrameAssembler(
+            (wanted, receiver) -> frames.read(wanted, need, receiver), budget.roomForRows());
+    for (int done = 0; done < clips; done++) {
+      PlannedClip clip = waiting.remove();
+      for (Iterator<FrameAssembler.Buffer> buffers = work.buffersFor(clip).iterator();
+          buffers.hasNext(); ) {
+        FrameAssembler.Buffer buffer = buffers.next();
+        assembler.add(buffer, buffers.hasNext() ? () -> {} : () -> frames.release(clip.frames()));
+      }
+    }
+    assembler.flush();
+  }
+}

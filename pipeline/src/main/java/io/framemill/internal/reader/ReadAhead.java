@@ -1,0 +1,197 @@
+package io.framemill.internal.reader;
+
+import io.framemill.internal.Sink;
+import io.framemill.internal.row.Row;
+import io.framemill.internal.sample.DecodeReport;
+import io.framemill.internal.sample.Piece;
+import io.framemill.internal.sample.Share;
+import io.framemill.internal.storage.Locations;
+import io.framemill.spi.DecodeOptions;
+import io.framemill.spi.VideoException;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a list of pieces for a thread that has one core. Whenever all reads that are under way have
+ * {@linkplain DecodeOptions#releaseCore() left that core} to wait for a GPU or a measure, it starts
+ * the next piece early. So it needs no threads of the runner's, and otherwise does nothing.
+ *
+ * <pre>
+ * piece 0  GPU  ==========
+ * piece 1  GPU   =======              rows wait for piece 0
+ * piece 2  CPU    ==============      holds the core
+ * piece 3  GPU                  ======
+ * </pre>
+ */
+public final class ReadAhead implements AutoCloseable {
+  /** With fewer, a core idles now and then; with more, only the GPU's queue grows. */
+  private static final int MAX_READS = 3;
+
+  /** A piece with more rows than this stops there until its turn. */
+  private static final long MAX_ROOM_A_PIECE = 64 << 20;
+
+  private static final long LEAST_ROOM_A_PIECE = 1 << 20;
+
+  /** Images are made from raw rows of about so many times their size. */
+  private static final int ROOM_FOR_A_GUESS = 8;
+
+  private final List<Piece> pieces;
+  private final ClipReader own;
+  private final long maxRoom;
+  private final List<ClipReader> added = new ArrayList<>();
+  private final Deque<ClipReader> idle = new ArrayDeque<>();
+  private final Deque<EarlyRead> early = new ArrayDeque<>();
+
+  /** The pieces that are being read, and whether each holds the core. */
+  private final Map<Integer, Boolean> reading = new HashMap<>();
+
+  private final BitSet failed = new BitSet();
+  private int next;
+
+  /** Reads with {@code reader}, which stays the caller's to close, and with more like it. */
+  public ReadAhead(ClipReader reader, List<Piece> pieces) {
+    this(reader, pieces, roomOfACore());
+  }
+
+  ReadAhead(ClipReader reader, List<Piece> pieces, long maxRoom) {
+    this.pieces = pieces;
+    this.own = reader;
+    this.maxRoom = maxRoom;
+    idle.add(reader);
+  }
+
+  /** An early read holds up to twice its room again, in rows that are being filled. */
+  private static long roomOfACore() {
+    Runtime runtime = Runtime.getRuntime();
+    return Math.min(4 * MAX_ROOM_A_PIECE, runtime.maxMemory() / runtime.availableProcessors() / 8);
+  }
+
+  /**
+   * Hands over a piece's rows, as {@link ClipReader#read} does. Pieces are expected in order, with
+   * those left out that have failed; any other order costs what was read ahead.
+   */
+  public DecodeReport read(int number, Sink<Row> rows) throws VideoException, IOException {
+    if (own.isIsolated()) {
+      // Each further read would need a JVM and a GPU context of its own.
+      return own.read(pieces.get(number), rows);
+    }
+    try {
+      EarlyRead begun = earlyReadOf(number);
+      return begun == null ? readNow(number, rows) : finish(begun, rows);
+    } catch (VideoException e) {
+      synchronized (this) {
+        failed.set(number);
+      }
+      throw e;
+    }
+  }
+
+  private synchronized @Nullable EarlyRead earlyReadOf(int number) {
+    EarlyRead first = early.peek();
+    return first != null && first.number() == number ? first : null;
+  }
+
+  private DecodeReport readNow(int number, Sink<Row> rows) throws VideoException, IOException {
+    cancelAll();
+    ClipReader reader;
+    synchronized (this) {
+      next = number;
+      reader = begin();
+    }
+    return readWith(reader, number, rows);
+  }
+
+  private DecodeReport finish(EarlyRead read, Sink<Row> rows) throws VideoException, IOException {
+    try {
+      return read.handOver(rows);
+    } finally {
+      read.cancel();
+      synchronized (this) {
+        early.remove(read);
+        startMore();
+      }
+    }
+  }
+
+  private DecodeReport readWith(ClipReader reader, int number, Sink<Row> rows)
+      throws VideoException, IOException {
+    try {
+      return reader.read(pieces.get(number), rows, () -> releaseCore(number));
+    } finally {
+      synchronized (this) {
+        reading.remove(number);
+        idle.push(reader);
+        startMore();
+      }
+    }
+  }
+
+  private synchronized void releaseCore(int number) {
+    reading.replace(number, false);
+    startMore();
+  }
+
+  private synchronized void startMore() {
+    next = failed.nextClearBit(next);
+    if (next >= pieces.size()
+        || reading.isEmpty()
+        || reading.containsValue(true)
+        || reading.size() == MAX_READS
+        || isBeingFetched(pieces.get(next))) {
+      return;
+    }
+    int number = next;
+    Share planned = pieces.get(number).share();
+    long generous =
+        planned.bytes() * (planned.plan().exact() ? 2 : ROOM_FOR_A_GUESS) + LEAST_ROOM_A_PIECE;
+    long room = Math.min(generous, Math.min(MAX_ROOM_A_PIECE, maxRoom));
+    if (early.stream().mapToLong(EarlyRead::room).sum() + room <= maxRoom) {
+      ClipReader reader = begin();
+      early.add(EarlyRead.start(number, room, rows -> readWith(reader, number, rows)));
+    }
+  }
+
+  /** A server without ranges would send the whole file to each reader that opens it. */
+  private boolean isBeingFetched(Piece piece) {
+    String file = piece.request().file();
+    return Locations.isHttp(file)
+        && reading.keySet().stream().anyMatch(it -> pieces.get(it).request().file().equals(file));
+  }
+
+  /** Marks the next piece as being read, and returns its reader: one that has the file, if any. */
+  private ClipReader begin() {
+    Piece piece = pieces.get(next);
+    reading.put(next++, true);
+    if (idle.isEmpty()) {
+      added.add(own.another());
+      return added.get(added.size() - 1);
+    }
+    ClipReader reader =
+        idle.stream().filter(it -> it.hasOpen(piece.request())).findFirst().orElse(idle.getFirst());
+    idle.remove(reader);
+    return reader;
+  }
+
+  private void cancelAll() {
+    List<EarlyRead> unwanted;
+    synchronized (this) {
+      next = pieces.size();
+      unwanted = List.copyOf(early);
+      early.clear();
+    }
+    unwanted.forEach(EarlyRead::cancel);
+  }
+
+  @Override
+  public void close() {
+    cancelAll();
+    added.forEach(ClipReader::close);
+  }
+}

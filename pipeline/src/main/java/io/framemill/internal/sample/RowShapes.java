@@ -1,0 +1,93 @@
+package io.framemill.internal.sample;
+
+import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.row.RowHeader;
+import io.framemill.internal.row.RowPosition;
+import io.framemill.internal.row.VideoMetadata;
+import io.framemill.internal.settings.ClipSettings;
+import io.framemill.internal.tensor.TensorFormat;
+import io.framemill.spi.Appearance;
+import io.framemill.spi.Clip;
+import io.framemill.spi.Reason;
+import io.framemill.spi.Resize;
+import io.framemill.spi.Size;
+import io.framemill.spi.VideoException;
+import io.framemill.spi.VideoInfo;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Optional;
+
+/** Works out the rows that a video's clips become: their sizes, times and parts, but no pixel. */
+public final class RowShapes {
+  private final SampledVideo sampled;
+  private final ClipSettings settings;
+  private final VideoMetadata metadata;
+
+  public RowShapes(SampledVideo sampled, ClipSettings settings) {
+    this.sampled = sampled;
+    this.settings = settings;
+    VideoRequest request = sampled.request();
+    VideoInfo whole = sampled.video().info();
+    metadata =
+        request.metadata(
+            request.location().describe(), whole.frameCount(), whole.declaredRate(), whole.size());
+  }
+
+  VideoMetadata metadata() {
+    return metadata;
+  }
+
+  /** Returns what the resizer plans for a clip, and holds it to a size that can be stored. */
+  public Resize resize(Clip clip) throws VideoException, IOException {
+    Resize resize = sampled.recipe().resize(sampled.info(), clip);
+    Optional<String> refusal = settings.encoding().refusal(resize.output());
+    if (refusal.isPresent()) {
+      throw new VideoException(Reason.BAD_GEOMETRY, refusal.get());
+    }
+    return resize;
+  }
+
+  /** Returns the header of one clip of {@code count}, in its first view and in one part. */
+  public RowHeader header(Clip clip, Resize resize, int number, int count) {
+    int[] frames = Arrays.stream(clip.frames()).map(frame -> sampled.offset() + frame).toArray();
+    double[] times = Arrays.stream(frames).mapToDouble(sampled.video().info()::timestamp).toArray();
+    DoubleSummaryStatistics span = Arrays.stream(times).summaryStatistics();
+    double meanRate =
+        span.getMax() > span.getMin() ? (times.length - 1) / (span.getMax() - span.getMin()) : 0;
+    TensorFormat tensor = sampled.recipe().tensor();
+    return new RowHeader(
+        metadata,
+        new RowPosition(number, count, 0, resize.views().size(), 0, 1),
+        frames,
+        times,
+        clip.modelTimestamps().orElse(times),
+        clip.sampleFps().orElse(meanRate),
+        resize.output(),
+        tensor.layout(),
+        tensor.dtype(),
+        settings.encoding().name());
+  }
+
+  /** Cuts a clip into the parts that {@code --maxRecordMiB} allows. */
+  public List<RowHeader> parts(RowHeader whole) {
+    long most = settings.maxRecordBytes();
+    // Masks stay as large as they are, however small the frames become.
+    return whole.parts(sampled.masks().isPresent() ? most : settings.encoding().maxRawBytes(most));
+  }
+
+  /** Returns what an export has to do to resized frames, if they are stored flat or squashed. */
+  public Optional<Appearance> appearance(Resize resize) {
+    Appearance left = sampled.info().appearance();
+    if (left.equals(Appearance.PLAIN) || settings.encoding().isForViewing()) {
+      return Optional.empty();
+    }
+    // A resize that stretches frames to a shape of its own would do that to square pixels too.
+    Size source = sampled.info().size();
+    Size scaled = resize.scaled();
+    double stretch = (double) scaled.width() * source.height() / scaled.height() / source.width();
+    boolean keepsShape = Math.abs(Math.log(stretch)) < Math.abs(Math.log(left.pixelAspect())) / 2;
+    return Optional.of(new Appearance(left.curve(), keepsShape ? left.pixelAspect() / stretch : 1));
+  }
+}

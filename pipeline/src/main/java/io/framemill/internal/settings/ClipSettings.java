@@ -1,0 +1,126 @@
+package io.framemill.internal.settings;
+
+import io.framemill.UsageException;
+import io.framemill.internal.Words;
+import io.framemill.internal.encoding.FrameEncoding;
+import io.framemill.internal.plugin.Catalog;
+import io.framemill.internal.plugin.DecoderChain;
+import io.framemill.internal.row.RowSchema;
+import io.framemill.internal.storage.Storage;
+import io.framemill.internal.tensor.Dtype;
+import io.framemill.spi.DecodeOptions;
+import io.framemill.spi.Field;
+import io.framemill.spi.Size;
+import io.framemill.spi.Spec;
+import java.io.Serializable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** All that decides what rows a video gives, and how it is read to get them. */
+public record ClipSettings(
+    RecipeSpec recipeSpec,
+    FrameEncoding encoding,
+    int quality,
+    Curation curation,
+    long seed,
+    double tolerance,
+    int maxRecordMiB,
+    DecodeOptions.Hdr hdr,
+    boolean squarePixels,
+    boolean salvage,
+    List<Spec> decoders,
+    List<String> pluginJars,
+    double timeoutSeconds,
+    Storage storage)
+    implements Serializable {
+
+  public DecoderChain decoderChain() {
+    return DecoderChain.of(catalog(), decoders);
+  }
+
+  /** Returns these settings with other decoders. */
+  public ClipSettings with(List<Spec> otherDecoders) {
+    return new ClipSettings(
+        recipeSpec,
+        encoding,
+        quality,
+        curation,
+        seed,
+        tolerance,
+        maxRecordMiB,
+        hdr,
+        squarePixels,
+        salvage,
+        otherDecoders,
+        pluginJars,
+        timeoutSeconds,
+        storage);
+  }
+
+  public long maxRecordBytes() {
+    return (long) maxRecordMiB << 20;
+  }
+
+  public Catalog catalog() {
+    return Catalog.with(pluginJars);
+  }
+
+  /**
+   * Builds the plugins, with a manifest row's parameters laid over the flags'.
+   *
+   * @throws UsageException if they do not fit
+   */
+  public ResolvedRecipe recipe(Map<String, String> rowParameters) {
+    ResolvedRecipe recipe = ResolvedRecipe.of(catalog(), recipeSpec, rowParameters);
+    if (encoding.type() != Field.Type.TENSOR && recipe.tensor().dtype() != Dtype.UINT8) {
+      throw new UsageException(
+          "--encoding="
+              + encoding.name()
+              + " needs uint8, not "
+              + recipe.tensor().dtype()
+              + "; use --encoding=raw, or --tensor='dtype=uint8 mean= std='");
+    }
+    return recipe;
+  }
+
+  /**
+   * Builds every plugin once.
+   *
+   * @throws UsageException if the settings do not fit them, or each other
+   */
+  public void check() {
+    for (Size size : recipe(Map.of()).resizer().instance().knownSizes()) {
+      encoding
+          .refusal(size)
+          .ifPresent(
+              refusal -> {
+                throw new UsageException("--encoding=" + encoding.name() + ": " + refusal);
+              });
+    }
+    curation.extractors(catalog());
+    decoderChain();
+  }
+
+  public RowSchema schema() {
+    return new RowSchema(encoding.type(), curation.storedFields(catalog()));
+  }
+
+  /** Returns, by flag, the settings that shape rows, spelled so that equal ones have equal text. */
+  public Map<String, String> describe() {
+    Map<String, String> described = new LinkedHashMap<>(recipe(Map.of()).describe());
+    described.put("encoding", encoding.name());
+    encoding.qualityFlag().ifPresent(flag -> described.put(flag, String.valueOf(quality)));
+    described.put("seed", String.valueOf(seed));
+    described.put("maxRecordMiB", String.valueOf(maxRecordMiB));
+    described.put("hdr", Words.of(hdr));
+    described.put("squarePixels", String.valueOf(squarePixels));
+    described.put("onDamage", salvage ? "salvage" : "fail");
+
+    if (tolerance > 0) {
+      described.put("tolerance", Words.number(tolerance));
+    }
+    described.putAll(curation.describe(catalog()));
+    return described;
+  }
+}

@@ -1,0 +1,125 @@
+package io.framemill.internal.settings;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.framemill.UsageException;
+import io.framemill.internal.plugin.Catalog;
+import io.framemill.internal.plugin.PluginInstance;
+import io.framemill.internal.row.Row;
+import io.framemill.internal.row.RowSchema;
+import io.framemill.spi.Extractor;
+import io.framemill.spi.ExtractorFactory;
+import io.framemill.spi.Field;
+import io.framemill.spi.Spec;
+import io.framemill.spi.Value;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What is measured of each clip, and which clips are kept.
+ *
+ * @param stored the extractors whose values rows have
+ */
+public record Curation(List<Spec> stored, List<KeepRule> rules) implements Serializable {
+  /**
+   * Builds the extractors: those that are stored, then any others that rules name.
+   *
+   * @throws UsageException if one is unknown, or they do not fit the rules or each other
+   */
+  public List<PluginInstance<Extractor<?>>> extractors(Catalog catalog) {
+    List<PluginInstance<Extractor<?>>> built = new ArrayList<>(storedExtractors(catalog));
+    for (KeepRule rule : rules) {
+      if (built.stream().noneMatch(extractor -> gives(extractor, rule))) {
+        built.add(build(catalog, new Spec(rule.measure(), Map.of())));
+      }
+      if (built.stream().noneMatch(extractor -> canJudge(extractor, rule))) {
+        throw new UsageException(
+            "--keep: %s is no number of a clip's source frames; name one that a measure gives before the resize"
+                .formatted(rule.measure()));
+      }
+    }
+    Set<String> names = new HashSet<>();
+    for (Field field : fieldsOf(built)) {
+      if (!names.add(field.name())) {
+        throw new UsageException("--measure gives " + field.name() + " twice; keep one");
+      }
+      if (RowSchema.hasOwnColumn(field.type()) && RowSchema.isBuiltIn(field.name())) {
+        throw new UsageException(
+            "--measure gives " + field.name() + ", which is a column of Framemill's; rename it");
+      }
+    }
+    return built;
+  }
+
+  private List<PluginInstance<Extractor<?>>> storedExtractors(Catalog catalog) {
+    return stored.stream()
+        .map(spec -> build(catalog, spec))
+        .sorted(comparing(built -> built.spec().toString()))
+        .toList();
+  }
+
+  private static PluginInstance<Extractor<?>> build(Catalog catalog, Spec spec) {
+    return PluginInstance.from(
+        catalog,
+        ExtractorFactory.class,
+        spec,
+        (factory, arguments) -> {
+          Extractor<?> extractor = factory.extractor(arguments);
+          if (extractor.fields().isEmpty()) {
+            throw new IllegalArgumentException("it declares no field");
+          }
+          return extractor;
+        });
+  }
+
+  private static List<Field> fieldsOf(List<PluginInstance<Extractor<?>>> extractors) {
+    return extractors.stream().flatMap(built -> built.instance().fields().stream()).toList();
+  }
+
+  private static boolean gives(PluginInstance<Extractor<?>> extractor, KeepRule rule) {
+    return extractor.instance().fields().stream()
+        .anyMatch(field -> field.name().equals(rule.measure()));
+  }
+
+  private static boolean canJudge(PluginInstance<Extractor<?>> extractor, KeepRule rule) {
+    return extractor.instance().needs() == Extractor.Needs.SOURCE_FRAMES
+        && extractor.instance().fields().contains(new Field(rule.measure(), Field.Type.NUMBER));
+  }
+
+  /** Returns whether a rule needs one of an extractor's numbers. */
+  public boolean judgesBy(PluginInstance<Extractor<?>> extractor) {
+    return rules.stream().anyMatch(rule -> gives(extractor, rule));
+  }
+
+  public Optional<KeepRule> firstFailed(List<Value> values) {
+    Map<String, Double> numbers = Row.numbersOf(values);
+    return rules.stream()
+        .filter(rule -> !rule.passes(requireNonNull(numbers.get(rule.measure()))))
+        .findFirst();
+  }
+
+  public List<Field> storedFields(Catalog catalog) {
+    return fieldsOf(storedExtractors(catalog));
+  }
+
+  /** Returns the settings by flag, without those that are empty. */
+  Map<String, String> describe(Catalog catalog) {
+    Map<String, String> described = new LinkedHashMap<>();
+    described.put(
+        "measure",
+        storedExtractors(catalog).stream()
+            .map(built -> built.spec().toString())
+            .collect(joining(",")));
+    described.put("keep", rules.stream().map(KeepRule::toString).collect(joining(" ")));
+    described.values().removeIf(String::isEmpty);
+    return described;
+  }
+}

@@ -1,0 +1,152 @@
+package io.framemill.internal.pass;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.framemill.internal.flags.Flags;
+import io.framemill.internal.flags.VideoFlags;
+import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.plugin.OpenExtractors;
+import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.row.Row;
+import io.framemill.internal.sample.DecodeReport;
+import io.framemill.spi.Reason;
+import io.framemill.spi.VideoException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PassTest {
+  private static final String SMALL = "synthetic:noise?frames=100&height=8&width=8";
+
+  /** Each frame is 3 MiB, so that 86 can be held. */
+  private static final String LARGE = "synthetic:noise?frames=120&height=1024&width=1024";
+
+  private static final String FIVES = "--sampler=shots frames=5 per_shot=all";
+  private static final String UNCUT = " detector=none";
+
+  private record Read(List<Row> rows, DecodeReport report) {
+    List<String> digest() {
+      return rows.stream()
+          .map(row -> row.header().id() + row.numbers() + Arrays.toString(row.pixels()))
+          .toList();
+    }
+  }
+
+  @BeforeEach
+  void reset() {
+    Spies.RESIZED.set(0);
+    Spies.EVENTS.clear();
+  }
+
+  private static Read read(String video, String... flags) throws VideoException, IOException {
+    List<String> words = Stream.concat(Stream.of("--resize=counting"), Stream.of(flags)).toList();
+    List<Row> rows = new ArrayList<>();
+    try (ClipReader reader =
+        new ClipReader(Flags.parse(new VideoFlags(), words).settings(), false)) {
+      return new Read(rows, reader.read(VideoRequest.single(video, "v"), rows::add));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {FIVES, FIVES + UNCUT})
+  void aDroppedClipIsNotResizedAndNoFrameIsDecodedTwice(String sampler) throws Exception {
+    Read read = read(SMALL, sampler, "--keep=start>=90");
+    assertThat(read.rows)
+        .extracting(row -> row.header().id())
+        .containsExactly("v#c18v0p0", "v#c19v0p0");
+    assertThat(read.rows).allMatch(row -> row.values().isEmpty());
+    assertThat(read.report.dropped()).hasToString("{start>=90=0-17}");
+    assertThat(Spies.RESIZED).hasValue(10);
+    assertThat(read.report.framesDecoded()).isEqualTo(100);
+  }
+
+  @Test
+  void clipsAreMadeInTheOneDecodeThatFindsTheCuts() throws Exception {
+    Read read = read(LARGE, FIVES + " fps=70", "--measure=brightness");
+    assertThat(read.report.framesDecoded()).isEqualTo(120);
+    assertThat(read.digest())
+        .isEqualTo(read(LARGE, FIVES + " fps=70" + UNCUT, "--measure=brightness").digest());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', 134", "' detector=none', 114"})
+  void ofAClipThatDoesNotFitOnlyTheRestIsDecodedAgainAndOnlyOnce(String words, int decoded)
+      throws Exception {
+    Read read =
+        read(LARGE, "--sampler=shots frames=100" + words, "--measure=motion", "--keep=motion>0");
+    assertThat(read.report.framesDecoded()).isEqualTo(decoded);
+    assertThat(read.digest())
+        .isEqualTo(read(LARGE, "--sampler=shots frames=100" + UNCUT, "--measure=motion").digest());
+  }
+
+  @Test
+  void decodingGoesOnWhileAnswersAreAwaitedAndRowsStayInOrder() throws Exception {
+    Read read = read(SMALL, "--sampler=shots frames=1 per_shot=all" + UNCUT, "--measure=start");
+    assertThat(Spies.EVENTS).containsExactly("open", "batch of 65", "batch of 35", "close");
+    assertThat(read.rows)
+        .extracting(row -> row.numbers().get("start"))
+        .isEqualTo(IntStream.range(0, 100).mapToObj(frame -> (double) frame).toList());
+  }
+
+  @Test
+  void anExtractorOutlivesItsReadersWhileTheWorkerHoldsALease() throws Exception {
+    try (OpenExtractors.Lease worker = OpenExtractors.lease()) {
+      read(SMALL, "--sampler=all", "--measure=start");
+      read(SMALL, "--sampler=all", "--measure=start");
+    }
+    assertThat(Spies.EVENTS).containsExactly("open", "batch of 1", "batch of 1", "close");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "io | IO | the server is away",
+        "bug | PLUGIN_ERROR | a bug",
+        "other | PLUGIN_ERROR | declared [start (number)], but gave [start (text)]"
+      })
+  void aWrongAnswerFailsItsVideo(String answer, Reason reason, String phrase) {
+    assertThatThrownBy(() -> read(SMALL, "--sampler=all", "--measure=start answer=" + answer))
+        .hasMessageContaining(phrase)
+        .isInstanceOfSatisfying(
+            VideoException.class, e -> assertThat(e.reason()).isEqualTo(reason));
+  }
+
+  @Test
+  void anAnswerThatNeverComesIsATimeout() throws InterruptedException {
+    try (OpenExtractors.Lease worker = OpenExtractors.lease()) {
+      assertThatThrownBy(
+              () ->
+                  read(
+                      SMALL,
+                      "--sampler=all",
+                      "--measure=start answer=never",
+                      "--videoTimeoutSeconds=0.2"))
+          .hasMessageContaining("took longer");
+    }
+    // The thread that was left behind has a lease of its own.
+    while (Spies.EVENTS.contains("open") && !Spies.EVENTS.contains("close")) {
+      Thread.sleep(10);
+    }
+  }
+
+  @Test
+  void theClipsOfALongVideoGoByTheirFirstFrames() throws Exception {
+    assertThat(
+            read(
+                    "synthetic:black?frames=1900&height=8&width=8",
+                    "--sampler=shots frames=600 per_shot=all")
+                .rows)
+        .extracting(row -> row.header().position().clip())
+        .containsExactly(0, 600, 1200);
+  }
+}

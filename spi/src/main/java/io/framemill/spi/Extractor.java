@@ -1,0 +1,42 @@
+package io.framemill.spi;
+
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * Turns a clip into values. A worker's process opens one before its first clip, shares it among its
+ * threads, and closes it when its work ends, so it can own a model or a connection.
+ *
+ * @param <P> what it needs of a frame, such as a small picture or a score
+ */
+public interface Extractor<P> extends AutoCloseable {
+  /** Returns what it gives for every clip: one field or more. */
+  List<Field> fields();
+
+  /** Returns which frames it needs. */
+  Needs needs();
+
+  /** Returns what takes from each frame all that it needs of it. One thread uses the result. */
+  Measure.Preview<P> preview();
+
+  /** Loads what it works with. If this fails, so does the video, and the next one tries again. */
+  default void open() throws VideoException, IOException {}
+
+  /** Starts on a clip. Many threads call this, and each may have several clips under way. */
+  Extraction<P> begin(ClipInfo clip) throws VideoException, IOException;
+
+  /** Is called when a thread has to wait for an answer: start any batch that is not yet full. */
+  default void flush() {}
+
+  /** Frees what {@link #open} loaded. */
+  @Override
+  default void close() {}
+
+  /** The frames that an extractor sees. */
+  enum Needs {
+    /** A clip's frames as they are decoded. {@code --keep} can judge by the numbers that follow. */
+    SOURCE_FRAMES,
+    /** The frames of each view of a clip that is kept, resized as they are stored, in 8-bit RGB. */
+    STORED_FRAMES
+  }
+}
