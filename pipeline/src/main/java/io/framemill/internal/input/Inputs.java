@@ -22,7 +22,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Streams the rows of {@code --input}, whatever kind of input it is. */
@@ -175,39 +174,6 @@ public final class Inputs {
         throw new UsageException("--input: " + split.get());
       }
       requests.accept(VideoRequest.single(location, null));
-    }
-  }
-
-  /** Reads the input as far as its first label, or its first folder that is a class. */
-  static Optional<String> firstLabel(InputSpec input, Predicate<String> isClass)
-      throws IOException {
-    try {
-      list(
-          input,
-          LabelMap.NONE,
-          note -> {},
-          () -> false,
-          request -> {
-            Optional<String> label =
-                request.mayTakeLabel()
-                    ? request.folders().stream().filter(isClass).findFirst()
-                    : Optional.ofNullable(request.label());
-            if (label.isPresent()) {
-              throw new FoundLabel(label.get());
-            }
-          });
-      return Optional.empty();
-    } catch (FoundLabel found) {
-      return Optional.ofNullable(found.getMessage());
-    }
-  }
-
-  /** Ends a reading early. */
-  private static final class FoundLabel extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
-    FoundLabel(String label) {
-      super(label, null, false, false);
     }
   }
 

@@ -35,6 +35,9 @@ final class LabelFile {
       Pattern.compile(
           "((class|label|category|action|display)_?)?(names?|labels?)|class(es)?|categor(y|ies)");
 
+  private static final String IF_WHOLE_NAMES =
+      "if the numbers are part of the names, write the map in JSON, as in {\"100 metres\": 0}";
+
   private final TextFile file;
   private final List<TextFile.Line> everyLine = new ArrayList<>();
 
@@ -92,11 +95,15 @@ final class LabelFile {
             && rest.stream().allMatch(NUMBERED.asMatchPredicate()));
   }
 
-  /** Returns whether some classes are all of its lines, comments and header among them. */
+  /** Returns whether some classes are its whole lines in order, with or without the other lines. */
   boolean isLineForLine(Map<String, Long> classes) {
-    return classes.size() == everyLine.size()
-        && IntStream.range(0, everyLine.size())
-            .allMatch(at -> Long.valueOf(at).equals(classes.get(everyLine.get(at).text())));
+    return !classes.isEmpty() && (areNames(everyLine, classes) || areNames(lines, classes));
+  }
+
+  private static boolean areNames(List<TextFile.Line> lines, Map<String, Long> classes) {
+    return classes.size() == lines.size()
+        && IntStream.range(0, lines.size())
+            .allMatch(at -> Long.valueOf(at).equals(classes.get(lines.get(at).text())));
   }
 
   /** Tells the user of the lines that are no classes. */
@@ -167,22 +174,21 @@ final class LabelFile {
     return lines.stream().map(TextFile.Line::text).allMatch(NUMBERED.asMatchPredicate());
   }
 
-  boolean hasNumberedName(String name) {
-    return lines.stream()
-        .map(line -> NUMBERED.matcher(line.text()))
-        .anyMatch(parts -> parts.matches() && parts.group(3).equals(name));
-  }
-
-  boolean hasLine(String text) {
-    return lines.stream().map(TextFile.Line::text).anyMatch(text::equals);
-  }
-
-  /** Returns each line as a number and a name. */
+  /** Returns each line as a number and a name. The user is told, since "100 metres" is one name. */
   Map<String, Long> asNumberedLines() {
     Map<String, Long> numbers = new LinkedHashMap<>();
     for (TextFile.Line line : lines) {
       MatchResult parts = NUMBERED.matcher(line.text()).results().findFirst().orElseThrow();
-      put(numbers, line.number(), parts.group(3), Long.parseLong(parts.group(1)));
+      String name = parts.group(3);
+      if (numbers.isEmpty()) {
+        file.note(
+            "its lines are numbered, so %s is class %s; %s"
+                .formatted(Words.quoted(name), parts.group(1), IF_WHOLE_NAMES));
+      }
+      if (numbers.putIfAbsent(name, Long.valueOf(parts.group(1))) != null) {
+        throw file.error(
+            line.number(), Words.quoted(name) + " stands twice; keep one, or " + IF_WHOLE_NAMES);
+      }
     }
     return numbers;
   }

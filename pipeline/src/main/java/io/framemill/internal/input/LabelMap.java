@@ -38,12 +38,13 @@ public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers, boolean 
     }
     TextFile text = input.text("--labelMap", input.labelMap(), notes);
     LabelFile file = new LabelFile(text);
-    LabelMap labels = read(file, input);
-    if (!stored.isEmpty() && !labels.numbers.equals(stored) && file.isLineForLine(stored)) {
-      text.note(
-          "the dataset has each of its lines as a class, and keeps those; --overwrite numbers them"
-              + " anew");
-      return new LabelMap(stored, Set.of(), true);
+    // Before the file is read, which would refuse such classes as "100 m" and "200 m".
+    if (file.hasNumberedLines() && file.isLineForLine(stored)) {
+      return keep(stored, text);
+    }
+    LabelMap labels = read(file);
+    if (!labels.numbers.equals(stored) && file.isLineForLine(stored)) {
+      return keep(stored, text);
     }
 
     if (labels.numbers.isEmpty()) {
@@ -53,6 +54,13 @@ public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers, boolean 
       labels.refuseSharedNumbers(text.name());
     }
     return labels;
+  }
+
+  private static LabelMap keep(Map<String, Long> stored, TextFile file) {
+    file.note(
+        "the dataset has each of its lines as a class, and keeps those; --overwrite numbers them"
+            + " anew");
+    return new LabelMap(stored, Set.of(), true);
   }
 
   private void refuseSharedNumbers(String file) {
@@ -68,26 +76,19 @@ public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers, boolean 
         });
   }
 
-  private static LabelMap read(LabelFile file, InputSpec input) throws IOException {
+  private static LabelMap read(LabelFile file) throws IOException {
     Optional<Map<String, Long>> numbered = file.asJson();
     if (numbered.isEmpty()) {
       numbered = file.asTable();
     }
 
-    if (numbered.isEmpty() && file.hasNumberedLines()) {
-      // Names can start with numbers too, such as "100 metres". Datasets store the map, so lines
-      // stay whole names, as Format 1 took them, unless a label shows otherwise.
-      Optional<String> label = Inputs.firstLabel(input, file::hasNumberedName);
-      if (label.isPresent() && !file.hasLine(label.get())) {
-        file.tellOfOtherLines();
-        numbered = Optional.of(file.asNumberedLines());
-      }
-    }
     if (numbered.isEmpty()) {
       file.tellOfOtherLines();
-      return new LabelMap(file.asNames(), Set.of(), false);
+      if (!file.hasNumberedLines()) {
+        return new LabelMap(file.asNames(), Set.of(), false);
+      }
     }
-    Map<String, Long> numbers = numbered.get();
+    Map<String, Long> numbers = numbered.orElseGet(file::asNumberedLines);
     boolean ambiguous = numbers.keySet().stream().anyMatch(INTEGER.asMatchPredicate());
     return new LabelMap(numbers, ambiguous ? Set.of() : Set.copyOf(numbers.values()), false);
   }

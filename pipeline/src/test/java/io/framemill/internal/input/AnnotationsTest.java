@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -209,7 +210,7 @@ class AnnotationsTest {
         "parent_id,index,id,name\\n7,0,1,Archery~Archery~1",
         "Archery\\ncre\u0302pe~crêpe~1",
         "3 pointer\\nArchery~Archery~1",
-        "100 metres\\n200 metres~200 metres~1"
+        "{`100 metres`: 0, `200 metres`: 1}~200 metres~1"
       })
   void readsALabelMapOfAnyForm(String map, String label, long number) throws IOException {
     Path rows = file("a.json", "{`video`:`a`,`label`:`" + label + "`}");
@@ -224,6 +225,7 @@ class AnnotationsTest {
       value = {
         "a\\nb~the label '1' is not in --labelMap",
         "1 a\\n2 a~line 2: 'a' stands twice",
+        "100 metres\\n200 metres~if the numbers are part of the names, write the map in JSON",
         "id,name\\n1,a\\nx,b~line 3: a label map needs a whole number"
       })
   void aLabelMapThatDoesNotFitIsRefused(String map, String message) {
@@ -232,9 +234,19 @@ class AnnotationsTest {
   }
 
   @Test
-  void withoutLabelsNumberedLinesStayTheNamesThatDatasetsHaveStored() throws IOException {
-    assertThat(read(file("a.txt", "a.mp4"), "--labelMap=" + file("map.txt", "100 m\n200 m")))
-        .hasSize(1);
+  void aNameThatWasTakenForANumberedLineGetsNoNumber() throws IOException {
+    Path rows = file("a.csv", "video,label\na.mp4,110 hurdles");
+    String map = "--labelMap=" + file("map.txt", "100 metres\n110 hurdles");
+    assertThatThrownBy(() -> read(rows, map)).hasMessageContaining("is not in --labelMap");
+    assertThat(notes.get(0)).contains("map.txt", "'metres' is class 100", "JSON");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"100 m\n200 m", "# races\n100 m\n200 m"})
+  void aDatasetThatStoredNumberedLinesAsNamesKeepsThem(String map) throws IOException {
+    InputSpec input = Listed.spec(folder, "--labelMap=" + file("map.txt", map));
+    Map<String, Long> stored = Map.of("100 m", 0L, "200 m", 1L);
+    assertThat(LabelMap.read(input, stored, notes::add).numbers()).isEqualTo(stored);
   }
 
   @Test

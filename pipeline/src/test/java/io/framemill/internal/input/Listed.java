@@ -15,16 +15,18 @@ final class Listed {
   static List<VideoRequest> entries(Object input, List<String> notes, String... flags)
       throws IOException {
     List<VideoRequest> entries = new ArrayList<>();
-    InputSpec spec =
-        Flags.parse(
-                new RunFlags(),
-                Stream.concat(
-                        Stream.of(flags),
-                        Stream.of("--input=" + input, "--sampler=all", "--dryRun"))
-                    .toList())
-            .job()
-            .input();
+    InputSpec spec = spec(input, flags);
     Inputs.read(spec, LabelMap.read(spec, Map.of(), notes::add), notes::add, entries::add);
     return entries;
+  }
+
+  static InputSpec spec(Object input, String... flags) throws IOException {
+    return Flags.parse(
+            new RunFlags(),
+            Stream.concat(
+                    Stream.of(flags), Stream.of("--input=" + input, "--sampler=all", "--dryRun"))
+                .toList())
+        .job()
+        .input();
   }
 }
