@@ -46,7 +46,7 @@ final class DelimitedTable {
     for (char separator : SEPARATORS) {
       Shape shape = shape(file, separator, headers);
       // Captions have spaces, so those part cells only where nothing else does.
-      boolean eligible = shape != null && (separator != ' ' || best == null || best.width == 1);
+      boolean eligible = separator != ' ' || best == null || best.width == 1;
       if (shape != null && eligible && (best == null || shape.width > best.width)) {
         best = shape;
       }

@@ -64,8 +64,9 @@ final class Manifest implements Tables.Headers {
    * path.
    */
   private void readRows(FileInfo file, String idOfFile, String beforePath) throws IOException {
-    if (!Locations.extension(file.location()).equals("parquet")) {
-      Tables.readValues(input.storage(), file, input.charset(), this, notes, this::takeValue);
+    if (!Tables.isParquet(file)) {
+      Tables.readText(
+          new TextFile(input.storage(), file, input.charset(), notes), this, this::takeValue);
       return;
     }
     AtomicLong number = new AtomicLong();

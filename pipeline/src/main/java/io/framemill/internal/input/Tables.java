@@ -73,13 +73,15 @@ public final class Tables {
       Rows rows)
       throws IOException {
     String name = Locations.scrub(file.location());
-    readValues(
-        storage,
-        file,
-        charset,
-        headers,
-        notes,
-        (line, value) -> rows.accept(line, TextFile.atLine(name, line, () -> row(value))));
+    Values values =
+        (line, value) -> rows.accept(line, TextFile.atLine(name, line, () -> row(value)));
+    if (isParquet(file)) {
+      AtomicLong number = new AtomicLong();
+      ParquetInput.read(
+          storage, file, column -> true, record -> values.accept(number.incrementAndGet(), record));
+    } else {
+      readText(new TextFile(storage, file, charset, notes), headers, values);
+    }
   }
 
   /**
@@ -98,23 +100,15 @@ public final class Tables {
         "a row must be an object, such as {\"video\": \"a.mp4\"}, not " + quoted(value));
   }
 
-  static void readValues(
-      Storage storage,
-      FileInfo file,
-      @Nullable String charset,
-      Headers headers,
-      Consumer<String> notes,
-      Values rows)
-      throws IOException {
-    String extension = Locations.extension(file.location());
-    if (extension.equals("parquet")) {
-      AtomicLong number = new AtomicLong();
-      ParquetInput.read(
-          storage, file, column -> true, record -> rows.accept(number.incrementAndGet(), record));
-    } else if (extension.contains("json")) {
-      JsonTable.read(new TextFile(storage, file, charset, notes), rows);
+  static boolean isParquet(FileInfo file) {
+    return Locations.extension(file.location()).equals("parquet");
+  }
+
+  static void readText(TextFile file, Headers headers, Values rows) throws IOException {
+    if (Locations.extension(file.name()).contains("json")) {
+      JsonTable.read(file, rows);
     } else {
-      DelimitedTable.read(new TextFile(storage, file, charset, notes), headers, rows::accept);
+      DelimitedTable.read(file, headers, rows::accept);
     }
   }
 

@@ -79,9 +79,7 @@ record Template(String text, List<Hole> holes) {
                   : formatted(hole.column, hole.format, textOf(cell)));
       done = hole.end;
     }
-    return isEmpty()
-        ? Optional.empty()
-        : Optional.of(TextNode.valueOf(filled + text.substring(done)));
+    return Optional.of(TextNode.valueOf(filled + text.substring(done)));
   }
 
   static String textOf(JsonNode cell) {
