@@ -56,12 +56,8 @@ final class HttpStore implements Store {
   /** A shorter value in a query grants nothing. */
   private static final int LEAST_SECRET_CHARS = 6;
 
-  private final String tokens;
-
-  /** Takes the words of {@link HttpTokens}. */
-  HttpStore(String tokens) {
-    this.tokens = tokens;
-  }
+  private final HttpTokens tokens =
+      HttpTokens.parse(System.getenv().getOrDefault(HttpTokens.VARIABLE, ""));
 
   @Override
   public Optional<FileInfo> stat(String location, Traffic traffic) throws IOException {
@@ -217,7 +213,7 @@ final class HttpStore implements Store {
             .header("Accept", "*/*")
             .header("User-Agent", "framemill/" + Version.CURRENT);
     // The client drops the header where a redirect leads to another server.
-    Optional<String> token = HttpTokens.parse(tokens).of(typed);
+    Optional<String> token = tokens.of(typed);
     token.ifPresent(secret -> request.header("Authorization", "Bearer " + secret));
     Response response =
         CLIENT
@@ -328,7 +324,7 @@ final class HttpStore implements Store {
 
     @Override
     public Store create(Storage settings) {
-      return new HttpStore(System.getenv().getOrDefault(HttpTokens.VARIABLE, ""));
+      return new HttpStore();
     }
   }
 }

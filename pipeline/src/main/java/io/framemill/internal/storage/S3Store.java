@@ -45,13 +45,12 @@ final class S3Store implements Store {
       if (S3Connection.status(e) != S3Connection.FORBIDDEN) {
         throw e;
       }
+      // A policy for in/* forbids asking for "in" itself.
       return Optional.of(
-          forbiddenFolder(name, traffic).orElseThrow(() -> explained(name, e, traffic)));
+          folderIfAllowed(location, traffic).orElseThrow(() -> explained(name, e, traffic)));
     }
     if (head.isEmpty()) {
-      return hasContent(name, traffic)
-          ? Optional.of(FileInfo.folderAt(location))
-          : Optional.empty();
+      return folder(location, traffic);
     }
     boolean zipped = "gzip".equalsIgnoreCase(head.get().contentEncoding());
     return Optional.of(
@@ -63,12 +62,9 @@ final class S3Store implements Store {
             !zipped));
   }
 
-  /** A policy for {@code in/*} forbids asking for {@code in} itself. */
-  private Optional<FileInfo> forbiddenFolder(ObjectName name, Traffic traffic) throws IOException {
+  private Optional<FileInfo> folderIfAllowed(String location, Traffic traffic) throws IOException {
     try {
-      return hasContent(name, traffic)
-          ? Optional.of(FileInfo.folderAt(name.location()))
-          : Optional.empty();
+      return folder(location, traffic);
     } catch (IOException e) {
       if (S3Connection.status(e) != S3Connection.FORBIDDEN) {
         throw e;
@@ -92,11 +88,13 @@ final class S3Store implements Store {
     }
   }
 
-  private boolean hasContent(ObjectName folder, Traffic traffic) throws IOException {
-    ListObjectsV2Request request = listing(folder).maxKeys(1).build();
+  /** A folder is there if anything is in it. */
+  private Optional<FileInfo> folder(String location, Traffic traffic) throws IOException {
+    ListObjectsV2Request request = listing(ObjectName.of(location)).maxKeys(1).build();
     ListObjectsV2Response page =
-        s3.send(folder.location(), traffic, client -> client.listObjectsV2(request));
-    return !page.contents().isEmpty() || Boolean.TRUE.equals(page.isTruncated());
+        s3.send(location, traffic, client -> client.listObjectsV2(request));
+    boolean hasContent = !page.contents().isEmpty() || Boolean.TRUE.equals(page.isTruncated());
+    return hasContent ? Optional.of(FileInfo.folderAt(location)) : Optional.empty();
   }
 
   /** XML cannot carry every character of a key, so keys come escaped. */
