@@ -45,25 +45,29 @@ final class Asf {
     long end = Math.min(file.size(), layout.neededBytes());
     if (size <= 0
         || size > MAX_PACKET_BYTES
-        || !(startsPacket(file, first) || startsPacket(file, end - size))) {
+        || !(startsPacket(littleEndian(file, first, 3))
+            || startsPacket(littleEndian(file, end - size, 3)))) {
       return OptionalLong.empty();
     }
     for (long at = first; at + size <= end; at += size) {
-      if (!startsPacket(file, at) || !holdsItsPayloads(littleEndian(file, at, (int) size))) {
+      if (!isSound(littleEndian(file, at, (int) size))) {
         return OptionalLong.of(at);
       }
     }
     return OptionalLong.empty();
   }
 
-  private static boolean startsPacket(SeekableByteChannel file, long at) throws IOException {
-    return (littleEndian(file, at, 4).getInt(0) & 0xffffff) == PACKET_START;
+  private static boolean startsPacket(ByteBuffer bytes) {
+    return bytes.getChar() == PACKET_START && bytes.get() == 0;
   }
 
   /** Follows the pieces of frames in a packet, each of which has a header with its length. */
-  private static boolean holdsItsPayloads(ByteBuffer packet) {
+  private static boolean isSound(ByteBuffer packet) {
     try {
-      int lengths = packet.position(3).get();
+      if (!startsPacket(packet)) {
+        return false;
+      }
+      int lengths = packet.get();
       int properties = packet.get();
       field(packet, lengths >> 5);
       field(packet, lengths >> 1);

@@ -3,12 +3,13 @@ package io.framemill.plugins.ffmpeg;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_H264;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_FLAG_KEY;
 
-import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a joined MP4 its first colours again wherever it returns to its first settings. H.264's
@@ -17,35 +18,31 @@ import org.bytedeco.ffmpeg.avutil.AVFrame;
  */
 final class FirstColours {
   private final DisplayInfo first;
-  private final boolean applies;
 
-  /** It is told of no packet, and so compares each with the container's settings. */
-  private final Bitstream bitstream;
+  /**
+   * It is told of no packet, and so compares each with the container's settings. Null where there
+   * is nothing to restore.
+   */
+  private final @Nullable NalUnits units;
 
   /** By the packet where they are stated, whether settings are the first ones. */
   private final NavigableMap<Integer, Boolean> areFirst = new TreeMap<>();
 
   FirstColours(VideoIndex index, Demuxer demuxer) {
     first = index.display();
+    AVCodecParameters codec = demuxer.stream().codecpar();
     // Otherwise the index knows of every change, or every read starts at the start.
-    applies =
-        !index.plainOnly()
-            && demuxer.hasSampleTable()
-            && demuxer.stream().codecpar().codec_id() == AV_CODEC_ID_H264;
-    bitstream = Bitstream.of(demuxer.stream().codecpar());
+    boolean applies =
+        !index.plainOnly() && demuxer.hasSampleTable() && codec.codec_id() == AV_CODEC_ID_H264;
+    units = applies ? new NalUnits(codec) : null;
   }
 
   /** Takes a packet on its way to the decoder. */
   void note(int number, AVPacket packet) {
-    if (!applies
-        || (packet.flags() & AV_PKT_FLAG_KEY) == 0
-        || !(bitstream instanceof NalUnits units)) {
-      return;
-    }
-    ByteBuffer bytes = Bitstream.bytes(packet);
-    boolean retags = units.retags(bytes);
-    if (retags || units.repeatsSequence(bytes)) {
-      areFirst.put(number, !retags);
+    if (units != null && (packet.flags() & AV_PKT_FLAG_KEY) != 0) {
+      units
+          .sequenceIn(Bitstream.bytes(packet))
+          .ifPresent(stated -> areFirst.put(number, units.isNoted(stated)));
     }
   }
 

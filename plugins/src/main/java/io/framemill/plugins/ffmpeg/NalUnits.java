@@ -98,9 +98,9 @@ final class NalUnits implements Bitstream {
     return newSequence(packet).isPresent();
   }
 
-  /** Returns whether a packet states the H.264 sequence parameter set that was last noted again. */
-  boolean repeatsSequence(ByteBuffer packet) {
-    return sequenceIn(packet).filter(sequence::equals).isPresent();
+  /** Returns whether an H.264 sequence parameter set is the one that was last noted. */
+  boolean isNoted(ByteBuffer stated) {
+    return stated.equals(sequence);
   }
 
   @Override
@@ -119,10 +119,11 @@ final class NalUnits implements Bitstream {
 
   /** HEVC's decoder resets the tags at each sequence, so only H.264's are followed. */
   private Optional<ByteBuffer> newSequence(ByteBuffer packet) {
-    return hevc ? Optional.empty() : sequenceIn(packet).filter(found -> !found.equals(sequence));
+    return hevc ? Optional.empty() : sequenceIn(packet).filter(found -> !isNoted(found));
   }
 
-  private Optional<ByteBuffer> sequenceIn(ByteBuffer packet) {
+  /** Returns the sequence parameter set that a packet states before its first slice, if any. */
+  Optional<ByteBuffer> sequenceIn(ByteBuffer packet) {
     int wanted = hevc ? HEVC_SPS : H264_SPS;
     int unit = firstUnit(packet, type -> isSlice(type) || type == wanted);
     if (unit < 0 || type(packet, unit) != wanted) {
