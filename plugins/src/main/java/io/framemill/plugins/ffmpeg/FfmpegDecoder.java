@@ -14,12 +14,10 @@ import static org.bytedeco.ffmpeg.global.avcodec.avcodec_get_name;
 import static org.bytedeco.ffmpeg.global.avutil.av_version_info;
 
 import com.google.auto.service.AutoService;
-import io.framemill.plugins.BuiltIn;
+import io.framemill.plugins.BuiltInDecoder;
 import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.plugins.picture.Natives;
-import io.framemill.spi.Arguments;
 import io.framemill.spi.DecodeOptions;
-import io.framemill.spi.Decoder;
 import io.framemill.spi.DecoderFactory;
 import io.framemill.spi.Source;
 import io.framemill.spi.Video;
@@ -33,7 +31,7 @@ import java.util.function.Supplier;
 
 /** The {@code ffmpeg} decoder. */
 @AutoService(DecoderFactory.class)
-public final class FfmpegDecoder extends BuiltIn implements DecoderFactory, Decoder {
+public final class FfmpegDecoder extends BuiltInDecoder {
   private static final List<Integer> COMMON_CODECS =
       List.of(
           AV_CODEC_ID_H264,
@@ -54,18 +52,11 @@ public final class FfmpegDecoder extends BuiltIn implements DecoderFactory, Deco
   }
 
   FfmpegDecoder(Supplier<Optional<Dav1d>> dav1d) {
-    super("ffmpeg", "Video files on the CPU, decoding only what the wanted frames need.");
+    super(
+        "ffmpeg",
+        "Video files on the CPU, decoding only what the wanted frames need.",
+        OptionalInt.of(20));
     this.dav1d = dav1d;
-  }
-
-  @Override
-  public Decoder create(Arguments arguments) {
-    return this;
-  }
-
-  @Override
-  public OptionalInt autoOrder() {
-    return OptionalInt.of(20);
   }
 
   @Override

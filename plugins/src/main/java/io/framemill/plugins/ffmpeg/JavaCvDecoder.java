@@ -3,13 +3,11 @@ package io.framemill.plugins.ffmpeg;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_AV1;
 
 import com.google.auto.service.AutoService;
-import io.framemill.plugins.BuiltIn;
+import io.framemill.plugins.BuiltInDecoder;
 import io.framemill.plugins.picture.Natives;
-import io.framemill.spi.Arguments;
 import io.framemill.spi.Blob;
 import io.framemill.spi.DeclinedException;
 import io.framemill.spi.DecodeOptions;
-import io.framemill.spi.Decoder;
 import io.framemill.spi.DecoderFactory;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Reason;
@@ -37,23 +35,14 @@ import org.bytedeco.javacv.FrameGrabber;
  * skip with {@code ffmpeg}, which makes it a second opinion on which picture is which frame.
  */
 @AutoService(DecoderFactory.class)
-public final class JavaCvDecoder extends BuiltIn implements DecoderFactory, Decoder {
+public final class JavaCvDecoder extends BuiltInDecoder {
   private static final double MICROSECOND = 1e-6;
 
   public JavaCvDecoder() {
     super(
         "javacv",
-        "JavaCV's frame grabber read in sequence: slow and simple, for a second opinion.");
-  }
-
-  @Override
-  public Decoder create(Arguments arguments) {
-    return this;
-  }
-
-  @Override
-  public OptionalInt autoOrder() {
-    return OptionalInt.empty();
+        "JavaCV's frame grabber read in sequence: slow and simple, for a second opinion.",
+        OptionalInt.empty());
   }
 
   @Override

@@ -1,13 +1,11 @@
 package io.framemill.plugins.images;
 
 import com.google.auto.service.AutoService;
-import io.framemill.plugins.BuiltIn;
+import io.framemill.plugins.BuiltInDecoder;
 import io.framemill.plugins.picture.Natives;
-import io.framemill.spi.Arguments;
 import io.framemill.spi.Blob;
 import io.framemill.spi.DeclinedException;
 import io.framemill.spi.DecodeOptions;
-import io.framemill.spi.Decoder;
 import io.framemill.spi.DecoderFactory;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Reason;
@@ -26,23 +24,16 @@ import java.util.regex.Pattern;
 
 /** The {@code images} decoder. */
 @AutoService(DecoderFactory.class)
-public final class ImagesDecoder extends BuiltIn implements DecoderFactory, Decoder {
+public final class ImagesDecoder extends BuiltInDecoder {
   private static final double RATE = 30;
   private static final Pattern IMAGE_NAME =
       Pattern.compile("(?is)(.*)\\.(jpe?g|png|bmp|tiff|webp)");
 
   public ImagesDecoder() {
-    super("images", "One image, a folder of them or a list: JPEG, PNG, BMP, TIFF and WebP.");
-  }
-
-  @Override
-  public Decoder create(Arguments arguments) {
-    return this;
-  }
-
-  @Override
-  public OptionalInt autoOrder() {
-    return OptionalInt.of(30);
+    super(
+        "images",
+        "One image, a folder of them or a list: JPEG, PNG, BMP, TIFF and WebP.",
+        OptionalInt.of(30));
   }
 
   @Override

@@ -27,9 +27,4 @@ record AreaRule() implements FixedPointRule {
     }
     return new FixedTaps(first, weights);
   }
-
-  @Override
-  public void scaleDown(int[][] rows, int[] weights, int firstValue, int[] levels) {
-    FixedPointRule.weigh(rows, weights, levels);
-  }
 }

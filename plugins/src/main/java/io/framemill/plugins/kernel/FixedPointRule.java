@@ -22,17 +22,14 @@ interface FixedPointRule {
   default void roundAcross(int[] sums) {}
 
   /**
-   * Makes one channel of a target row.
+   * Makes one channel of a target row: by default, the weighted sum rounded to the nearest.
    *
    * @param rows the source rows that it reads, scaled across
    * @param weights one for each of them
    * @param firstValue the place of {@code levels[0]} among the bytes of a whole row of RGB
    * @param levels takes the result, from 0 to 255
    */
-  void scaleDown(int[][] rows, int[] weights, int firstValue, int[] levels);
-
-  /** Makes levels of the weighted sum of some rows, rounded to the nearest. */
-  static void weigh(int[][] rows, int[] weights, int[] levels) {
+  default void scaleDown(int[][] rows, int[] weights, int firstValue, int[] levels) {
     Arrays.fill(levels, HALF);
     for (int tap = 0; tap < rows.length; tap++) {
       addWeighted(rows[tap], weights[tap], levels);

@@ -50,9 +50,4 @@ record PillowRule(BiFunction<Integer, Integer, Filter.Taps[]> filter, int maxWei
     }
     FixedPointRule.toLevels(sums);
   }
-
-  @Override
-  public void scaleDown(int[][] rows, int[] weights, int firstValue, int[] levels) {
-    FixedPointRule.weigh(rows, weights, levels);
-  }
 }

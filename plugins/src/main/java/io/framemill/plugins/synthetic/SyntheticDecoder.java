@@ -3,10 +3,9 @@ package io.framemill.plugins.synthetic;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.auto.service.AutoService;
-import io.framemill.plugins.BuiltIn;
+import io.framemill.plugins.BuiltInDecoder;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.DecodeOptions;
-import io.framemill.spi.Decoder;
 import io.framemill.spi.DecoderFactory;
 import io.framemill.spi.Frame;
 import io.framemill.spi.Limits;
@@ -28,7 +27,7 @@ import java.util.regex.Pattern;
 
 /** The {@code synthetic} decoder. */
 @AutoService(DecoderFactory.class)
-public final class SyntheticDecoder extends BuiltIn implements DecoderFactory, Decoder {
+public final class SyntheticDecoder extends BuiltInDecoder {
   private static final double RATE = 30;
   private static final Pattern NAME = Pattern.compile("synthetic:(noise|black)(?:\\?(.*))?");
   private static final Parameter<Integer> FRAMES =
@@ -40,17 +39,9 @@ public final class SyntheticDecoder extends BuiltIn implements DecoderFactory, D
 
   public SyntheticDecoder() {
     super(
-        "synthetic", "synthetic:noise and synthetic:black, with ?frames=60&height=480&width=640.");
-  }
-
-  @Override
-  public Decoder create(Arguments arguments) {
-    return this;
-  }
-
-  @Override
-  public OptionalInt autoOrder() {
-    return OptionalInt.of(40);
+        "synthetic",
+        "synthetic:noise and synthetic:black, with ?frames=60&height=480&width=640.",
+        OptionalInt.of(40));
   }
 
   @Override
