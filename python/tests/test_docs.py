@@ -8,7 +8,9 @@ from helpers import ROOT
 
 def run_page(page):
     names = {}
-    exec("\n".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)), names)
+    # From that heading on, snippets need other libraries; check_models.py and check_reading.py run them.
+    text = (ROOT / page).read_text().split("\n## Give a clip to its model\n")[0]
+    exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), names)
     return names
 
 
@@ -22,6 +24,6 @@ def folder(tmp_path_factory):
         yield
 
 
-@pytest.mark.parametrize(("page", "clips"), [("README.md", 2), ("docs/training.md", 3)])
+@pytest.mark.parametrize(("page", "clips"), [("README.md", 2), ("docs/reading.md", 3)])
 def test_a_page_ends_in_a_batch(folder, page, clips):
     assert run_page(page)["pixels"].shape == (clips, 16, 224, 224, 3)

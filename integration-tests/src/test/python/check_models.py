@@ -1,4 +1,4 @@
-"""Runs the snippets of docs/models.md on real datasets, and holds the results against the models' own code.
+"""Runs the models' snippet of docs/reading.md on real datasets, and holds the results against the models' own code.
 
 usage: check_models.py [VIDEO...], with a Python that has transformers, torchcodec, torchvision and framemill
 """
@@ -24,7 +24,7 @@ from torchvision.transforms import functional
 import framemill
 
 ROOT = Path(__file__).resolve().parents[4]
-PAGE = (ROOT / "docs/models.md").read_text()
+PAGE = (ROOT / "docs/reading.md").read_text().split("\n## Give a clip to its model\n")[1].split("\n## ")[0]
 DOCS = {}
 exec("\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), DOCS)
 QWEN_PROMPT = "<|vision_start|><|video_pad|><|vision_end|>"

@@ -59,20 +59,39 @@ class DocsTest {
         + (parameter.required() ? " (required)" : "");
   }
 
+  /** Returns the built-in plugins of a kind, such as "sampler", or else a recipe's parameters. */
+  private static String pluginTable(String name) {
+    return Catalog.KINDS.stream()
+        .filter(kind -> Catalog.word(kind).equals(name))
+        .findFirst()
+        .map(DocsTest::kindTable)
+        .orElseGet(() -> recipeTable(name));
+  }
+
+  private static String kindTable(Class<? extends Plugin> kind) {
+    return builtIn(kind).stream()
+        .map(
+            plugin ->
+                "| `"
+                    + plugin.name()
+                    + "` | "
+                    + plugin.summary()
+                    + " | "
+                    + plugin.parameters().stream().map(DocsTest::spelled).collect(joining(" "))
+                    + " |\n")
+        .collect(joining("", "| Name | What it does | Parameters |\n|---|---|---|\n", ""));
+  }
+
+  private static String recipeTable(String name) {
+    return Catalog.with(List.of()).find(RecipeFactory.class, name).parameters().stream()
+        .map(
+            parameter ->
+                "| " + spelled(parameter) + " | " + parameter.help().replace("*", "×") + " |\n")
+        .collect(joining("", "| Parameter | Meaning |\n|---|---|\n", ""));
+  }
+
   @Test
   void eachRecipeHasATableOfItsParameters() throws IOException {
-    checkBlocks(
-        "recipes.md",
-        name ->
-            Catalog.with(List.of()).find(RecipeFactory.class, name).parameters().stream()
-                .map(
-                    parameter ->
-                        "| "
-                            + spelled(parameter)
-                            + " | "
-                            + parameter.help().replace("*", "×")
-                            + " |\n")
-                .collect(joining("", "| Parameter | Meaning |\n|---|---|\n", "")));
     assertThat(Files.readString(Run.ROOT.resolve("docs/recipes.md")))
         .contains(
             builtIn(RecipeFactory.class).stream()
@@ -81,28 +100,10 @@ class DocsTest {
   }
 
   @Test
-  void thePartsAreListedWithTheirParameters() throws IOException {
-    checkBlocks(
-        "parts.md",
-        word ->
-            builtIn(
-                    Catalog.KINDS.stream()
-                        .filter(kind -> Catalog.word(kind).equals(word))
-                        .findFirst()
-                        .orElseThrow())
-                .stream()
-                .map(
-                    plugin ->
-                        "| `"
-                            + plugin.name()
-                            + "` | "
-                            + plugin.summary()
-                            + " | "
-                            + plugin.parameters().stream()
-                                .map(DocsTest::spelled)
-                                .collect(joining(" "))
-                            + " |\n")
-                .collect(joining("", "| Name | What it does | Parameters |\n|---|---|---|\n", "")));
+  void thePluginsAreListedWithTheirParameters() throws IOException {
+    for (String page : List.of("recipes.md", "curation.md", "failures.md")) {
+      checkBlocks(page, DocsTest::pluginTable);
+    }
   }
 
   @Test
