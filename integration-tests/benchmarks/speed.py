@@ -131,7 +131,7 @@ class Bench:
 
     def parquet(self) -> None:
         classes = f"{class_path()}:{ROOT / 'pipeline/target/test-classes'}"
-        command = ["java", "-XX:+UseSerialGC", "-cp", classes, "io.framemill.internal.format.ParquetBenchmark", *FRAMES]
+        command = ["java", "-XX:+UseSerialGC", "-cp", classes, "io.framemill.internal.shard.ParquetBenchmark", *FRAMES]
         rounds = [subprocess.check_output(command, text=True).split() for _ in range(self.rounds)]
         medians = [statistics.median(map(float, times)) for times in zip(*rounds, strict=True)]
         for frames, ours, theirs in zip(FRAMES, medians[::2], medians[1::2], strict=True):

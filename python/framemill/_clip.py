@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ def join(parts: list[Row], annotations: Iterable[Any]) -> Clip:
     """Shares nothing mutable with the rows, which other items may be made from."""
     pixels = _pixels(parts)
     return (
-        {column: value for column, value in parts[0].items() if column not in ("images", "video")}
+        {column: copy(value) for column, value in parts[0].items() if column not in ("images", "video")}
         | {column: [value for part in parts for value in part[column]] for column in _BY_FRAME}
         | {
             "pixels": pixels,
@@ -28,7 +29,6 @@ def join(parts: list[Row], annotations: Iterable[Any]) -> Clip:
             "tensors": _tensors(parts),
             "annotations": annotations,
         }
-        | ({"measures": dict(parts[0]["measures"])} if "measures" in parts[0] else {})
     )
 
 

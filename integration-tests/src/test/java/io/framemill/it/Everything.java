@@ -14,14 +14,11 @@ import io.framemill.spi.Value;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
 /** An extractor of each type of value, which all follow the first byte of each frame. */
 @AutoService(ExtractorFactory.class)
 public final class Everything implements ExtractorFactory {
-  static final AtomicInteger OPENED = new AtomicInteger();
-  static final AtomicInteger CLOSED = new AtomicInteger();
 
   private static final Parameter<String> NAME =
       Parameter.of("name", "a word", word -> word, "Starts each field's name.")
@@ -80,7 +77,7 @@ public final class Everything implements ExtractorFactory {
 
     @Override
     public void open() {
-      OPENED.incrementAndGet();
+      System.err.println("opened " + name);
     }
 
     @Override
@@ -101,7 +98,7 @@ public final class Everything implements ExtractorFactory {
 
     @Override
     public void close() {
-      CLOSED.incrementAndGet();
+      System.err.println("closed " + name);
     }
   }
 }

@@ -47,11 +47,19 @@ class ExtractorTest {
 
   @Test
   void isOpenedOnceForAllShardsAndGivesTheSameHoweverAJobRuns() throws Exception {
-    int opened = Everything.OPENED.get();
-    Written fused = run("fused");
+    Written fused = Written.at(folder.resolve("fused"));
+    Run job =
+        Run.process(
+                Run.command(
+                    "run",
+                    "--input=" + in,
+                    "--output=" + folder.resolve("fused"),
+                    FLAGS,
+                    "--plugins=" + Traps.jar(folder.resolve("traps.jar"))))
+            .expect(0);
     assertThat(fused.shards()).hasSizeGreaterThan(2);
-    assertThat(Everything.OPENED).hasValue(opened + 2);
-    Run.await("both to be closed", () -> Everything.CLOSED.get() == Everything.OPENED.get());
+    assertThat(job.err().lines().filter(line -> line.matches("(opened|closed) .*")))
+        .containsExactlyInAnyOrder("opened first", "opened seen", "closed first", "closed seen");
 
     List<Row> view = fused.rows().subList(0, 2);
     assertThat(view).extracting(row -> row.tensors().size()).containsExactly(2, 0);

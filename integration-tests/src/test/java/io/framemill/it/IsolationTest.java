@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.framemill.internal.beam.ShardSteps;
-import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.pass.DecodedFrames;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.sample.Piece;
 import io.framemill.internal.sample.Share;
 import io.framemill.internal.video.Fingerprint;

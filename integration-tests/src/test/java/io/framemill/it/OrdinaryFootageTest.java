@@ -3,6 +3,7 @@ package io.framemill.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.framemill.Clips;
 import io.framemill.internal.row.Row;
 import io.framemill.spi.Size;
 import java.io.IOException;
@@ -148,5 +149,17 @@ class OrdinaryFootageTest {
     Run.job(Run.VIDEOS.resolve("special/animated.webp"), out, ALL, Run.MAY_FAIL)
         .expect(0, "1 failed");
     assertThat(Written.at(out).rows()).isEmpty();
+  }
+
+  @Test
+  void framesOfAnotherSizeAreBroughtToThatOfTheFirst() throws Exception {
+    assertThat(
+            Clips.read(
+                    Run.VIDEOS.resolve("sound/h264-size-changes.ts").toString(),
+                    "--sampler=indices at=0,60")
+                .get(0)
+                .pixels()
+                .shape())
+        .containsExactly(2, 64, 96, 3);
   }
 }

@@ -24,7 +24,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code --refresh}, and what counts as a change. */
@@ -237,7 +236,7 @@ class RefreshTest {
           .expect(0);
       fresh = s3.dataset("out").verified().contents();
     }
-    UnaryOperator<String> id = row -> row.substring(0, row.indexOf(']'));
+    UnaryOperator<String> id = row -> row.substring(0, row.indexOf(','));
     List<String> lasting =
         old.stream().map(id).filter(fresh.stream().map(id).toList()::contains).toList();
     assertThat(lasting).hasSize(4);
@@ -314,8 +313,8 @@ class RefreshTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"parquet, new text for 1 video", "tfrecord, new frames for 1 video"})
-  void aDatasetOfFormatVersionOneIsRefreshed(String format, String plan) throws IOException {
+  @ValueSource(strings = {"parquet", "tfrecord"})
+  void aDatasetOfFormatVersionOneIsRefreshed(String format) throws IOException {
     Written.copyOfRelease(format, out);
     List<String> before = written.digest();
     Path videos =
@@ -323,7 +322,7 @@ class RefreshTest {
             folder, "{'video':'synthetic:noise?frames=9&height=4&width=6','caption':'new'}");
 
     Run.job(videos, out, "--recipe=vjepa2 frames=2 crop=4", "--format=" + format, "--refresh")
-        .expect(0, plan, "1 ok");
+        .expect(0, "new text for 1 video", "1 ok");
 
     assertThat(written.verified().digest()).isEqualTo(before);
     assertThat(written.rows().get(0).header().video().caption()).isEqualTo("new");

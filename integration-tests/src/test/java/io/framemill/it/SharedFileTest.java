@@ -3,10 +3,10 @@ package io.framemill.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.framemill.internal.dataset.Dataset;
-import io.framemill.internal.input.VideoLocation;
-import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.request.VideoLocation;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.sample.DecodeReport;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.video.Fingerprint;

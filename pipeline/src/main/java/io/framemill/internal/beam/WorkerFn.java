@@ -9,12 +9,12 @@ public abstract class WorkerFn<I, O> extends DoFn<I, O> {
   private transient OpenExtractors.@Nullable Lease extractors;
 
   @Setup
-  public void setUp() {
+  void setUp() {
     extractors = OpenExtractors.lease();
   }
 
   @Teardown
-  public void tearDown() {
+  void tearDown() {
     if (extractors != null) {
       extractors.close();
     }

@@ -3,8 +3,8 @@ package io.framemill.internal.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.framemill.internal.flags.ClipFlags;
-import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.sample.DecodeReport;
 import io.framemill.internal.settings.ClipSettings;
 import io.framemill.internal.storage.Storage;

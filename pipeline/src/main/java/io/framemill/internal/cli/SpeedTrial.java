@@ -1,9 +1,9 @@
 package io.framemill.internal.cli;
 
 import io.framemill.internal.Daemons;
-import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.reader.ClipReader;
 import io.framemill.internal.reader.ReadAhead;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.sample.DecodeReport;
 import io.framemill.internal.sample.Estimate;
 import io.framemill.internal.sample.Piece;

@@ -3,7 +3,7 @@ package io.framemill.internal.dataset;
 import static java.util.Comparator.comparing;
 
 import io.framemill.internal.history.Outcome;
-import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.sample.Piece;
 import java.io.Serializable;
 import java.util.List;

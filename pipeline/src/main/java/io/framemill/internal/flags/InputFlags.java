@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
 import io.framemill.internal.input.InputSpec;
-import io.framemill.internal.input.VideoLocation;
+import io.framemill.internal.request.VideoLocation;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
 import io.framemill.spi.Spec;

@@ -35,7 +35,7 @@ public final class RunFlags {
   @Option(names = "--output", paramLabel = "FOLDER", description = OUTPUT_HELP)
   public @Nullable String output;
 
-  public @Mixin ClipFlags clips = new ClipFlags();
+  @Mixin public ClipFlags clips = new ClipFlags();
 
   @Option(names = "--format", paramLabel = "NAME", description = "parquet, tfrecord or webdataset.")
   String format = "parquet";
@@ -95,7 +95,7 @@ public final class RunFlags {
       description = "On Dataflow, asks for a GPU for the decode step, such as nvidia-l4.")
   public @Nullable String gpu;
 
-  public @Mixin CommonFlags common = new CommonFlags();
+  @Mixin public CommonFlags common = new CommonFlags();
 
   /** Returns the flags that users are told of, with their defaults. */
   public static List<OptionSpec> documented() {

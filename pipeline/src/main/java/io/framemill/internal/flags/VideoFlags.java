@@ -1,6 +1,6 @@
 package io.framemill.internal.flags;
 
-import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.settings.ClipSettings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -14,8 +14,8 @@ public final class VideoFlags {
       description = "Draws the random frames that a job does for this id.")
   @Nullable String id;
 
-  public @Mixin ClipFlags clips = new ClipFlags();
-  public @Mixin CommonFlags common = new CommonFlags();
+  @Mixin public ClipFlags clips = new ClipFlags();
+  @Mixin public CommonFlags common = new CommonFlags();
 
   public ClipSettings settings() {
     common.operands();

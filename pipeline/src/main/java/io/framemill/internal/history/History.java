@@ -9,7 +9,7 @@ import io.framemill.internal.history.Outcome.Fresh;
 import io.framemill.internal.history.Outcome.Planned;
 import io.framemill.internal.history.Outcome.Pruned;
 import io.framemill.internal.history.Outcome.Stale;
-import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.sample.DecodeReport;
 import io.framemill.internal.sample.Estimate;
 import io.framemill.internal.sample.NumberSet;

@@ -2,7 +2,9 @@ package io.framemill.internal.input;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Sink;
-import io.framemill.internal.storage.Archive;
+import io.framemill.internal.archive.Archive;
+import io.framemill.internal.request.VideoLocation;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Member;
 import io.framemill.spi.Reason;

@@ -3,10 +3,14 @@ package io.framemill.internal.input;
 import static java.util.Objects.requireNonNull;
 
 import io.framemill.internal.Words;
-import io.framemill.internal.storage.Archive;
+import io.framemill.internal.archive.Archive;
+import io.framemill.internal.request.VideoLocation;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.storage.ArchiveException;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
+import io.framemill.internal.table.ColumnRole;
+import io.framemill.internal.table.TextFile;
 import io.framemill.spi.Reason;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package io.framemill.internal.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.framemill.internal.Json;
+import io.framemill.internal.request.VideoLocation;
 import io.framemill.internal.storage.FileInfo;
 import java.util.List;
 import java.util.Optional;

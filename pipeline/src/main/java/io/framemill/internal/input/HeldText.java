@@ -5,7 +5,12 @@ import static java.util.stream.Collectors.toSet;
 
 import io.framemill.internal.Json;
 import io.framemill.internal.Words;
+import io.framemill.internal.request.TextKind;
+import io.framemill.internal.request.VideoLocation;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.row.VideoMetadata;
+import io.framemill.internal.table.ColumnRole;
+import io.framemill.internal.table.Template;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;

@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.toSet;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Sink;
-import io.framemill.internal.storage.Archive;
+import io.framemill.internal.archive.Archive;
+import io.framemill.internal.request.VideoLocation;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Member;

@@ -5,6 +5,8 @@ import io.framemill.internal.Secrets;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Storage;
+import io.framemill.internal.table.ColumnRole;
+import io.framemill.internal.table.TextFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;

@@ -2,6 +2,8 @@ package io.framemill.internal.input;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
+import io.framemill.internal.request.VideoRequest;
+import io.framemill.internal.table.TextFile;
 import java.io.IOException;
 import java.text.Normalizer;
 import java.util.HashMap;

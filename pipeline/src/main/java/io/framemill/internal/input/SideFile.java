@@ -1,6 +1,8 @@
 package io.framemill.internal.input;
 
 import io.framemill.internal.Words;
+import io.framemill.internal.request.VideoRequest;
+import io.framemill.internal.table.TextFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.function.Consumer;

@@ -1,6 +1,7 @@
 package io.framemill.internal.input;
 
 import io.framemill.internal.Words;
+import io.framemill.internal.request.VideoLocation;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;

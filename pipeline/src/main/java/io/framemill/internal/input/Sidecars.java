@@ -1,8 +1,10 @@
 package io.framemill.internal.input;
 
+import io.framemill.internal.request.VideoLocation;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Member;
+import io.framemill.internal.table.TextFile;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Optional;

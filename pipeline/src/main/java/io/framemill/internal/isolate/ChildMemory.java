@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The memory that the child processes of one JVM share. A worker waits until its child fits. */
 final class ChildMemory {
+  /** A child's least heap, to which room for its rows is added. */
   private static final int BASE_HEAP_MIB = 768;
 
   /** As much as this JVM's heap, or what the machine has beside that heap if that is less. */

@@ -50,17 +50,25 @@ final class Extractors implements AutoCloseable {
 
   private final VideoWorker worker;
   private final List<Bound<?>> all = new ArrayList<>();
+  private final List<OpenExtractors.Use> uses = new ArrayList<>();
   private final Set<Run<?>> unclosed = new LinkedHashSet<>();
 
   Extractors(VideoWorker worker, Predicate<PluginInstance<Extractor<?>>> wanted)
       throws VideoException, IOException {
     this.worker = worker;
     Catalog catalog = worker.settings().catalog();
-    for (PluginInstance<Extractor<?>> built : worker.settings().curation().extractors(catalog)) {
-      if (wanted.test(built)) {
-        PluginInstance<Extractor<?>> open = OpenExtractors.open(catalog, built);
-        all.add(Bound.of(open, open.instance()));
+    try {
+      for (PluginInstance<Extractor<?>> built : worker.settings().curation().extractors(catalog)) {
+        if (wanted.test(built)) {
+          OpenExtractors.Use use = OpenExtractors.use(catalog, built.spec());
+          uses.add(use);
+          PluginInstance<Extractor<?>> open = use.open(built);
+          all.add(Bound.of(open, open.instance()));
+        }
       }
+    } catch (Throwable e) {
+      close();
+      throw e;
     }
   }
 
@@ -86,8 +94,12 @@ final class Extractors implements AutoCloseable {
 
   @Override
   public void close() throws VideoException, IOException {
-    for (Run<?> run : List.copyOf(unclosed)) {
-      run.close();
+    try {
+      for (Run<?> run : List.copyOf(unclosed)) {
+        run.close();
+      }
+    } finally {
+      uses.forEach(OpenExtractors.Use::close);
     }
   }
 

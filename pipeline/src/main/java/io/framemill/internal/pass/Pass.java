@@ -1,8 +1,8 @@
 package io.framemill.internal.pass;
 
-import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.isolate.Task;
 import io.framemill.internal.plugin.PluginInstance;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.row.Row;
 import io.framemill.internal.sample.DecodeReport;
 import io.framemill.internal.sample.Piece;

@@ -2,10 +2,10 @@ package io.framemill.internal.plan;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
+import io.framemill.internal.archive.Archive;
 import io.framemill.internal.history.History;
-import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.reader.ClipReader;
-import io.framemill.internal.storage.Archive;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.video.Fingerprint;
 import io.framemill.spi.Reason;

@@ -4,7 +4,7 @@ import static java.util.Comparator.comparingLong;
 
 import io.framemill.internal.Hashes;
 import io.framemill.internal.Sink;
-import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.request.VideoRequest;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.HashMap;

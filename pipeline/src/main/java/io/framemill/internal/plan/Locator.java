@@ -1,8 +1,8 @@
 package io.framemill.internal.plan;
 
-import io.framemill.internal.input.VideoLocation;
-import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.request.VideoLocation;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;

@@ -1,12 +1,12 @@
 package io.framemill.internal.plan;
 
 import io.framemill.UsageException;
+import io.framemill.internal.archive.Archive;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.input.InputPart;
 import io.framemill.internal.input.LabelMap;
-import io.framemill.internal.input.VideoRequest;
-import io.framemill.internal.storage.Archive;
+import io.framemill.internal.request.VideoRequest;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Consumer;

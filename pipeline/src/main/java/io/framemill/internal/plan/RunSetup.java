@@ -11,7 +11,7 @@ import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.input.InputSpec;
 import io.framemill.internal.input.Inputs;
 import io.framemill.internal.input.LabelMap;
-import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;

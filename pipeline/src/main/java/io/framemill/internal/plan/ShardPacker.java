@@ -12,7 +12,7 @@ import io.framemill.internal.dataset.Receipt;
 import io.framemill.internal.dataset.ShardWork;
 import io.framemill.internal.history.Outcome;
 import io.framemill.internal.history.Sighting;
-import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.sample.Piece;
 import io.framemill.internal.sample.Share;
 import io.framemill.internal.sample.Survey;

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.framemill.internal.history.History;
 import io.framemill.internal.history.Outcome;
-import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.request.VideoRequest;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

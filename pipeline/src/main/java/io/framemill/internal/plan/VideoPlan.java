@@ -1,7 +1,7 @@
 package io.framemill.internal.plan;
 
 import io.framemill.internal.history.Outcome;
-import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.sample.Piece;
 import io.framemill.internal.sample.Share;
 import io.framemill.internal.sample.Survey;

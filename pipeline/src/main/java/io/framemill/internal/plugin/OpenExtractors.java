@@ -20,13 +20,33 @@ import org.slf4j.LoggerFactory;
 public final class OpenExtractors {
   private static final Logger LOG = LoggerFactory.getLogger(OpenExtractors.class);
 
-  /** Keeps the extractors open. Closing it twice does no harm. */
+  /** Keeps all extractors open. Closing it twice does no harm. */
   public static final class Lease implements AutoCloseable {
     private Lease() {}
 
     @Override
     public void close() {
-      release(this).forEach(Shared::close);
+      letGo(() -> LEASES.remove(this));
+    }
+  }
+
+  /** Keeps one extractor open, so that it is not closed under a thread that was left behind. */
+  public static final class Use implements AutoCloseable {
+    private final Shared shared;
+
+    private Use(Shared shared) {
+      this.shared = shared;
+    }
+
+    /** Returns the open extractor. If there is none yet, this one is opened. */
+    public PluginInstance<Extractor<?>> open(PluginInstance<Extractor<?>> built)
+        throws VideoException, IOException {
+      return shared.open(built);
+    }
+
+    @Override
+    public void close() {
+      letGo(() -> shared.uses.remove(this));
     }
   }
 
@@ -44,26 +64,27 @@ public final class OpenExtractors {
     return lease;
   }
 
-  private static synchronized List<Shared> release(Lease lease) {
-    LEASES.remove(lease);
-    List<Shared> unused = LEASES.isEmpty() ? List.copyOf(SHARED.values()) : List.of();
-    SHARED.values().removeAll(unused);
-    return unused;
+  public static synchronized Use use(Catalog catalog, Spec spec) {
+    Use use = new Use(SHARED.computeIfAbsent(new Key(catalog, spec), any -> new Shared()));
+    use.shared.uses.add(use);
+    return use;
   }
 
-  /** Returns the open extractor of the same spec, and opens this one if there is none. */
-  public static PluginInstance<Extractor<?>> open(
-      Catalog catalog, PluginInstance<Extractor<?>> built) throws VideoException, IOException {
-    return shared(new Key(catalog, built.spec())).open(built);
-  }
-
-  private static synchronized Shared shared(Key key) {
-    return SHARED.computeIfAbsent(key, any -> new Shared());
+  private static void letGo(Runnable removal) {
+    List<Shared> unused;
+    synchronized (OpenExtractors.class) {
+      removal.run();
+      unused =
+          SHARED.values().stream().filter(it -> LEASES.isEmpty() && it.uses.isEmpty()).toList();
+      SHARED.values().removeAll(unused);
+    }
+    unused.forEach(Shared::close);
   }
 
   /** Has a lock of its own, so that one that is slow to open holds up no other. */
   private static final class Shared {
-    private volatile @Nullable PluginInstance<Extractor<?>> opened;
+    private final Set<Use> uses = new HashSet<>();
+    private @Nullable PluginInstance<Extractor<?>> opened;
 
     synchronized PluginInstance<Extractor<?>> open(PluginInstance<Extractor<?>> built)
         throws VideoException, IOException {
@@ -74,7 +95,7 @@ public final class OpenExtractors {
       return opened;
     }
 
-    void close() {
+    synchronized void close() {
       try {
         if (opened != null) {
           opened.run(Extractor::close);

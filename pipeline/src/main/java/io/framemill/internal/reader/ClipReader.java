@@ -1,7 +1,6 @@
 package io.framemill.internal.reader;
 
 import io.framemill.internal.Sink;
-import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.isolate.Supervisor;
 import io.framemill.internal.isolate.Task;
 import io.framemill.internal.isolate.WorkerSetup;
@@ -9,6 +8,8 @@ import io.framemill.internal.pass.DecodedFrames;
 import io.framemill.internal.pass.Pass;
 import io.framemill.internal.pass.ResizedFrames;
 import io.framemill.internal.pass.ResizedView;
+import io.framemill.internal.plugin.OpenExtractors;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.row.Row;
 import io.framemill.internal.sample.DecodeReport;
 import io.framemill.internal.sample.Estimator;
@@ -47,6 +48,7 @@ public final class ClipReader implements AutoCloseable {
   private final Supervisor<VideoWorker> supervisor;
   private final RequestRunner runner;
   private final ClipSettings settings;
+  private final OpenExtractors.Lease extractors = OpenExtractors.lease();
 
   /**
    * Starts a reader.
@@ -240,6 +242,8 @@ public final class ClipReader implements AutoCloseable {
 
   @Override
   public void close() {
-    supervisor.close();
+    try (extractors) {
+      supervisor.close();
+    }
   }
 }

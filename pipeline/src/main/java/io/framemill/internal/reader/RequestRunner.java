@@ -1,10 +1,10 @@
 package io.framemill.internal.reader;
 
 import io.framemill.internal.Sink;
-import io.framemill.internal.input.VideoLocation;
-import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.isolate.Supervisor;
 import io.framemill.internal.isolate.Task;
+import io.framemill.internal.request.VideoLocation;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.video.VideoWorker;
 import io.framemill.spi.VideoException;
 import java.io.IOException;

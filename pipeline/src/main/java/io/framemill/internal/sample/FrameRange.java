@@ -25,6 +25,7 @@ final class FrameRange {
   /** Annotations were often timed on a copy that was up to this much longer. */
   private static final double USUAL_EXCESS_SECONDS = 2;
 
+  /** A file this close to its range's length was trimmed to it already. */
   private static final double SAME_LENGTH_SECONDS = 0.15;
 
   private FrameRange() {}

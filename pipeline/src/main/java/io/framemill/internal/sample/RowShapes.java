@@ -1,6 +1,6 @@
 package io.framemill.internal.sample;
 
-import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.row.RowHeader;
 import io.framemill.internal.row.RowPosition;
 import io.framemill.internal.row.VideoMetadata;

@@ -3,8 +3,8 @@ package io.framemill.internal.sample;
 import static java.util.Objects.requireNonNullElse;
 
 import io.framemill.internal.Hashes;
-import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.plugin.PluginInstance;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.settings.ClipSettings;
 import io.framemill.internal.settings.ResolvedRecipe;
 import io.framemill.internal.video.OpenVideo;

@@ -106,7 +106,7 @@ public record Curation(List<Spec> stored, List<KeepRule> rules) implements Seria
         .findFirst();
   }
 
-  public List<Field> storedFields(Catalog catalog) {
+  List<Field> storedFields(Catalog catalog) {
     return fieldsOf(storedExtractors(catalog));
   }
 

@@ -42,12 +42,12 @@ public record FileInfo(
   }
 
   /** Returns the error for finding another version in its place, or none. */
-  IOException replaced(@Nullable IOException cause) {
+  public IOException replaced(@Nullable IOException cause) {
     return new IOException(
         Locations.scrub(location) + " was replaced or removed while it was being read", cause);
   }
 
-  static FileInfo folderAt(String location) {
+  public static FileInfo folderAt(String location) {
     return new FileInfo(location, 0, "", true);
   }
 

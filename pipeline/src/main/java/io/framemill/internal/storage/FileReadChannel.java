@@ -17,7 +17,7 @@ final class FileReadChannel extends ReadChannel {
   }
 
   @Override
-  int readAt(long at, ByteBuffer target) throws IOException {
+  public int readAt(long at, ByteBuffer target) throws IOException {
     int read = file.read(target, at);
     traffic.fetched(Math.max(0, read));
     return read;

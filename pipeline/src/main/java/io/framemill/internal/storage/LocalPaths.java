@@ -51,7 +51,7 @@ public final class LocalPaths {
   }
 
   /** Returns a path as the path of a URL. */
-  static String escape(String path) {
+  public static String escape(String path) {
     return escape(path.getBytes(UTF_8));
   }
 
@@ -67,7 +67,7 @@ public final class LocalPaths {
     return escaped.toString();
   }
 
-  static byte[] unescape(String escaped) {
+  public static byte[] unescape(String escaped) {
     String bytes = new String(escaped.getBytes(UTF_8), ISO_8859_1);
     return ESCAPE
         .matcher(bytes)

@@ -31,7 +31,7 @@ public final class Locations {
   }
 
   /** Returns the scheme under which a location's store is registered. */
-  static String scheme(String location) {
+  public static String scheme(String location) {
     return isLocal(location)
         ? "file"
         : isHttp(location)
@@ -87,7 +87,7 @@ public final class Locations {
     return location.substring(0, location.length() - query(location).length());
   }
 
-  static boolean isEscaped(String location) {
+  public static boolean isEscaped(String location) {
     return isHttp(location) || location.startsWith("file:");
   }
 
@@ -123,7 +123,7 @@ public final class Locations {
   /**
    * Returns whether a path from a folder is a file's, is not hidden, and is no deeper than asked.
    */
-  static boolean isListed(String path, int depth) {
+  public static boolean isListed(String path, int depth) {
     return !path.isEmpty()
         && !path.endsWith("/")
         && !HIDDEN.matcher(path).find()

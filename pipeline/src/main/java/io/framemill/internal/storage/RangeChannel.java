@@ -9,14 +9,14 @@ import java.util.Deque;
 import java.util.Optional;
 
 /** A remote file, fetched in ranges: small ones after a seek, larger while reading goes on. */
-final class RangeChannel extends ReadChannel {
+public final class RangeChannel extends ReadChannel {
   private static final int MIN_RANGE = 128 << 10;
   private static final int MAX_RANGE = 8 << 20;
   private static final int MAX_KEPT_BYTES = 16 << 20;
 
   /** Fetches the bytes asked for, or at least the first of them. */
   @FunctionalInterface
-  interface Ranges {
+  public interface Ranges {
     byte[] fetch(long start, int length) throws IOException;
 
     default void close() throws IOException {}
@@ -38,13 +38,14 @@ final class RangeChannel extends ReadChannel {
   private long runEnd = -1;
   private long runLength;
 
-  RangeChannel(long size, Ranges ranges) {
+  public RangeChannel(long size, Ranges ranges) {
     this.size = size;
     this.ranges = ranges;
   }
 
   /** Reads the body of a range. */
-  static byte[] readExactly(InputStream body, int length, Traffic traffic) throws IOException {
+  public static byte[] readExactly(InputStream body, int length, Traffic traffic)
+      throws IOException {
     byte[] bytes = body.readNBytes(length);
     traffic.fetched(bytes.length);
     if (bytes.length < length) {
@@ -54,7 +55,7 @@ final class RangeChannel extends ReadChannel {
   }
 
   @Override
-  int readAt(long at, ByteBuffer target) throws IOException {
+  public int readAt(long at, ByteBuffer target) throws IOException {
     if (at >= size) {
       return -1;
     }
@@ -67,13 +68,13 @@ final class RangeChannel extends ReadChannel {
   }
 
   @Override
-  byte[] readJust(long start, int length) throws IOException {
+  public byte[] readJust(long start, int length) throws IOException {
     return Channels.newInputStream(narrowedTo(start, Math.min(length, size - start)))
         .readAllBytes();
   }
 
   @Override
-  ReadChannel narrowedTo(long start, long length) {
+  public ReadChannel narrowedTo(long start, long length) {
     return new RangeChannel(
         length,
         new Ranges() {

@@ -14,7 +14,7 @@ public abstract class ReadChannel implements SeekableByteChannel {
   private boolean open = true;
 
   /** Reads at least one byte at a position before the end, or returns -1. */
-  abstract int readAt(long at, ByteBuffer target) throws IOException;
+  public abstract int readAt(long at, ByteBuffer target) throws IOException;
 
   /**
    * Returns a channel on some of the bytes, which has its own position and leaves this one open.
@@ -24,14 +24,14 @@ public abstract class ReadChannel implements SeekableByteChannel {
   }
 
   /** Returns a channel that takes this one's place, and reads nothing outside some of its bytes. */
-  ReadChannel narrowedTo(long start, long length) {
+  public ReadChannel narrowedTo(long start, long length) {
     return window(start, length, this);
   }
 
   private ReadChannel window(long start, long length, Closeable owned) {
     return new ReadChannel() {
       @Override
-      int readAt(long at, ByteBuffer target) throws IOException {
+      public int readAt(long at, ByteBuffer target) throws IOException {
         if (at >= length) {
           return -1;
         }
@@ -58,7 +58,7 @@ public abstract class ReadChannel implements SeekableByteChannel {
   }
 
   /** Returns some bytes, or those of them that there are, and fetches no others. */
-  byte[] readJust(long start, int length) throws IOException {
+  public byte[] readJust(long start, int length) throws IOException {
     return Channels.newInputStream(view(start, length)).readAllBytes();
   }
 

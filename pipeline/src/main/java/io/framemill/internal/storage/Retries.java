@@ -18,25 +18,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * Repeats a request that failed in a way that may pass: a few times, or for minutes if throttled.
  */
-final class Retries {
+public final class Retries {
   private static final int ATTEMPTS = 6;
   private static final int MAX_MESSAGE_CHARS = 400;
   private static final long USUAL_FIRST_WAIT_MILLIS = 250;
 
   /** Every other wait is in proportion to this one, so that tests can shorten them all. */
-  static final Duration FIRST_WAIT =
+  public static final Duration FIRST_WAIT =
       Duration.ofMillis(Long.getLong("framemill.retryMillis", USUAL_FIRST_WAIT_MILLIS));
 
-  static final Duration LONGEST_WAIT = scaled(Duration.ofSeconds(30));
+  public static final Duration LONGEST_WAIT = scaled(Duration.ofSeconds(30));
 
   /** A bucket takes minutes to scale up to a new job. */
-  static final Duration THROTTLING_BUDGET = scaled(Duration.ofMinutes(5));
+  public static final Duration THROTTLING_BUDGET = scaled(Duration.ofMinutes(5));
 
   /** A failure that another attempt would only repeat. */
-  static final class Final extends IOException {
+  public static final class Final extends IOException {
     private static final long serialVersionUID = 1;
 
-    Final(String message) {
+    public Final(String message) {
       super(message);
     }
   }
@@ -53,7 +53,7 @@ final class Retries {
   }
 
   @FunctionalInterface
-  interface Request<T> {
+  public interface Request<T> {
     T send() throws IOException;
   }
 
@@ -64,7 +64,7 @@ final class Retries {
   }
 
   /** Returns a server's own message, if it gave one, to follow its status. */
-  static String inOwnWords(@Nullable String message) {
+  public static String inOwnWords(@Nullable String message) {
     String line =
         Secrets.removeFromMessage(requireNonNullElse(message, ""))
             .replaceAll("[\\s\\p{Cntrl}]+", " ")
@@ -75,14 +75,14 @@ final class Retries {
   }
 
   /** Returns what to throw for an HTTP status, so that {@link #send} knows what to do next. */
-  static IOException refusal(int status, String message, Duration retryAfter) {
+  public static IOException refusal(int status, String message, Duration retryAfter) {
     if (status == 429 || status == 503) {
       return new Throttled(message, scaled(retryAfter));
     }
     return status == 408 || status >= 500 ? new IOException(message) : new Final(message);
   }
 
-  static <T> T send(Traffic traffic, Request<T> request) throws IOException {
+  public static <T> T send(Traffic traffic, Request<T> request) throws IOException {
     try {
       return Failsafe.with(Retries.<T>whileThrottled(traffic), afterFaults()).get(request::send);
     } catch (FailsafeException e) {

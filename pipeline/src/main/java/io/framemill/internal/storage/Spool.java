@@ -20,7 +20,7 @@ public final class Spool {
   private Spool() {}
 
   /** Copies a stream to a file that goes when the channel is closed. */
-  static ReadChannel of(InputStream body, Traffic traffic) throws IOException {
+  public static ReadChannel of(InputStream body, Traffic traffic) throws IOException {
     return of(
         copy -> {
           byte[] chunk = new byte[CHUNK_BYTES];

@@ -49,12 +49,14 @@ public record Storage(
   /** Returns the store to read a location from. */
   private Store storeOf(String location) throws IOException {
     Store store = fileSystemOf(location);
-    return ArchiveStore.mayLeadThroughArchive(location) ? new ArchiveStore(this, store) : store;
+    return Store.Layer.ARCHIVES.mayBeEntered(location)
+        ? Store.Layer.ARCHIVES.over(this, store)
+        : store;
   }
 
   private Store storeOf(FileInfo file) throws IOException {
     Store store = fileSystemOf(file.location());
-    return file.member() == null ? store : new ArchiveStore(this, store);
+    return file.member() == null ? store : Store.Layer.ARCHIVES.over(this, store);
   }
 
   private Store fileSystemOf(String location) throws IOException {

@@ -9,7 +9,7 @@ import java.util.SortedMap;
 import java.util.function.Predicate;
 
 /** One kind of file system. */
-interface Store {
+public interface Store {
   /**
    * Registers a store for a scheme, by {@code @AutoService}. No store is built until it is needed.
    */
@@ -69,4 +69,14 @@ interface Store {
 
   /** Removes a file, if it is there. */
   void delete(String location) throws IOException;
+
+  /** Lets the paths of any store go on into its files. */
+  interface Layer {
+    /** That of tars and zips. */
+    Layer ARCHIVES = Services.first(Layer.class);
+
+    boolean mayBeEntered(String location);
+
+    Store over(Storage storage, Store outer);
+  }
 }

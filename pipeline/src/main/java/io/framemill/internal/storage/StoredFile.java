@@ -13,6 +13,7 @@ import java.util.zip.CRC32C;
  * One version of a file, as plugins see it. Closing it frees the temporary copy that it may have.
  */
 public final class StoredFile implements Blob, Closeable {
+  /** Read at the start, middle and end, to tell a file that was touched from one that changed. */
   private static final int SAMPLE_BYTES = 64 << 10;
 
   /** Opens the file's bytes. */
@@ -35,7 +36,7 @@ public final class StoredFile implements Blob, Closeable {
     this.copy = copy;
   }
 
-  static StoredFile ofCopy(FileInfo info, ReadChannel copy) {
+  public static StoredFile ofCopy(FileInfo info, ReadChannel copy) {
     return new StoredFile(info, () -> copy.view(0, copy.size()), copy);
   }
 

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.framemill.internal.Hashes;
 import io.framemill.internal.input.HeldText;
-import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.storage.Locations;
 import java.io.Serializable;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.framemill.internal.video;
 
-import io.framemill.internal.input.VideoLocation;
-import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.request.VideoLocation;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Member;

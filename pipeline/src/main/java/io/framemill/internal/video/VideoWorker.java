@@ -3,10 +3,9 @@ package io.framemill.internal.video;
 import static java.util.Objects.requireNonNull;
 
 import io.framemill.UsageException;
-import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.isolate.Deadline;
 import io.framemill.internal.parquet.ParquetCells;
-import io.framemill.internal.plugin.OpenExtractors;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.settings.ClipSettings;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.VideoException;
@@ -25,7 +24,7 @@ public final class VideoWorker implements AutoCloseable {
   private final IntSupplier threads;
 
   private final ParquetCells parquetCells;
-  private final OpenExtractors.Lease extractors = OpenExtractors.lease();
+
   private @Nullable VideoFile file;
   private volatile Runnable coreReleased = () -> {};
 
@@ -137,8 +136,7 @@ public final class VideoWorker implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try (extractors;
-        parquetCells) {
+    try (parquetCells) {
       closeFile();
     }
   }

@@ -8,6 +8,7 @@ import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import io.framemill.UsageException;
 import io.framemill.internal.flags.Flags;
 import io.framemill.internal.flags.RunFlags;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.framemill.UsageException;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.storage.LocalPaths;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,6 +2,7 @@ package io.framemill.internal.input;
 
 import io.framemill.internal.flags.Flags;
 import io.framemill.internal.flags.RunFlags;
+import io.framemill.internal.request.VideoRequest;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

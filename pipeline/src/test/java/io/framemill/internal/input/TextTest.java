@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.framemill.internal.request.VideoRequest;
+import io.framemill.internal.table.BoundedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

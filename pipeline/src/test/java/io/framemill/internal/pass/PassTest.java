@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.framemill.internal.flags.Flags;
 import io.framemill.internal.flags.VideoFlags;
-import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.plugin.OpenExtractors;
 import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.row.Row;
 import io.framemill.internal.sample.DecodeReport;
 import io.framemill.spi.Reason;
@@ -123,17 +123,15 @@ class PassTest {
 
   @Test
   void anAnswerThatNeverComesIsATimeout() throws InterruptedException {
-    try (OpenExtractors.Lease worker = OpenExtractors.lease()) {
-      assertThatThrownBy(
-              () ->
-                  read(
-                      SMALL,
-                      "--sampler=all",
-                      "--measure=start answer=never",
-                      "--videoTimeoutSeconds=0.2"))
-          .hasMessageContaining("took longer");
-    }
-    // The thread that was left behind has a lease of its own.
+    assertThatThrownBy(
+            () ->
+                read(
+                    SMALL,
+                    "--sampler=all",
+                    "--measure=start answer=never",
+                    "--videoTimeoutSeconds=0.2"))
+        .hasMessageContaining("took longer");
+    // The thread that was left behind closes it, and must not do that during the next test.
     while (Spies.EVENTS.contains("open") && !Spies.EVENTS.contains("close")) {
       Thread.sleep(10);
     }

@@ -2,7 +2,7 @@ package io.framemill.internal.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.sample.Estimate;
 import io.framemill.internal.sample.NumberSet;
 import io.framemill.internal.sample.Piece;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.framemill.internal.flags.Flags;
 import io.framemill.internal.flags.VideoFlags;
-import io.framemill.internal.input.VideoRequest;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.sample.DecodeReport;
 import io.framemill.internal.sample.Estimate;
 import io.framemill.internal.sample.Piece;

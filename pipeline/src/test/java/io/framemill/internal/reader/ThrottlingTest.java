@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.framemill.internal.flags.Flags;
 import io.framemill.internal.flags.VideoFlags;
-import io.framemill.internal.input.VideoRequest;
 import io.framemill.internal.isolate.Supervisor;
 import io.framemill.internal.isolate.WorkerSetup;
+import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.settings.ClipSettings;
 import io.framemill.internal.video.VideoWorker;
 import java.time.Duration;

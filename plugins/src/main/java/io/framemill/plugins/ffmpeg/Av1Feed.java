@@ -7,6 +7,9 @@ import static org.bytedeco.ffmpeg.global.avcodec.av_packet_make_writable;
 import static org.bytedeco.ffmpeg.global.avcodec.av_shrink_packet;
 
 import io.framemill.plugins.av1.Pruner;
+import io.framemill.plugins.container.Bitstream;
+import io.framemill.plugins.container.PacketCursor;
+import io.framemill.plugins.container.Packets;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -7,6 +7,7 @@ import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_YUV420P;
 import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_YUV420P10;
 
 import io.framemill.plugins.av1.PictureFormat;
+import io.framemill.plugins.container.Bitstream;
 import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.plugins.picture.Picture;
 import io.framemill.spi.VideoException;

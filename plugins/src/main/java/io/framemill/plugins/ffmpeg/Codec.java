@@ -23,6 +23,7 @@ import static org.bytedeco.ffmpeg.global.avutil.av_frame_unref;
 import static org.bytedeco.ffmpeg.presets.avutil.AVERROR_EAGAIN;
 import static org.bytedeco.ffmpeg.presets.avutil.AVERROR_ENOSYS;
 
+import io.framemill.plugins.container.Packets;
 import io.framemill.plugins.picture.Natives;
 import io.framemill.plugins.picture.Picture;
 import io.framemill.spi.DeclinedException;
@@ -41,9 +42,9 @@ import org.bytedeco.javacpp.BytePointer;
 import org.jspecify.annotations.Nullable;
 
 /** One of FFmpeg's decoders, open. */
-final class Codec implements PacketDecoder, AutoCloseable {
+public final class Codec implements PacketDecoder, AutoCloseable {
   /** How much a decoder should care about errors. */
-  enum Care {
+  public enum Care {
     /** Report every error that it can see. */
     STRICT,
     /** Put out what it can. */
@@ -64,7 +65,8 @@ final class Codec implements PacketDecoder, AutoCloseable {
   private boolean lacksDevice;
   private @Nullable ByteBuffer unsentExtradata;
 
-  Codec(AVCodecParameters parameters, Device device, int threads, Care care) throws VideoException {
+  public Codec(AVCodecParameters parameters, Device device, int threads, Care care)
+      throws VideoException {
     AVCodec decoder = device.decoderFor(parameters.codec_id());
     if (decoder == null) {
       throw unsupported(parameters, "FFmpeg has no decoder for it");
@@ -111,7 +113,7 @@ final class Codec implements PacketDecoder, AutoCloseable {
    * Readies a flushed decoder for another video of its {@link DecoderSetup}. Parameter sets inside
    * the last one's stream outlast the flush, so the extradata goes with the next packet again.
    */
-  void startOver(ByteBuffer extradata) {
+  public void startOver(ByteBuffer extradata) {
     unsentExtradata = extradata.hasRemaining() ? extradata : null;
     context.has_b_frames(firstDelay);
     joins.forget();
@@ -149,7 +151,7 @@ final class Codec implements PacketDecoder, AutoCloseable {
   }
 
   /** Forgets all references, and the pictures that are held back. */
-  void flush() {
+  public void flush() {
     avcodec_flush_buffers(context);
     mayHoldPictures = false;
   }
@@ -177,12 +179,12 @@ final class Codec implements PacketDecoder, AutoCloseable {
   }
 
   /** Returns whether a decoder that only drives hardware, as AV1's does, was refused by it. */
-  boolean lacksDevice() {
+  public boolean lacksDevice() {
     return lacksDevice;
   }
 
   /** Returns the tags that the next picture gets, unless its stream states others. */
-  ColourTags colours() {
+  public ColourTags colours() {
     return ColourTags.of(context);
   }
 

@@ -5,7 +5,7 @@ import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
 
 /** What says how samples become colours, in FFmpeg's numbers. */
-record ColourTags(int matrix, int range, int primaries, int transfer, int chromaLocation) {
+public record ColourTags(int matrix, int range, int primaries, int transfer, int chromaLocation) {
   static ColourTags of(AVCodecParameters it) {
     return new ColourTags(
         it.color_space(),

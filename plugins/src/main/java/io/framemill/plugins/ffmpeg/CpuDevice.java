@@ -4,14 +4,15 @@ import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_AV1;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_find_decoder;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_find_decoder_by_name;
 
+import io.framemill.plugins.container.Faults;
 import io.framemill.spi.VideoException;
 import org.bytedeco.ffmpeg.avcodec.AVCodec;
 import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
 import org.jspecify.annotations.Nullable;
 
 /** FFmpeg's software decoders, which have the last word on a file. */
-final class CpuDevice implements Device {
-  static final Device INSTANCE = new CpuDevice();
+public final class CpuDevice implements Device {
+  public static final Device INSTANCE = new CpuDevice();
 
   private CpuDevice() {}
 

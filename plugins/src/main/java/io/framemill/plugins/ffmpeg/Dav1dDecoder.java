@@ -6,6 +6,7 @@ import static org.bytedeco.ffmpeg.global.avutil.AV_PICTURE_TYPE_I;
 import static org.bytedeco.ffmpeg.global.avutil.AV_PICTURE_TYPE_P;
 
 import io.framemill.plugins.av1.Sequences;
+import io.framemill.plugins.container.Bitstream;
 import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.plugins.dav1d.Dav1dStream;
 import io.framemill.plugins.picture.Picture;

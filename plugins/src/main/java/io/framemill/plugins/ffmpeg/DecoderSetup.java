@@ -1,5 +1,6 @@
 package io.framemill.plugins.ffmpeg;
 
+import io.framemill.plugins.container.Bitstream;
 import java.nio.ByteBuffer;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
 
@@ -10,8 +11,9 @@ import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
  * @param declared what the container tells a new decoder
  * @param colours the first picture's tags, which H.264 leaves in force for a stream without any
  */
-record DecoderSetup(StreamKind kind, Declared declared, ColourTags colours) {
-  record Declared(int height, int width, int delay, ColourTags colours, ByteBuffer extradata) {}
+public record DecoderSetup(StreamKind kind, Declared declared, ColourTags colours) {
+  public record Declared(
+      int height, int width, int delay, ColourTags colours, ByteBuffer extradata) {}
 
   static DecoderSetup of(AVCodecParameters codec, DisplayInfo display) {
     return new DecoderSetup(

@@ -7,7 +7,7 @@ import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
 import org.jspecify.annotations.Nullable;
 
 /** Where pictures are decoded. This is all that a read needs to know of the CPU or a GPU. */
-interface Device {
+public interface Device {
   /** Returns FFmpeg's decoder for a codec, or null. */
   @Nullable AVCodec decoderFor(int codecId);
 

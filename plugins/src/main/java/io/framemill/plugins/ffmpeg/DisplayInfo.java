@@ -38,7 +38,7 @@ import org.bytedeco.javacpp.IntPointer;
  * @param pixelFormat FFmpeg's number for the format that the CPU decodes to
  * @param colours the first picture's tags
  */
-record DisplayInfo(
+public record DisplayInfo(
     Size stored,
     Orientation orientation,
     double pixelAspect,

@@ -3,6 +3,8 @@ package io.framemill.plugins.ffmpeg;
 import static org.bytedeco.ffmpeg.global.avcodec.AVDISCARD_DEFAULT;
 import static org.bytedeco.ffmpeg.global.avcodec.AVDISCARD_NONREF;
 
+import io.framemill.plugins.container.Bitstream;
+import io.framemill.plugins.container.PacketCursor;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.function.IntPredicate;

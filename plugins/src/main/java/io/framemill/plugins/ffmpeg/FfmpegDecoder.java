@@ -15,6 +15,7 @@ import static org.bytedeco.ffmpeg.global.avutil.av_version_info;
 
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltInDecoder;
+import io.framemill.plugins.container.PacketCursor;
 import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.plugins.picture.Natives;
 import io.framemill.spi.DecodeOptions;

@@ -1,5 +1,6 @@
 package io.framemill.plugins.ffmpeg;
 
+import io.framemill.plugins.container.PacketCursor;
 import io.framemill.plugins.picture.Natives;
 import io.framemill.spi.Blob;
 import io.framemill.spi.DecodeOptions;
@@ -11,10 +12,10 @@ import java.io.IOException;
 import java.util.Optional;
 
 /** A file that FFmpeg has open, on whichever device decodes it. */
-final class FfmpegVideo implements Video {
+public final class FfmpegVideo implements Video {
   /** Decodes one or more distinct, rising frames into main memory. */
   @FunctionalInterface
-  interface Reader {
+  public interface Reader {
     void read(VideoIndex index, PacketCursor cursor, int[] frames, FrameReader.Output output)
         throws VideoException, IOException;
 
@@ -32,7 +33,8 @@ final class FfmpegVideo implements Video {
   private final Reader reader;
   private final Converter converter;
 
-  FfmpegVideo(Blob blob, DecodeOptions options, Reader reader) throws VideoException, IOException {
+  public FfmpegVideo(Blob blob, DecodeOptions options, Reader reader)
+      throws VideoException, IOException {
     Natives.loadFfmpeg();
     this.reader = reader;
     cursor = new PacketCursor(blob, options);

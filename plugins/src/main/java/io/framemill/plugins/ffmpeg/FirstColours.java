@@ -3,6 +3,9 @@ package io.framemill.plugins.ffmpeg;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_H264;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_FLAG_KEY;
 
+import io.framemill.plugins.container.Bitstream;
+import io.framemill.plugins.container.Demuxer;
+import io.framemill.plugins.container.NalUnits;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;

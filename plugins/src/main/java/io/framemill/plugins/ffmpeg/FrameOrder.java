@@ -1,5 +1,6 @@
 package io.framemill.plugins.ffmpeg;
 
+import io.framemill.plugins.container.Packets;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.IntPredicate;
@@ -13,7 +14,7 @@ import java.util.stream.IntStream;
  *     and starts at packet 0
  * @param reordered whether the order is known to allow for B-frames, so that they may be skipped
  */
-record FrameOrder(int[] packetOfFrame, int[] entries, boolean reordered) {
+public record FrameOrder(int[] packetOfFrame, int[] entries, boolean reordered) {
   /** Codecs do not move a picture further than this from its place in decoding order. */
   private static final int MAX_REORDERING = 64;
 
@@ -60,7 +61,7 @@ record FrameOrder(int[] packetOfFrame, int[] entries, boolean reordered) {
     return new FrameOrder(packetOfFrame, entries, reordered);
   }
 
-  int frameCount() {
+  public int frameCount() {
     return packetOfFrame.length;
   }
 

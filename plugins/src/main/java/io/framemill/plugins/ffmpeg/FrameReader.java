@@ -2,6 +2,10 @@ package io.framemill.plugins.ffmpeg;
 
 import static org.bytedeco.ffmpeg.global.avcodec.AVDISCARD_DEFAULT;
 
+import io.framemill.plugins.container.Bitstream;
+import io.framemill.plugins.container.NalUnits;
+import io.framemill.plugins.container.PacketCursor;
+import io.framemill.plugins.container.Packets;
 import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.VideoException;
@@ -18,10 +22,10 @@ import org.bytedeco.ffmpeg.avutil.AVFrame;
  * One read of a video. It decodes only what the wanted frames need, and checks each picture that
  * comes out against the index. At any surprise it starts again as a plain decode, which decides.
  */
-final class FrameReader {
+public final class FrameReader {
   /** Takes a wanted picture, which lies where it was decoded and is valid only during the call. */
   @FunctionalInterface
-  interface Output {
+  public interface Output {
     void accept(int frame, AVFrame picture) throws VideoException;
   }
 
@@ -36,7 +40,7 @@ final class FrameReader {
   private final FirstColours firstColours;
   private int delivered;
 
-  FrameReader(
+  public FrameReader(
       VideoIndex index,
       PacketCursor cursor,
       Device device,
@@ -56,13 +60,13 @@ final class FrameReader {
   }
 
   /** Reads AV1 with dav1d, and leaves to the device whatever dav1d does not give as promised. */
-  void read(Dav1d library) throws VideoException, IOException {
+  public void read(Dav1d library) throws VideoException, IOException {
     if (index.plainOnly() || !readByShortcuts(library)) {
       read();
     }
   }
 
-  void read() throws VideoException, IOException {
+  public void read() throws VideoException, IOException {
     if (!index.plainOnly() && readByShortcuts()) {
       return;
     }

@@ -1,5 +1,6 @@
 package io.framemill.plugins.ffmpeg;
 
+import io.framemill.plugins.container.PacketCursor;
 import io.framemill.spi.Blob;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.VideoException;

@@ -13,6 +13,15 @@ import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_PROP_REORDER;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_descriptor_get;
 import static org.bytedeco.ffmpeg.global.avutil.av_q2d;
 
+import io.framemill.plugins.container.Asf;
+import io.framemill.plugins.container.Avi;
+import io.framemill.plugins.container.Bitstream;
+import io.framemill.plugins.container.ContainerLayout;
+import io.framemill.plugins.container.Faults;
+import io.framemill.plugins.container.Flv;
+import io.framemill.plugins.container.Matroska;
+import io.framemill.plugins.container.PacketCursor;
+import io.framemill.plugins.container.Packets;
 import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Limits;
@@ -31,7 +40,7 @@ import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avformat.AVStream;
 
 /** Numbers a file's frames: from its packets where that is exact, else by decoding all of it. */
-final class Indexer {
+public final class Indexer {
   /** Codecs whose packets show one picture each, and whose keyframes reset all but the headers. */
   private static final Set<Integer> WELL_BEHAVED =
       Set.of(
@@ -66,7 +75,7 @@ final class Indexer {
   private final ContainerLayout layout;
   private final long fileBytes;
 
-  Indexer(PacketCursor cursor, DecodeOptions options) throws VideoException, IOException {
+  public Indexer(PacketCursor cursor, DecodeOptions options) throws VideoException, IOException {
     this.cursor = cursor;
     this.options = options;
     AVStream stream = cursor.demuxer().stream();
@@ -84,7 +93,7 @@ final class Indexer {
     layout = ContainerLayout.read(cursor.demuxer(), cursor.channel());
   }
 
-  VideoIndex index() throws VideoException, IOException {
+  public VideoIndex index() throws VideoException, IOException {
     Optional<String> damage = lossInLayout();
     // An MP4's tables list every packet, so a large remote file need not be fetched to index it.
     boolean blind = cursor.demuxer().hasSampleTable() && !layout.fragmented() && !options.salvage();

@@ -4,6 +4,9 @@ import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_AV1;
 
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltInDecoder;
+import io.framemill.plugins.container.Demuxer;
+import io.framemill.plugins.container.Faults;
+import io.framemill.plugins.container.PacketCursor;
 import io.framemill.plugins.picture.Natives;
 import io.framemill.spi.Blob;
 import io.framemill.spi.DeclinedException;

@@ -2,6 +2,8 @@ package io.framemill.plugins.ffmpeg;
 
 import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_FLAG_KEY;
 
+import io.framemill.plugins.container.Bitstream;
+import io.framemill.plugins.container.NalUnits;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;

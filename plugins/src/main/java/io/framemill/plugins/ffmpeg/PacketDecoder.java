@@ -5,7 +5,7 @@ import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
 
 /** Turns packets into pictures. Each picture comes out with the number of its packet. */
-interface PacketDecoder {
+public interface PacketDecoder {
   /** Takes a picture, which is valid only during the call. */
   @FunctionalInterface
   interface Output {

@@ -16,7 +16,7 @@ import java.util.List;
  * @param firstPacket the entry's packet
  * @param lastPacket the last packet that carries a wanted frame
  */
-record Stretch(int firstFrame, int firstPacket, int lastPacket) {
+public record Stretch(int firstFrame, int firstPacket, int lastPacket) {
   /** Returns the shortest stretches that give these rising frames. */
   static List<Stretch> covering(FrameOrder order, int[] frames) {
     List<Stretch> stretches = new ArrayList<>();
@@ -40,7 +40,7 @@ record Stretch(int firstFrame, int firstPacket, int lastPacket) {
         Math.max(lastPacket, other.lastPacket));
   }
 
-  int length() {
+  public int length() {
     return lastPacket - firstPacket + 1;
   }
 }

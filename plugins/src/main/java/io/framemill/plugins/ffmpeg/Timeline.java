@@ -15,6 +15,7 @@ record Timeline(double[] seconds, double duration, boolean madeUp) {
   static final long ABSENT = Long.MIN_VALUE;
 
   private static final double DEFAULT_RATE = 25;
+  // In a stream of otherwise steady rate, so long without frames is a lost segment.
   private static final double LEAST_GAP_SECONDS = 0.5;
   private static final int LEAST_GAP_FRAMES = 4;
   private static final double MOST_GAPS_A_FRAME = 0.1;

@@ -4,6 +4,10 @@ import static org.bytedeco.ffmpeg.avutil.AVFrame.AV_FRAME_FLAG_INTERLACED;
 import static org.bytedeco.ffmpeg.global.avcodec.AVDISCARD_DEFAULT;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_FLAG_DISCARD;
 
+import io.framemill.plugins.container.Bitstream;
+import io.framemill.plugins.container.NalUnits;
+import io.framemill.plugins.container.PacketCursor;
+import io.framemill.plugins.container.Packets;
 import io.framemill.plugins.picture.Picture;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Limits;

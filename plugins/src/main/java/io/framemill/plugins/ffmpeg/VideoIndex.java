@@ -2,6 +2,7 @@ package io.framemill.plugins.ffmpeg;
 
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_AV1;
 
+import io.framemill.plugins.container.Packets;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
@@ -24,7 +25,7 @@ import java.util.Optional;
  * @param lostTail the warning for a file that was cut behind its last frame
  * @param plainOnly whether every read has to be a plain decode from the start
  */
-record VideoIndex(
+public record VideoIndex(
     Packets packets,
     FrameOrder order,
     Timeline timeline,
@@ -65,7 +66,7 @@ record VideoIndex(
   }
 
   /** Returns the runs of packets that a read of some rising frames decodes. */
-  List<Stretch> stretches(int[] frames) {
+  public List<Stretch> stretches(int[] frames) {
     return plainOnly
         ? List.of(new Stretch(0, 0, Math.min(frames[frames.length - 1], packets.count() - 1)))
         : Stretch.covering(order, frames);

@@ -19,6 +19,7 @@ import java.util.concurrent.Future;
 /** Images as the frames of a video. The next few are decoded while the current one is used. */
 record ImageSequence(VideoInfo info, List<ImageFile> images, DecodeOptions options)
     implements Video {
+  // These bound the memory of the images that are read ahead.
   private static final int MAX_AHEAD = 4;
   private static final long MAX_PIXELS_AHEAD = 1 << 24;
   private static final ExecutorService READERS =

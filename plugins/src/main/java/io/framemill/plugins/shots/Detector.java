@@ -15,6 +15,7 @@ enum Detector {
   CONTENT,
   NONE;
 
+  // PySceneDetect's defaults, for a frame's mean change in HSV.
   private static final double ADAPTIVE_RATIO = 3;
   private static final double LEAST_SCORE = 15;
   private static final double CONTENT_SCORE = 27;

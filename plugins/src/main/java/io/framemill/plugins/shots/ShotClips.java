@@ -39,6 +39,7 @@ final class ShotClips {
     }
   }
 
+  // A frame that stays this long, and this many times the usual, ends a shot.
   private static final double LEAST_HOLD_SECONDS = 1;
   private static final int LEAST_HOLD_FRAMES = 10;
 

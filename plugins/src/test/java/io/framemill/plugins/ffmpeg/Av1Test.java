@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.framemill.plugins.Fixtures;
+import io.framemill.plugins.container.Faults;
 import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.plugins.picture.NativeFrame;
 import io.framemill.spi.DecodeOptions;

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.framemill.plugins.Fixtures;
+import io.framemill.plugins.container.PacketCursor;
+import io.framemill.plugins.container.Packets;
 import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.spi.Blob;
 import io.framemill.spi.DecodeOptions;

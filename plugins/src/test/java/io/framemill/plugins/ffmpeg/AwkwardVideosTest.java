@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.framemill.plugins.Fixtures;
+import io.framemill.plugins.container.PacketCursor;
+import io.framemill.plugins.container.Packets;
 import io.framemill.plugins.images.ImagesDecoder;
 import io.framemill.plugins.kernel.OpenCvKernel;
 import io.framemill.plugins.kernel.SwscaleKernel;

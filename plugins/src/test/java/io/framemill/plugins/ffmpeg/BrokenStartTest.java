@@ -3,6 +3,8 @@ package io.framemill.plugins.ffmpeg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.framemill.plugins.Fixtures;
+import io.framemill.plugins.container.PacketCursor;
+import io.framemill.plugins.container.Packets;
 import io.framemill.spi.Blob;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Video;

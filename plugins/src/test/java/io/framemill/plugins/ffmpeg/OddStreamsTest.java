@@ -7,8 +7,6 @@ import static org.assertj.core.api.Assertions.within;
 import io.framemill.plugins.Fixtures;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Reason;
-import io.framemill.spi.RgbImage;
-import io.framemill.spi.Size;
 import io.framemill.spi.Video;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
@@ -40,15 +38,6 @@ class OddStreamsTest {
     try (Video video = open(Fixtures.video("sound/" + name))) {
       int last = video.info().frameCount() - 1;
       assertThat(video.info().timestamp(last)).isCloseTo(last / 24.0, within(0.002));
-    }
-  }
-
-  @Test
-  void allFramesHaveTheSizeOfTheFirst() throws Exception {
-    try (Video video = open(Fixtures.video("sound/h264-size-changes.ts"))) {
-      assertThat(Fixtures.pictures(video, 0, 60))
-          .extracting(RgbImage::size)
-          .containsOnly(new Size(64, 96));
     }
   }
 

@@ -36,13 +36,13 @@ import org.bytedeco.ffmpeg.avformat.AVFormatContext;
 import org.bytedeco.ffmpeg.avutil.AVDictionary;
 
 /** The definition of the right frame: a decode from the start, with none of Framemill's code. */
-final class PlainDecode {
+public final class PlainDecode {
   private static final Map<Path, List<ByteBuffer>> DECODED = new ConcurrentHashMap<>();
 
   private PlainDecode() {}
 
   /** Returns each picture's planes. */
-  static List<ByteBuffer> of(Path file) {
+  public static List<ByteBuffer> of(Path file) {
     return DECODED.computeIfAbsent(file, PlainDecode::decode);
   }
 
@@ -77,7 +77,8 @@ final class PlainDecode {
   }
 
   /** Returns the planes of some frames, as a decoder gives them. */
-  static List<ByteBuffer> planes(Video video, int... frames) throws VideoException, IOException {
+  public static List<ByteBuffer> planes(Video video, int... frames)
+      throws VideoException, IOException {
     List<ByteBuffer> planes = new ArrayList<>();
     video.read(
         frames, (index, frame) -> planes.add(ByteBuffer.wrap(frame.raw().orElseThrow().planes())));

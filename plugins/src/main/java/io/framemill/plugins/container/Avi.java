@@ -1,0 +1,138 @@
+package io.framemill.plugins.container;
+
+import static io.framemill.plugins.container.ContainerLayout.bytesAt;
+import static io.framemill.plugins.container.ContainerLayout.tag;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static org.bytedeco.ffmpeg.global.avformat.avformat_index_get_entries_count;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
+import java.util.Locale;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+import org.bytedeco.ffmpeg.avformat.AVStream;
+
+/**
+ * The chunks of an AVI file. They carry no times, so FFmpeg steps over a lost one and numbers the
+ * next in its place.
+ */
+public final class Avi {
+  private static final int HEAD_BYTES = 8;
+  private static final Pattern CHUNK_ID = Pattern.compile("\\p{Print}{4}");
+
+  /**
+   * How far the chunks follow one another.
+   *
+   * @param end where the last whole one ends
+   * @param frames the track's chunks before that, with the empty ones that repeat a picture
+   * @param lastPicture where the last of those that is not empty starts
+   * @param endOfFrames where the list of frames that was last entered claims to end
+   * @param broken whether they stop before the file does
+   */
+  private record Walk(long end, long frames, long lastPicture, long endOfFrames, boolean broken) {}
+
+  private Avi() {}
+
+  static ContainerLayout layout(SeekableByteChannel file, AVStream video) throws IOException {
+    long promised = 0;
+    while (promised + HEAD_BYTES <= file.size()) {
+      ByteBuffer chunk = bytesAt(file, promised, HEAD_BYTES);
+      long length = length(chunk);
+      if (!tag(chunk, 0).equals("RIFF") || length == 0) {
+        break;
+      }
+      // Some cameras count the chunk's own header in.
+      promised += length == file.size() ? length : HEAD_BYTES + length;
+    }
+    if (promised <= file.size()) {
+      return new ContainerLayout(promised, promised);
+    }
+    // A large file has further lists of frames behind its first index, so the frames are counted.
+    Walk walk = walk(file, video);
+    if (video.nb_frames() > 0 && walk.frames >= video.nb_frames()) {
+      return new ContainerLayout(promised, walk.end);
+    }
+    return video.nb_frames() > 0 && walk.broken
+        ? ContainerLayout.broken(walk.end)
+        : new ContainerLayout(promised, promised);
+  }
+
+  /**
+   * Returns how much of any file to show FFmpeg. Given part of an AVI's index, it may read only the
+   * frames in that part; given none, it reads them all.
+   */
+  static long withoutCutIndex(SeekableByteChannel file) throws IOException {
+    ByteBuffer head = bytesAt(file, 0, HEAD_BYTES + 4);
+    boolean isCutAvi =
+        tag(head, HEAD_BYTES).equals("AVI ") && length(head) > file.size() - HEAD_BYTES;
+    for (long at = HEAD_BYTES + 4; isCutAvi && at + HEAD_BYTES <= file.size(); ) {
+      ByteBuffer chunk = bytesAt(file, at, HEAD_BYTES);
+      long end = at + HEAD_BYTES + length(chunk);
+      if (tag(chunk, 0).equals("idx1") && end > file.size()) {
+        return at;
+      }
+      at = end + length(chunk) % 2;
+    }
+    return file.size();
+  }
+
+  /** Finds where frames were lost, if fewer came than the header or the index counts. */
+  public static OptionalLong firstBreak(SeekableByteChannel file, AVStream video, Packets packets)
+      throws IOException {
+    int last = packets.count() - 1;
+    long counted = video.nb_frames();
+    int indexed = avformat_index_get_entries_count(video);
+    if (last < 0
+        || (counted > 0
+            && packets.decodedAt(last) - packets.decodedAt(0) + 1 >= counted
+            && packets.count() >= indexed)) {
+      return OptionalLong.empty();
+    }
+    // Either count may also be plain wrong, which is no damage.
+    Walk walk = walk(file, video);
+    boolean skipped = walk.end < packets.position(last) || walk.frames < indexed;
+    boolean endedEarly =
+        walk.lastPicture > packets.position(last)
+            || (walk.end < walk.endOfFrames && walk.frames < counted);
+    return skipped || endedEarly ? OptionalLong.of(walk.end) : OptionalLong.empty();
+  }
+
+  private static Walk walk(SeekableByteChannel file, AVStream video) throws IOException {
+    Pattern frameId = Pattern.compile(String.format(Locale.ROOT, "%02d(?!pc|ix)..", video.index()));
+    long frames = 0;
+    long lastPicture = 0;
+    long endOfFrames = 0;
+    long at = 0;
+    while (true) {
+      ByteBuffer chunk = bytesAt(file, at, HEAD_BYTES + 4);
+      String id = tag(chunk, 0);
+      long end = at + HEAD_BYTES + length(chunk);
+      boolean breaksOutOfFrames = at < endOfFrames && (end > endOfFrames || id.equals("idx1"));
+      boolean fits = CHUNK_ID.matcher(id).matches() && !breaksOutOfFrames;
+      if (id.equals("RIFF") || id.equals("LIST")) {
+        endOfFrames = tag(chunk, HEAD_BYTES).equals("movi") ? end : endOfFrames;
+        at += HEAD_BYTES + 4;
+      } else if (fits && end <= file.size()) {
+        if (frameId.matcher(id).matches()) {
+          frames++;
+          lastPicture = length(chunk) > 0 ? at : lastPicture;
+        }
+        at = end + length(chunk) % 2;
+      } else {
+        return new Walk(
+            Math.min(at, file.size()),
+            frames,
+            lastPicture,
+            endOfFrames,
+            !fits && at + HEAD_BYTES <= file.size());
+      }
+    }
+  }
+
+  /** A writer that was never closed leaves 0 or -1. */
+  private static long length(ByteBuffer chunk) {
+    int length = chunk.order(LITTLE_ENDIAN).getInt(4);
+    return length == -1 ? 0 : Integer.toUnsignedLong(length);
+  }
+}
