@@ -9,8 +9,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -136,5 +140,30 @@ class FilmTest {
           .isNotEmpty()
           .isEqualTo(written.ledger().get("film.mp4").dropped());
     }
+  }
+
+  /** Each change to a store is atomic, so the states between them are all that a kill can leave. */
+  @Test
+  void afterAKillAtAnyMomentOfARefreshAnotherGivesWhatOnePassDoes() throws Exception {
+    shoot(3, 24);
+    List<Map<String, FakeS3.Stored>> states = new ArrayList<>();
+    try (FakeS3 s3 = new FakeS3()) {
+      Run.job(film.getParent(), "s3://bkt/out", FLAGS, SMALL_SHARDS, s3.flag()).expect(0);
+      shoot(4, 28);
+      s3.afterChange = () -> states.add(new TreeMap<>(s3.objects));
+      Run.job(film.getParent(), "s3://bkt/out", FLAGS, SMALL_SHARDS, s3.flag(), "--refresh")
+          .expect(0);
+    }
+    Written whole = inOnePass();
+    Set<List<String>> seen = new HashSet<>();
+    for (Map<String, FakeS3.Stored> state : states) {
+      if (seen.add(
+          state.keySet().stream().filter(key -> key.matches(".*/(data|receipts)/.*")).toList())) {
+        written = Written.at(FakeS3.restore(state, folder).resolve("out"));
+        run("--refresh").expect(0, "1 ok");
+        assertThat(written.verified().contents()).isEqualTo(whole.contents());
+      }
+    }
+    assertThat(seen).hasSizeGreaterThan(10);
   }
 }

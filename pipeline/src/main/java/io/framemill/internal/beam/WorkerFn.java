@@ -9,12 +9,12 @@ public abstract class WorkerFn<I, O> extends DoFn<I, O> {
   private transient OpenExtractors.@Nullable Lease extractors;
 
   @Setup
-  void setUp() {
+  public void setUp() {
     extractors = OpenExtractors.lease();
   }
 
   @Teardown
-  void tearDown() {
+  public void tearDown() {
     if (extractors != null) {
       extractors.close();
     }

@@ -91,12 +91,13 @@ final class OldShard {
         || piece.reason() == Reason.MISSING
         || (requireNonNull(piece.share()).isWhole()
             && edit(piece.videoId(), Change.FRAMES)
-                .filter(edit -> edit.plan().share().isWhole())
+                .filter(edit -> edit.outcome().share().isWhole())
                 .isPresent());
   }
 
   private Optional<ShardWork.Edit> edit(String videoId, Change change) {
-    return Optional.ofNullable(edits.get(videoId)).filter(edit -> edit.plan().change() == change);
+    return Optional.ofNullable(edits.get(videoId))
+        .filter(edit -> edit.outcome().change() == change);
   }
 
   private Row withNewText(Row row) {
@@ -107,7 +108,7 @@ final class OldShard {
                 row.with(
                     edit.request()
                         .metadata(
-                            edit.plan().seen().source(), old.frames(), old.fps(), old.size())))
+                            edit.outcome().seen().source(), old.frames(), old.fps(), old.size())))
         .orElse(row);
   }
 
@@ -163,7 +164,7 @@ final class OldShard {
       String id = outcome.videoId();
       if (outcome instanceof Outcome.Decoded piece && piece.hasRows() && !replaced.contains(id)) {
         carried.add(
-            edit(id, Change.TEXT).map(edit -> piece.seenAs(edit.plan().seen())).orElse(piece));
+            edit(id, Change.TEXT).map(edit -> piece.seenAs(edit.outcome().seen())).orElse(piece));
       } else if (edit(id, Change.FRAMES).isEmpty()) {
         carried.add(outcome);
       }

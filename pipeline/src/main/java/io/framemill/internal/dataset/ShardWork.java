@@ -16,7 +16,7 @@ import java.util.List;
  */
 public record ShardWork(String name, List<Piece> pieces, List<Edit> edits) implements Serializable {
   /** A video as it is now, and the outcome that plans a change to its rows. */
-  public record Edit(VideoRequest request, Outcome.Edit plan) implements Serializable {}
+  public record Edit(VideoRequest request, Outcome.Edit outcome) implements Serializable {}
 
   public static ShardWork of(String name, List<Piece> pieces) {
     return new ShardWork(name, pieces, List.of());

@@ -106,7 +106,7 @@ public final class ShardWriter {
     OldShard old = work.edits().isEmpty() ? null : new OldShard(dataset, turns, work);
     if (old != null) {
       old.copyRows(outcomes.values(), rows::write);
-      work.edits().forEach(edit -> reporter.count(Reporter.Count.WORK_DONE, edit.plan().cost()));
+      work.edits().forEach(edit -> reporter.count(Reporter.Count.WORK_DONE, edit.outcome().cost()));
     }
     rows.writer.finish();
     String checksum = Hashes.spell(file.getChecksum());

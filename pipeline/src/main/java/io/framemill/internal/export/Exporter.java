@@ -134,7 +134,10 @@ public final class Exporter {
   /** Brings the files of a clip that the dataset has up to date. */
   private void update(ExportedClip clip, Moves moves, OutputStream lines) throws IOException {
     String name = clip.name();
-    seen.add(name);
+    // An unfinished refresh can leave a clip of a film on both sides of a seam.
+    if (!seen.add(name)) {
+      return;
+    }
     String video = checksumOfVideo(clip.mp4());
     Journal.Written before = journal.of(name);
     Journal.Written moved = before.placed() ? null : moves.earlierSelfOf(clip, video).orElse(null);

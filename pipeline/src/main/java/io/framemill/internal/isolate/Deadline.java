@@ -9,6 +9,15 @@ import java.util.OptionalLong;
 public final class Deadline {
   private static final double BASE_SECONDS = 120;
 
+  /** The default limit allows for decoding this slowly. */
+  private static final double SLOWEST_PIXELS_PER_SECOND = 5e6;
+
+  /** Time that is not the video's. */
+  public interface Excuse extends AutoCloseable {
+    @Override
+    void close();
+  }
+
   private final double fixedSeconds;
   private double allowedSeconds;
   private long startNanos;
@@ -31,6 +40,17 @@ public final class Deadline {
   /** Allows more time for work that has come to light, unless the user set the limit. */
   public synchronized void allow(double seconds) {
     allowedSeconds += fixedSeconds > 0 ? 0 : seconds;
+  }
+
+  public void allowForPixels(long pixels) {
+    allow(pixels / SLOWEST_PIXELS_PER_SECOND);
+  }
+
+  /** Allows the time until the result is closed, but no more than so many seconds. */
+  public Excuse excuse(double most) {
+    long start = System.nanoTime();
+    allow(most);
+    return () -> allow(Math.min(0, (System.nanoTime() - start) / 1e9 - most));
   }
 
   /** Stops the clock: time spent waiting for the disk is not the video's fault. */

@@ -64,31 +64,32 @@ public record OlderOutcomes(Dataset dataset, InputSpec input, boolean refresh, C
   }
 
   /**
-   * A single hash of versions and request cannot tell what has changed. If it comes out again, with
-   * today's text or with the rows', it stands for the content. Otherwise it matches nothing.
+   * A single hash of versions and request cannot tell what has changed. If it comes out again, it
+   * stands for the content; if it does with the rows' own text, only that has changed. Otherwise it
+   * matches nothing.
    */
   private Fingerprint withFourHashes(VideoRequest video, Outcome outcome) throws IOException {
     Fingerprint stored = outcome.fingerprint();
     if (!stored.versions().equals(stored.text())) {
       return stored;
     }
-    List<FileVersion> versions;
     try {
-      versions = reader.versions(video);
+      List<FileVersion> versions = reader.versions(video);
+      if (hasHash(video, versions, stored.text())) {
+        return Fingerprint.of(video, versions, stored.text()).withHeldText(null);
+      }
+      if (refresh && outcome instanceof Outcome.Decoded rows && rows.hasRows()) {
+        VideoRequest then = textOf(dataset, rows).map(video::withTextOf).orElse(video);
+        if (hasHash(then, versions, stored.text())) {
+          // These rows are about to get a new receipt, which may as well have a true sample.
+          return reader.fingerprint(then, Fingerprint.NONE, false).withHeldText(null);
+        }
+      }
+      return stored;
     } catch (VideoException e) {
       // Planning meets the same fault, and names it.
       return stored;
     }
-    VideoRequest then = video;
-    if (!hasHash(video, versions, stored.text())
-        && refresh
-        && outcome instanceof Outcome.Decoded rows
-        && rows.hasRows()) {
-      then = textOf(dataset, rows).map(video::withTextOf).orElse(video);
-    }
-    return hasHash(then, versions, stored.text())
-        ? Fingerprint.of(then, versions, stored.text()).withHeldText(null)
-        : stored;
   }
 
   /** Some releases marked the files of a server without ranges. */

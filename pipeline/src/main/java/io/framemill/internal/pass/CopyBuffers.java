@@ -20,14 +20,14 @@ record CopyBuffers(
   private static final long MAX_BYTES = 32 << 20;
 
   List<FrameAssembler.Buffer> of(PlannedClip clip, Extractors ofSource) {
-    Extractors.Answer answer = ofSource.on(clip.whole());
+    Extractors.Work work = ofSource.on(clip.whole());
     List<FrameAssembler.Buffer> buffers =
-        new ArrayList<>(ofSource.isEmpty() ? List.of() : List.of(answer));
+        new ArrayList<>(ofSource.isEmpty() ? List.of() : List.of(work));
     int most = (int) Math.max(1, MAX_BYTES / frameBytes());
     for (RowHeader part : shapes.parts(clip.whole())) {
       for (int slot = 0; slot < part.frames(); slot += most) {
         buffers.add(
-            new Copy(clip, part, new Span(slot, Math.min(part.frames(), slot + most)), answer));
+            new Copy(clip, part, new Span(slot, Math.min(part.frames(), slot + most)), work));
       }
     }
     return buffers;
@@ -41,14 +41,14 @@ record CopyBuffers(
     private final PlannedClip clip;
     private final RowHeader part;
     private final Span slots;
-    private final Extractors.Answer answer;
+    private final Extractors.Work work;
     private final Map<Integer, CopiedFrame> copies = new TreeMap<>();
 
-    Copy(PlannedClip clip, RowHeader part, Span slots, Extractors.Answer answer) {
+    Copy(PlannedClip clip, RowHeader part, Span slots, Extractors.Work work) {
       this.clip = clip;
       this.part = part;
       this.slots = slots;
-      this.answer = answer;
+      this.work = work;
     }
 
     @Override
@@ -81,7 +81,7 @@ record CopyBuffers(
       copies.clear();
       outbox.add(
           bytes(),
-          starts ? List.of(answer) : List.of(),
+          starts ? List.of(work) : List.of(),
           values ->
               new DecodedFrames(
                   sampled.request().params(),

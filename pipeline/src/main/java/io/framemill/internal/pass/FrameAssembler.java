@@ -25,7 +25,10 @@ final class FrameAssembler {
     /** Returns the frame for each of its slots. */
     int[] frames();
 
-    long bytes();
+    /** Returns what it holds of pixels while it is being filled. */
+    default long bytes() {
+      return 0;
+    }
 
     void put(int slot, SourceFrame frame) throws VideoException, IOException;
 
@@ -90,8 +93,10 @@ final class FrameAssembler {
     }
     all.sort(comparingInt(Use::frame));
     Queue<Use> uses = new ArrayDeque<>(all);
+    // A buffer must be free to go, with all that it holds, once it has been handed on.
+    all.clear();
     source.read(
-        all.stream().mapToInt(Use::frame).distinct().toArray(),
+        uses.stream().mapToInt(Use::frame).distinct().toArray(),
         frame -> {
           while (!uses.isEmpty() && uses.element().frame == frame.index()) {
             Use use = uses.remove();

@@ -19,7 +19,7 @@ final class Outbox<T> {
   private static final int MAX_WAITING = 64;
 
   private record Waiting<T>(
-      long bytes, List<Extractors.Answer> answers, Function<List<Value>, T> completed) {}
+      long bytes, List<Extractors.Work> awaited, Function<List<Value>, T> completed) {}
 
   private final MemoryBudget budget;
   private final Task.Output<T> output;
@@ -31,14 +31,14 @@ final class Outbox<T> {
   }
 
   /** Takes a product of some size, as the function that completes it with the answers' values. */
-  void add(long bytes, List<Extractors.Answer> answers, Function<List<Value>, T> completed)
+  void add(long bytes, List<Extractors.Work> awaited, Function<List<Value>, T> completed)
       throws VideoException, IOException {
-    waiting.add(new Waiting<>(bytes, answers, completed));
+    waiting.add(new Waiting<>(bytes, awaited, completed));
     budget.addRows(bytes);
     while (!waiting.isEmpty()
         && (waiting.size() > MAX_WAITING
             || budget.roomForRows() < 0
-            || waiting.element().answers.stream().allMatch(Extractors.Answer::isReady))) {
+            || waiting.element().awaited.stream().allMatch(Extractors.Work::isAnswered))) {
       sendFirst();
     }
   }
@@ -53,8 +53,8 @@ final class Outbox<T> {
   private void sendFirst() throws VideoException, IOException {
     Waiting<T> first = waiting.remove();
     List<Value> values = new ArrayList<>();
-    for (Extractors.Answer answer : first.answers) {
-      values.addAll(answer.values());
+    for (Extractors.Work work : first.awaited) {
+      values.addAll(work.values());
     }
     output.accept(first.completed.apply(values));
     budget.addRows(-first.bytes);

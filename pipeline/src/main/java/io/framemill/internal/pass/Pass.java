@@ -37,11 +37,6 @@ public final class Pass implements AutoCloseable {
   /** A clip without its pixels, with the rule that drops it if one does. */
   public record Judged(Row clip, @Nullable KeepRule failed) implements Serializable {}
 
-  @FunctionalInterface
-  private interface Verdicts {
-    void accept(PlannedClip clip, Optional<KeepRule> failed) throws VideoException, IOException;
-  }
-
   private final VideoWorker worker;
   private final Curation curation;
   private final SampledVideo sampled;
@@ -49,7 +44,7 @@ public final class Pass implements AutoCloseable {
   private final RowShapes shapes;
   private final MemoryBudget budget = new MemoryBudget();
   private final HeldFrames frames;
-  private final TimeAllowance time;
+
   private final ReportBuilder report;
 
   private Pass(VideoWorker worker, SampledVideo sampled, @Nullable Share share) {
@@ -59,13 +54,13 @@ public final class Pass implements AutoCloseable {
     curation = worker.settings().curation();
     shapes = new RowShapes(sampled, worker.settings());
     frames = new HeldFrames(sampled, worker.deadline(), budget);
-    time = new TimeAllowance(worker.deadline(), sampled.info().size().area());
+
     report = new ReportBuilder(sampled, shapes);
   }
 
   /** Opens a piece's video, which must be as it was when it was planned. */
   public static Pass over(Piece piece, VideoWorker worker) throws VideoException, IOException {
-    worker.deadline().allow(piece.share().cost() / TimeAllowance.SLOWEST_PIXELS_PER_SECOND);
+    worker.deadline().allowForPixels(piece.share().cost());
     SampledVideo sampled = new SampledVideo(piece.request(), worker);
     if (!piece
         .fingerprint()
@@ -82,17 +77,16 @@ public final class Pass implements AutoCloseable {
   public static Pass over(VideoRequest request, VideoWorker worker)
       throws VideoException, IOException {
     SampledVideo sampled = new SampledVideo(request, worker);
-    Pass pass = new Pass(worker, sampled, null);
-    pass.time.forPictures(
-        sampled.video().picturesToDecode(sampled.framesOf(sampled.clipsOrCandidates())));
-    return pass;
+    long pictures = sampled.video().picturesToDecode(sampled.framesOf(sampled.clipsOrCandidates()));
+    worker.deadline().allowForPixels(pictures * sampled.info().size().area());
+    return new Pass(worker, sampled, null);
   }
 
   /** Hands over the rows of the clips that are kept, in order. */
   public DecodeReport rows(Task.Output<Row> output) throws VideoException, IOException {
     Outbox<Row> outbox = new Outbox<>(budget, output);
-    try (Extractors ofSource = unjudged(Extractor.Needs.SOURCE_FRAMES);
-        Extractors ofStored = unjudged(Extractor.Needs.STORED_FRAMES);
+    try (Extractors ofSource = outsideOfRules(Extractor.Needs.SOURCE_FRAMES);
+        Extractors ofStored = outsideOfRules(Extractor.Needs.STORED_FRAMES);
         FrameResizer resizer = new FrameResizer(sampled.recipe());
         RowBuffers rows =
             new RowBuffers(
@@ -111,7 +105,7 @@ public final class Pass implements AutoCloseable {
   /** Stops short of the resize, and hands over the frames of those clips at full size. */
   public DecodeReport frames(Task.Output<DecodedFrames> output) throws VideoException, IOException {
     Outbox<DecodedFrames> outbox = new Outbox<>(budget, output);
-    try (Extractors ofSource = unjudged(Extractor.Needs.SOURCE_FRAMES)) {
+    try (Extractors ofSource = outsideOfRules(Extractor.Needs.SOURCE_FRAMES)) {
       CopyBuffers copies =
           new CopyBuffers(sampled, shapes, new SideTensors(sampled, worker), outbox);
       fillKeptClips(clip -> copies.of(clip, ofSource));
@@ -135,7 +129,7 @@ public final class Pass implements AutoCloseable {
     return clips;
   }
 
-  private Extractors unjudged(Extractor.Needs needs) throws VideoException, IOException {
+  private Extractors outsideOfRules(Extractor.Needs needs) throws VideoException, IOException {
     return new Extractors(
         worker, Extractors.needing(needs).and(plugin -> !curation.judgesBy(plugin)));
   }
@@ -155,35 +149,27 @@ public final class Pass implements AutoCloseable {
     fill.finish();
   }
 
-  private void sampleAndJudge(Predicate<PluginInstance<Extractor<?>>> which, Verdicts verdicts)
+  private void sampleAndJudge(
+      Predicate<PluginInstance<Extractor<?>>> which, Judgement.Receiver next)
       throws VideoException, IOException {
+    List<Field> stored = worker.settings().schema().fields();
     try (Extractors judges = new Extractors(worker, which)) {
-      List<Field> stored = worker.settings().schema().fields();
       Stage judge =
           new Stage(
               frames,
               HeldFrames.Need.PREVIEWS,
               budget,
               clip ->
-                  List.of(
-                      judges
-                          .on(clip.whole())
-                          .then(
-                              values ->
-                                  verdicts.accept(
-                                      clip.with(
-                                          values.stream()
-                                              .filter(value -> stored.contains(Field.of(value)))
-                                              .toList()),
-                                      curation.firstFailed(values)))));
+                  List.of(new Judgement(clip, judges.on(clip.whole()), curation, stored, next)));
+      PlannedClip.Receiver keepAll = clip -> next.accept(clip, Optional.empty());
       new Sampling(
               sampled,
               shapes,
               frames,
               judges,
-              time,
+              worker.deadline(),
               report,
-              judges.isEmpty() ? clip -> verdicts.accept(clip, Optional.empty()) : judge::offer)
+              judges.isEmpty() ? keepAll : judge::offer)
           .run(share);
       judge.finish();
     }

@@ -75,16 +75,16 @@ public record ResizedView(List<List<ResizedFrames>> parts) implements Serializab
           RowHeader.join(parts.stream().map(part -> part.get(0).row().header()).toList());
       List<ResizedFrame> frames =
           parts.stream().flatMap(part -> framesOf(part, tensor).stream()).toList();
-      Extractors.Answer answer = extractors.on(whole);
+      Extractors.Work work = extractors.on(whole);
       for (int slot :
           IntStream.range(0, whole.frames())
               .boxed()
               .sorted(comparingInt(at -> whole.frameIndices()[at]))
               .toList()) {
-        answer.put(slot, new SourceFrame(slot, Frame.of(frames.get(slot).picture())));
+        work.put(slot, new SourceFrame(slot, Frame.of(frames.get(slot).picture())));
       }
-      answer.finish();
-      return answer.values();
+      work.finish();
+      return work.values();
     }
   }
 

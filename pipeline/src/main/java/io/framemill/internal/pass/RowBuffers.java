@@ -48,12 +48,12 @@ final class RowBuffers implements AutoCloseable {
   /** Returns a clip's buffers. Extractors come before the rows that wait for them. */
   List<FrameAssembler.Buffer> of(PlannedClip clip, Extractors ofSource, Extractors ofStored) {
     List<FrameAssembler.Buffer> buffers = new ArrayList<>();
-    Extractors.Answer ofClip = ofSource.on(clip.whole());
+    Extractors.Work ofClip = ofSource.on(clip.whole());
     if (!ofSource.isEmpty()) {
       buffers.add(ofClip);
     }
     for (int view = 0; view < clip.resize().views().size(); view++) {
-      Extractors.Answer ofView = ofStored.on(clip.whole());
+      Extractors.Work ofView = ofStored.on(clip.whole());
       if (!ofStored.isEmpty()) {
         buffers.add(new InView(ofView, resizer, clip.resize(), view));
       }
@@ -70,41 +70,36 @@ final class RowBuffers implements AutoCloseable {
   }
 
   /** Shows extractors the frames of one view, as they are stored. */
-  private record InView(Extractors.Answer answer, FrameResizer resizer, Resize resize, int view)
+  private record InView(Extractors.Work work, FrameResizer resizer, Resize resize, int view)
       implements FrameAssembler.Buffer {
     @Override
     public int[] frames() {
-      return answer.frames();
-    }
-
-    @Override
-    public long bytes() {
-      return answer.bytes();
+      return work.frames();
     }
 
     @Override
     public void put(int slot, SourceFrame frame) throws VideoException, IOException {
-      answer.put(
+      work.put(
           slot,
           new SourceFrame(frame.index(), Frame.of(resizer.view(frame, resize, view).picture())));
     }
 
     @Override
     public void finish() throws VideoException, IOException {
-      answer.finish();
+      work.finish();
     }
   }
 
   private final class RowBuffer implements FrameAssembler.Buffer {
     private final PlannedClip clip;
     private final RowHeader header;
-    private final List<Extractors.Answer> answers;
+    private final List<Extractors.Work> extractions;
     private @Nullable Extraction<ResizedFrame> encoder;
 
-    RowBuffer(PlannedClip clip, RowHeader header, List<Extractors.Answer> answers) {
+    RowBuffer(PlannedClip clip, RowHeader header, List<Extractors.Work> extractions) {
       this.clip = clip;
       this.header = header;
-      this.answers = answers;
+      this.extractions = extractions;
     }
 
     @Override
@@ -139,7 +134,7 @@ final class RowBuffers implements AutoCloseable {
       // Masks are read only now, since a long clip's would not fit in memory.
       Row row =
           new Row(header, frames, sideTensors.of(clip, header)).withValuesOfClip(clip.values());
-      outbox.add(row.bytes(), answers, row::withValuesOfClip);
+      outbox.add(row.bytes(), extractions, row::withValuesOfClip);
     }
   }
 }

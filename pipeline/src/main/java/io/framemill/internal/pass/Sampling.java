@@ -2,6 +2,7 @@ package io.framemill.internal.pass;
 
 import static java.util.Objects.requireNonNull;
 
+import io.framemill.internal.isolate.Deadline;
 import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.sample.Keyframes;
 import io.framemill.internal.sample.NumberSet;
@@ -39,7 +40,7 @@ final class Sampling {
   private final RowShapes shapes;
   private final HeldFrames frames;
   private final Extractors judges;
-  private final TimeAllowance time;
+  private final Deadline deadline;
   private final PlannedClip.Receiver next;
   private final ReportBuilder report;
   private final boolean hasSections;
@@ -49,7 +50,7 @@ final class Sampling {
       RowShapes shapes,
       HeldFrames frames,
       Extractors judges,
-      TimeAllowance time,
+      Deadline deadline,
       ReportBuilder report,
       PlannedClip.Receiver next)
       throws VideoException, IOException {
@@ -57,7 +58,7 @@ final class Sampling {
     this.shapes = shapes;
     this.frames = frames;
     this.judges = judges;
-    this.time = time;
+    this.deadline = deadline;
     this.report = report;
     this.next = next;
     sampler = sampled.recipe().sampler();
@@ -147,7 +148,7 @@ final class Sampling {
     private void show(SourceFrame frame, Span section) throws VideoException, IOException {
       int index = frame.index() - sampled.offset();
       if (index >= section.to()) {
-        time.forPictures(1);
+        deadline.allowForPixels(sampled.info().size().area());
       }
       if (!needs(index, section)) {
         return;
@@ -177,7 +178,7 @@ final class Sampling {
             && clip.frames()[0] <= settled.get(settled.size() - 1).frames()[0]) {
           throw sampler.blame("gave a section a clip that starts no later than the one before");
         }
-        handOver(clip, hasSections ? sampled.offset() + clip.frames()[0] : settled.size(), count);
+        handOver(clip, hasSections ? clip.frames()[0] : settled.size(), count);
         settled.add(clip);
       }
     }

@@ -11,6 +11,8 @@ import io.framemill.internal.video.OpenVideo;
 import io.framemill.internal.video.VideoWorker;
 import io.framemill.spi.Blob;
 import io.framemill.spi.Conditioning;
+import io.framemill.spi.Field;
+import io.framemill.spi.Reason;
 import io.framemill.spi.Recipe;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
@@ -30,12 +32,14 @@ import org.jspecify.annotations.Nullable;
 final class SideTensors {
   private final SampledVideo sampled;
   private final VideoWorker worker;
+  private final List<Field> measured;
   private final Map<List<Object>, List<Tensor>> conditioningByShape = new HashMap<>();
   private final @Nullable RgbImage firstFrame;
 
   SideTensors(SampledVideo sampled, VideoWorker worker) throws VideoException, IOException {
     this.sampled = sampled;
     this.worker = worker;
+    measured = worker.settings().schema().fields();
     // Later on the video is being read, and cannot be asked for this.
     boolean mayBeAsked =
         sampled.recipe().takes(Conditioning::takesImage) && sampled.request().image() == null;
@@ -48,6 +52,14 @@ final class SideTensors {
         new ArrayList<>(row.position().part() == 0 ? conditioning(clip.whole()) : List.of());
     if (sampled.masks().isPresent()) {
       tensors.addAll(sampled.masks().get().tensors(row, clip.resize()));
+    }
+    for (Value tensor : tensors) {
+      if (measured.contains(Field.of(tensor))) {
+        throw new VideoException(
+            Reason.BAD_PARAMS,
+            "its row has a tensor %s already, which --measure gives too; rename that one"
+                .formatted(tensor.name()));
+      }
     }
     return tensors;
   }

@@ -44,7 +44,7 @@ final class Stage {
 
   /** Does the clips that wait. */
   void finish() throws VideoException, IOException {
-    // What is held is the start of the first clip. The others need its room for their rows.
+    // The first clip to wait has filled the budget with frames. Doing it alone frees that for rows.
     if (need == HeldFrames.Need.PIXELS && !frames.isEmpty() && waiting.size() > 1) {
       run(1);
       frames.clear();

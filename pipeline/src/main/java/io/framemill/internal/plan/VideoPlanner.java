@@ -153,15 +153,19 @@ final class VideoPlanner {
 
   /**
    * New units go into the shard that has the old ones of their numbers, so that one step swaps
-   * them. A video that was one piece stays one if it fits a shard. The rest get their shards later.
+   * them. The rest get their shards later.
    */
   private VideoPlan place(Piece missing, Survey.Seams seams, List<Outcome> outcomes) {
     Estimate plan = missing.share().plan();
-    boolean fits = plan.bytes() <= job.shardBytes();
+
     Map<String, NumberSet> byShard = new TreeMap<>();
     NumberSet rest = missing.share().units();
     for (Decoded rows : history.written()) {
-      NumberSet elsewhere = rest.minus(fits ? rows.share().unitsOf(plan) : rows.share().units());
+      NumberSet elsewhere =
+          rest.minus(
+              staysOnePiece(rows.share(), plan)
+                  ? rows.share().unitsOf(plan)
+                  : rows.share().units());
       byShard.merge(rows.shard(), rest.minus(elsewhere), NumberSet::plus);
       rest = elsewhere;
     }
@@ -170,6 +174,12 @@ final class VideoPlanner {
     byShard.forEach((shard, units) -> inPlace.put(shard, missing.with(units)));
     return new VideoPlan(
         video, outcomes, rest.isEmpty() ? null : missing.with(rest), seams, inPlace);
+  }
+
+  /** One piece keeps all old rows if it fails. An undivided plan has no places to go by at all. */
+  private boolean staysOnePiece(Share old, Estimate plan) {
+    boolean undivided = old.plan().units() == 1 && plan.guessedClips() != null;
+    return undivided || plan.bytes() <= job.shardBytes();
   }
 
   /** Ends a stale mark, and spares the next run from sampling files that were only touched. */

@@ -134,7 +134,7 @@ public final class Verifier {
       }
       Found found = videos.computeIfAbsent(first.video().videoId(), id -> new Found());
       if (found.clips.get(first.position().clip()) || distinct != clip.size()) {
-        problems.accept(subject + " stands twice; was a second job writing to this folder?");
+        problems.accept(subject + " stands twice; if the video is stale, run with --refresh");
       }
       found.clips.set(first.position().clip());
       found.shards.add(shard.name());

@@ -75,11 +75,19 @@ public record Row(RowHeader header, @Nullable Value frames, List<Value> values)
 
   /** Returns about how much room it takes. */
   public long bytes() {
-    long content =
-        Stream.concat(Stream.ofNullable(frames), values.stream())
-            .flatMap(value -> contentOf(value).stream())
-            .mapToLong(bytes -> bytes.length)
-            .sum();
-    return content + header.video().manifestBytes() + 24L * header.frames() + 512;
+    return Stream.concat(Stream.ofNullable(frames), values.stream()).mapToLong(Row::bytesOf).sum()
+        + header.video().manifestBytes()
+        + 24L * header.frames()
+        + 512;
+  }
+
+  private static long bytesOf(Value value) {
+    return switch (value.type()) {
+      case NUMBER -> Double.BYTES;
+      case NUMBERS -> (long) Double.BYTES * ((Value.Numbers) value).numbers().size();
+      case TEXT -> ((Value.Text) value).text().length();
+      case TEXTS -> ((Value.Texts) value).texts().stream().mapToLong(String::length).sum();
+      case TENSOR, FILE, FILES -> contentOf(value).stream().mapToLong(bytes -> bytes.length).sum();
+    };
   }
 }

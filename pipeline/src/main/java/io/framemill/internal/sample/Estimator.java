@@ -24,13 +24,18 @@ public final class Estimator {
   /** A plan that looks at content, and makes no guess, counts as a clip of so many candidates. */
   private static final int GUESSED_FRAMES = 64;
 
-  /** With fewer clips, or with keyframes as close as this, it does not matter where a seam is. */
-  private static final int MANY = 16;
+  /** Fewer clips leave a seam no room to move. */
+  private static final int MANY_CLIPS = 16;
 
-  /** Each section is decoded from the keyframe before it, so with fewer a video stays whole. */
+  /** Where keyframes are closer than this, any seam is as good as another. */
+  private static final int FRAMES_A_KEYFRAME = 16;
+
+  /**
+   * A section is decoded from the keyframe before it. Where those are rarer, a video stays whole.
+   */
   private static final double MOST_SECONDS_A_KEYFRAME = 30;
 
-  /** A section reads on to the end of its last shot, which is little beside half of this. */
+  /** Sections repeat a shot at each seam, so only a longer video is cut just to use more cores. */
   private static final double SECONDS_WORTH_A_SEAM = 240;
 
   // What other work costs, in decoded pixels.
@@ -75,10 +80,7 @@ public final class Estimator {
                 * (sampled.info().size().area() + COST_OF_A_PICTURE)
             + bytes
             + rows * textBytes;
-    boolean inSections =
-        sampled.hasSections()
-            && sampled.info().keyframes().length * MOST_SECONDS_A_KEYFRAME
-                >= sampled.info().duration();
+    boolean inSections = sampled.hasSections() && seeksCheaply(sampled);
     Estimate plan =
         new Estimate(
             sampled.digest(),
@@ -89,7 +91,9 @@ public final class Estimator {
             settings.encoding().estimate(bytes) + rows * textBytes,
             fixed
                 && settings.encoding().type() == Field.Type.TENSOR
-                && settings.curation().rules().isEmpty(),
+                && settings.curation().rules().isEmpty()
+                && settings.schema().fields().stream()
+                    .allMatch(field -> field.type() == Field.Type.NUMBER),
             cost,
             sampled.file().takeBytesRead());
     Optional<int[]> exact = sampled.exactFrames();
@@ -103,6 +107,14 @@ public final class Estimator {
         video.speedAdvice().orElse(null));
   }
 
+  /** Some files have keyframes, and yet are decoded from their start for every read. */
+  private static boolean seeksCheaply(SampledVideo sampled) throws VideoException, IOException {
+    VideoInfo info = sampled.info();
+    int[] last = {sampled.offset() + info.frameCount() - 1};
+    return info.keyframes().length * MOST_SECONDS_A_KEYFRAME >= info.duration()
+        && sampled.video().picturesToDecode(last) < info.frameCount() / 2;
+  }
+
   private static List<Clip> firstCandidates(SampledVideo sampled) {
     int[] candidates = sampled.clipsOrCandidates().get(0).frames();
     return List.of(Clip.of(Arrays.copyOf(candidates, Math.min(GUESSED_FRAMES, candidates.length))));
@@ -111,7 +123,7 @@ public final class Estimator {
   private static Survey.Seams betweenSections(VideoInfo video, long cost) {
     int[] keyframes = video.keyframes();
     return new Survey.Seams(
-        keyframes.length > video.frameCount() / MANY
+        keyframes.length > video.frameCount() / FRAMES_A_KEYFRAME
             ? List.of()
             : Arrays.stream(keyframes).boxed().toList(),
         (long) (cost * SECONDS_WORTH_A_SEAM / video.duration()));
@@ -119,7 +131,7 @@ public final class Estimator {
 
   /** A piece decodes from the keyframe before its first clip, as the piece before it did too. */
   private static Survey.Seams betweenClips(VideoInfo video, List<Clip> clips) {
-    if (clips.size() < MANY) {
+    if (clips.size() < MANY_CLIPS) {
       return Survey.Seams.ANYWHERE;
     }
     Keyframes keyframes = new Keyframes(video);

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param content a sample of their bytes
  * @param range the request's range and parameters
  * @param text its label, caption and annotations
- * @param heldText a {@link HeldText}, which is no hash and is never compared; null if it was not
+ * @param heldText a {@link HeldText}, which is no hash and tells of no change; null if it was not
  *     recorded
  */
 public record Fingerprint(

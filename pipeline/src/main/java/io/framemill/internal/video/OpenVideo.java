@@ -38,7 +38,7 @@ public final class OpenVideo implements AutoCloseable {
   private @Nullable DeclinedException refusal;
   private Opened current;
 
-  /** The one that served an earlier request, and is open in case it has to again. */
+  /** The decoder that served the last request. It stays open while better ones are asked again. */
   private @Nullable Opened standby;
 
   private long framesDecoded;

@@ -24,4 +24,13 @@ class DeadlineTest {
     deadline.restart();
     assertThat(deadline.timeout()).hasMessageContaining("0:02:00");
   }
+
+  @Test
+  void anExcuseAllowsOnlyTheTimeThatItTook() {
+    Deadline deadline = new Deadline(0);
+    try (Deadline.Excuse model = deadline.excuse(6000)) {
+      assertThat(deadline.secondsLeft()).isGreaterThan(6000);
+    }
+    assertThat(deadline.secondsLeft()).isLessThan(121);
+  }
 }
