@@ -66,7 +66,7 @@ def _find(role: str, stored: Row, first: Row, own: Row, descriptor: dict[str, An
     ):
         return str(stored[role])  # Its class folder gave it.
 
-    # Earlier releases did not record --columns.
+    # Not every dataset records --columns.
     values = {_value(role, key, own) for key in first if _value(role, key, first) == stored[role]}
     if stored[role] is None or len(values) == 1:
         return stored[role] and values.pop()

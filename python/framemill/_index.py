@@ -93,7 +93,7 @@ class Index:
 
     def _listed_counts(self, lines: dict[str, dict[str, Any]], sizes: dict[str, int]) -> dict[str, dict[str, int]]:
         current = {name: line for name, line in lines.items() if sizes.get(name) == line["bytes"]}
-        # The first release counted only rows. They are the views if there are no more of them than clips.
+        # Some shards count only their rows. They are the views if there are no more of them than clips.
         rows = sum(line["rows"] for line in lines.values())
         if self.per == "view" and self.descriptor["complete"] and rows == self.descriptor["counts"]["clips"]:
             return {name: {"view": line["rows"]} for name, line in current.items()}

@@ -77,6 +77,8 @@ class ExtractorTest {
     Files.writeString(in.resolve("a.txt"), "waves");
     assertThat(cells(run("out", flags, "--refresh"))).isEqualTo(cells(run("new", flags)));
     Run.of("export", folder.resolve("out"), folder.resolve("clips")).expect(0, "12 clips");
+    assertThat(new Exported(folder.resolve("clips")).lines())
+        .allMatch(line -> line.get("first_texts").size() == 2);
     Run.of("inspect", folder.resolve("out")).expect(0, "Measure seen: ");
   }
 
@@ -84,9 +86,10 @@ class ExtractorTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "everything frames=stored | first>0 | first is no number of a clip's source frames",
-        "everything | first_text>0 | first_text is no number",
+        "everything frames=stored | first>0 | --keep cannot use first: it judges before the resize",
+        "everything | first_text>0 | --keep cannot use first_text",
         "everything, everything frames=stored | first>0 | gives first twice",
+        "motion | first>0 | name that extractor in --measure",
         "everything name=a.b | motion>0 | a field's name is letters"
       })
   void fieldsThatDoNotFitAreRefusedBeforeAnyWork(String measure, String keep, String phrase) {

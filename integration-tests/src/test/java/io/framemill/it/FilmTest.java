@@ -2,7 +2,9 @@ package io.framemill.it;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import io.framemill.internal.Hashes;
 import io.framemill.internal.storage.FileInfo;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -97,13 +100,19 @@ class FilmTest {
     byte[] damaged = bytes.clone();
     Arrays.fill(damaged, bytes.length / 2, bytes.length / 2 + 500, (byte) 0);
     Files.write(film, damaged);
-    run(SMALL_SHARDS, Run.MAY_FAIL).expect(0, "1 partial");
+    run(SMALL_SHARDS, Run.MAY_FAIL).expect(0, "1 partial", "the piece from ");
     assertThat(written.verified().digest())
         .isSubsetOf(sound)
         .hasSizeBetween(sound.size() / 2, sound.size() - 1);
     Files.write(film, bytes);
-    run("--refresh").expect(0, "1 ok");
+    run("--refresh", SMALL_SHARDS).expect(0, "1 ok");
     assertIsAsInOnePass();
+
+    Files.write(film, damaged);
+    for (int again = 0; again < 2; again++) {
+      run("--refresh").expect(1, "1 stale");
+      assertThat(written.verified().digest()).isEqualTo(sound);
+    }
   }
 
   @Test
@@ -165,5 +174,38 @@ class FilmTest {
       }
     }
     assertThat(seen).hasSizeGreaterThan(10);
+  }
+
+  @Test
+  void aPersonsWorkFollowsClipsThatAreNowNumberedByTheirFrames() throws Exception {
+    Reels.writeFilm(film, "moving:700");
+    Path clips = folder.resolve("clips");
+    Function<String, Run> export =
+        detector -> {
+          Run.job(
+                  film.getParent(),
+                  written.dataset().root(),
+                  "--sampler=shots frames=20 per_shot=3 detector=" + detector,
+                  "--encoding=mp4",
+                  "--overwrite")
+              .expect(0);
+          return Run.of("export", written.dataset().root(), clips);
+        };
+    export.apply("none").expect(0);
+    String stem = "Film-" + Hashes.hex("film.mp4");
+    Files.writeString(clips.resolve(stem + "-c0001v0.txt"), "mine");
+    Files.delete(clips.resolve(stem + "-c0002v0.mp4"));
+    Path metadata = clips.resolve("metadata.jsonl");
+    Files.writeString(metadata, Files.readString(metadata).replaceFirst("\\{", "{\"rating\":5,"));
+
+    export.apply("thorough").expect(0, "1 edited caption, 1 deleted clip");
+
+    assertThat(new Exported(clips).lines())
+        .extracting(
+            line -> line.get("video").asText(),
+            line -> line.get("caption").asText(),
+            line -> line.path("rating").asInt())
+        .containsExactly(
+            tuple(stem + "-c0000000v0.mp4", "", 5), tuple(stem + "-c0000020v0.mp4", "mine", 0));
   }
 }

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code --refresh}, and what counts as a change. */
@@ -157,32 +158,16 @@ class RefreshTest {
     assertIsAsIfNew();
   }
 
-  @Test
-  void aLongVideoWithAFailedPieceKeepsNoOldRowsAmongItsNewOnes() throws IOException {
-    Path armed = folder.resolve("armed");
-    run(List.of(trap("long", "damage/35" + armed, ""))).expect(0);
-    Files.createFile(armed);
-
-    run(List.of(trap("long", "damage/35" + armed, ",'start':1")), "--refresh", Run.MAY_FAIL)
-        .expect(0, "1 partial");
-    assertThat(written.verified().rows())
-        .isNotEmpty()
-        .allMatch(row -> row.header().frameIndices()[0] > 35);
-
-    Files.delete(armed);
-    run(List.of(trap("long", "damage/35" + armed, ",'start':1")), "--retryFailed").expect(0);
-    assertIsAsIfNew();
-  }
-
   @ParameterizedTest
-  @ValueSource(strings = {"--fuse=true", "--fuse=false"})
-  void aLongVideoKeepsTheRowsOfAPieceWhoseFailureMayPass(String flag) throws IOException {
+  @CsvSource({"--fuse=true, io", "--fuse=false, io", "--fuse=true, damage"})
+  void aLongVideoKeepsTheRowsOfAPieceThatFails(String flag, String fault) throws IOException {
     Path armed = folder.resolve("armed");
-    run(List.of(trap("long", "io/35" + armed, ""))).expect(0);
+    run(List.of(trap("long", fault + "/35" + armed, ""))).expect(0);
     Files.createFile(armed);
-    List<String> later = List.of(trap("long", "io/35" + armed, ",'start':1"));
+    List<String> later = List.of(trap("long", fault + "/35" + armed, ",'start':1"));
 
-    run(later, flag, "--refresh").expect(1, "1 stale", "the cable came loose");
+    run(later, flag, "--refresh").expect(1, "1 stale", "Its earlier rows stay");
+    run(later, flag, "--refresh").expect(1, "1 stale");
     assertThat(written.verified().rows())
         .extracting(row -> row.header().position().clip())
         .contains(0)

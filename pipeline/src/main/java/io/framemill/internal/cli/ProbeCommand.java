@@ -63,9 +63,9 @@ final class ProbeCommand implements Cli.Action {
       RowHeader clip = sampled.clip().header();
       RowPosition position = clip.position();
       out.printf(
-          "clip %d of %d: %s, %s, %s each%n",
+          "clip %d%s: %s, %s, %s each%n",
           position.clip(),
-          clips.size(),
+          position.clips() == 0 ? "" : " of " + position.clips(),
           clip.describeShape(),
           Words.count(position.views(), "view"),
           Words.count(clip.parts(settings.maxRecordBytes()).size(), "part"));

@@ -1,6 +1,5 @@
 package io.framemill.internal.dataset;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 
 import io.framemill.internal.Json;
@@ -74,25 +73,16 @@ final class OldShard {
         edits.keySet().stream()
             .filter(id -> edit(id, Change.FRAMES).isPresent())
             .collect(toCollection(HashSet::new));
-    decoded.stream().filter(this::leavesOldRows).map(Outcome::videoId).forEach(replaced::remove);
+    decoded.stream()
+        .filter(OldShard::leavesOldRows)
+        .map(Outcome::videoId)
+        .forEach(replaced::remove);
     return replaced;
   }
 
-  /**
-   * A piece whose failure may pass keeps its old rows, and its video is stale until a later refresh
-   * swaps them. After any other failure they stay only if the video is one piece, then and now:
-   * other pieces may have been swapped, and old rows must not stay among new ones for good.
-   */
-  private boolean leavesOldRows(Outcome outcome) {
-    if (!(outcome instanceof Outcome.Failed piece) || piece.reason() == Reason.TOO_SHORT) {
-      return false;
-    }
-    return piece.reason().mayPass()
-        || piece.reason() == Reason.MISSING
-        || (requireNonNull(piece.share()).isWhole()
-            && edit(piece.videoId(), Change.FRAMES)
-                .filter(edit -> edit.outcome().share().isWhole())
-                .isPresent());
+  /** A piece that failed keeps its old rows, and its video is stale until a refresh swaps them. */
+  private static boolean leavesOldRows(Outcome piece) {
+    return piece instanceof Outcome.Failed failed && failed.reason() != Reason.TOO_SHORT;
   }
 
   private Optional<ShardWork.Edit> edit(String videoId, Change change) {

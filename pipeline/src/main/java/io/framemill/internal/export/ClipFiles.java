@@ -14,6 +14,7 @@ import io.framemill.internal.dataset.ShardLine;
 import io.framemill.internal.encoding.FrameEncoding;
 import io.framemill.internal.encoding.Mp4Encoding;
 import io.framemill.internal.history.LedgerLine;
+import io.framemill.internal.row.Cells;
 import io.framemill.internal.row.ClipNames;
 import io.framemill.internal.row.Row;
 import io.framemill.internal.row.RowHeader;
@@ -159,6 +160,9 @@ final class ClipFiles {
     if (!row.numbers().isEmpty()) {
       facts.putPOJO(RowSchema.NUMBERS, row.numbers());
     }
+    Cells.of(row.light()).properties().stream()
+        .filter(cell -> !RowSchema.isBuiltIn(cell.getKey()))
+        .forEach(cell -> facts.putIfAbsent(cell.getKey(), cell.getValue()));
     return new ExportedClip(
         ClipNames.of(first), mp4, requireNonNullElse(first.video().caption(), ""), facts);
   }

@@ -158,7 +158,8 @@ public final class Exporter {
     }
     List<Journal.Change> steps = new ArrayList<>();
     // The caption goes first, so that no video is ever there without one.
-    String caption = updateCaption(clip, moved == null ? name : moved.clip(), before, steps);
+    String earlierName = moved == null ? name : moved.clip();
+    String caption = updateCaption(clip, earlierName, before, steps);
     boolean edited = !isSameCaption(caption, clip.caption());
     boolean replaced = updateVideo(clip, video, before, steps);
     report.editedCaptions += edited ? 1 : 0;
@@ -168,7 +169,8 @@ public final class Exporter {
     Set<String> captions = edited ? before.captions() : Set.of(checksumOfCaption(caption));
     journal.change(
         new Journal.Written(name, true, Set.of(video), captions), steps, clip.mp4().length);
-    Json.writeLine(lines, metadata.newLine(name + VIDEO, caption, clip.facts()));
+    Json.writeLine(
+        lines, metadata.newLine(name + VIDEO, earlierName + VIDEO, caption, clip.facts()));
     report.clips++;
     report.withoutCaption += caption.isBlank() ? 1 : 0;
   }

@@ -100,11 +100,13 @@ final class MetadataFile {
   }
 
   /** Returns a video file's new line, which keeps any keys that a person has added. */
-  ObjectNode newLine(String video, String caption, ObjectNode facts) {
+  ObjectNode newLine(String video, String earlierName, String caption, ObjectNode facts) {
     ObjectNode line = Json.object();
     FILE_KEYS.forEach(key -> line.put(key, video));
-    withCaption(line, caption).setAll(facts);
-    lineOf(video).properties().forEach(cell -> line.putIfAbsent(cell.getKey(), cell.getValue()));
+    withCaption(line, caption);
+    Stream.of(facts, lineOf(video), lineOf(earlierName))
+        .flatMap(cells -> cells.properties().stream())
+        .forEach(cell -> line.putIfAbsent(cell.getKey(), cell.getValue()));
     // Those of an overwritten dataset are not this one's.
     if (!facts.has(RowSchema.NUMBERS)) {
       line.remove(RowSchema.NUMBERS);

@@ -1,5 +1,6 @@
 package io.framemill.internal.pass;
 
+import io.framemill.internal.Words;
 import io.framemill.internal.isolate.Task;
 import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.request.VideoRequest;
@@ -15,9 +16,11 @@ import io.framemill.internal.video.VideoWorker;
 import io.framemill.spi.Extractor;
 import io.framemill.spi.Field;
 import io.framemill.spi.VideoException;
+import io.framemill.spi.VideoInfo;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -136,17 +139,38 @@ public final class Pass implements AutoCloseable {
 
   private void fillKeptClips(Stage.Work buffers) throws VideoException, IOException {
     Stage fill = new Stage(frames, HeldFrames.Need.PIXELS, budget, buffers);
-    sampleAndJudge(
-        curation::judgesBy,
-        (clip, failed) -> {
-          if (failed.isPresent()) {
-            report.dropped(clip, failed.get());
-          } else {
-            report.kept(clip);
-            fill.offer(clip);
-          }
-        });
-    fill.finish();
+    try {
+      sampleAndJudge(
+          curation::judgesBy,
+          (clip, failed) -> {
+            if (failed.isPresent()) {
+              report.dropped(clip, failed.get());
+            } else {
+              report.kept(clip);
+              fill.offer(clip);
+            }
+          });
+      fill.finish();
+    } catch (VideoException e) {
+      throw located(e);
+    }
+  }
+
+  /** Says which part of a film a failure has cost. */
+  private VideoException located(VideoException cause) throws VideoException, IOException {
+    if (share == null || share.isWhole() || !sampled.hasSections()) {
+      return cause;
+    }
+    IntSummaryStatistics span = share.units().stream().summaryStatistics();
+    VideoInfo video = sampled.video().info();
+    return new VideoException(
+        cause.reason(),
+        "in the piece from %s to %s, %s"
+            .formatted(
+                Words.duration(video.timestamp(sampled.offset() + span.getMin())),
+                Words.duration(video.end(sampled.offset() + span.getMax())),
+                cause.getMessage()),
+        cause);
   }
 
   private void sampleAndJudge(

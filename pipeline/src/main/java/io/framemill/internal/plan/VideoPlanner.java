@@ -93,11 +93,12 @@ final class VideoPlanner {
 
   /** A video that needs no more work, and whose frames have not changed, is not opened. */
   private VideoPlan plan() throws VideoException, IOException {
-    // A file that was mended may differ only where its content is not sampled.
-    List<Failed> lasting =
-        lastingFailures().filter(failure -> failure.fingerprint().equals(now)).toList();
     List<Decoded> staying = new ArrayList<>(history.written());
     staying.removeIf(rows -> !now.givesSameFrames(rows.fingerprint()));
+    // A file that was mended may differ only where its content is not sampled.
+    List<Failed> lasting =
+        new ArrayList<>(
+            lastingFailures().filter(failure -> failure.fingerprint().equals(now)).toList());
     if (staying.size() < history.written().size()
         || history.mayHideEdit(now)
         || !history.isAnsweredBy(lasting)) {
@@ -105,6 +106,10 @@ final class VideoPlanner {
       Estimate current = survey.plan();
       staying.removeIf(rows -> !rows.share().belongsTo(current) || cannotBeCompared(rows, current));
       history = history.withoutEmpty(piece -> !piece.share().belongsTo(current));
+    }
+    if (staying.size() < history.written().size()) {
+      // Old rows go only for a piece that succeeds, so those that failed are tried again.
+      lasting.clear();
     }
     List<Outcome> outcomes = edits(staying);
     if (!outcomes.isEmpty() && !job.refresh()) {
@@ -161,11 +166,10 @@ final class VideoPlanner {
     Map<String, NumberSet> byShard = new TreeMap<>();
     NumberSet rest = missing.share().units();
     for (Decoded rows : history.written()) {
+      // Rows that were picked in one look have no places to go by, so they are swapped whole.
+      boolean undivided = rows.share().plan().units() == 1 && plan.guessedClips() != null;
       NumberSet elsewhere =
-          rest.minus(
-              staysOnePiece(rows.share(), plan)
-                  ? rows.share().unitsOf(plan)
-                  : rows.share().units());
+          rest.minus(undivided ? rows.share().unitsOf(plan) : rows.share().units());
       byShard.merge(rows.shard(), rest.minus(elsewhere), NumberSet::plus);
       rest = elsewhere;
     }
@@ -174,12 +178,6 @@ final class VideoPlanner {
     byShard.forEach((shard, units) -> inPlace.put(shard, missing.with(units)));
     return new VideoPlan(
         video, outcomes, rest.isEmpty() ? null : missing.with(rest), seams, inPlace);
-  }
-
-  /** One piece keeps all old rows if it fails. An undivided plan has no places to go by at all. */
-  private boolean staysOnePiece(Share old, Estimate plan) {
-    boolean undivided = old.plan().units() == 1 && plan.guessedClips() != null;
-    return undivided || plan.bytes() <= job.shardBytes();
   }
 
   /** Ends a stale mark, and spares the next run from sampling files that were only touched. */

@@ -40,7 +40,10 @@ public final class ClipNames {
             : words.indexOf('-', words.length() - MAX_READABLE - 1) + 1;
     return String.format(
         Locale.ROOT,
-        "%s%s-c%04dv%d",
+        // Uncounted clips may go by their first frames. More digits keep those in order, and keep
+        // them
+        // from taking the names, and a person's edits, of counted clips that show something else.
+        row.position().clips() == 0 ? "%s%s-c%07dv%d" : "%s%s-c%04dv%d",
         words.substring(start),
         hashOf(id),
         row.position().clip(),
@@ -55,6 +58,15 @@ public final class ClipNames {
   /** Returns the {@linkplain #hashOf hash} in a name. */
   public static String videoOf(String name) {
     return name.substring(name.lastIndexOf('-') - 16, name.lastIndexOf('-'));
+  }
+
+  /** Returns whether two names number their clips in the same way. */
+  public static boolean areNumberedAlike(String one, String other) {
+    return isUncounted(one) == isUncounted(other);
+  }
+
+  private static boolean isUncounted(String name) {
+    return placeOf(name).matches("c\\d{7}v\\d+");
   }
 
   /** Returns the numbers of the clip and the view in a name. */

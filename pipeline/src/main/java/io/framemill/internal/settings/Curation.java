@@ -38,11 +38,11 @@ public record Curation(List<Spec> stored, List<KeepRule> rules) implements Seria
     List<PluginInstance<Extractor<?>>> built = new ArrayList<>(storedExtractors(catalog));
     for (KeepRule rule : rules) {
       if (built.stream().noneMatch(extractor -> gives(extractor, rule))) {
-        built.add(build(catalog, new Spec(rule.measure(), Map.of())));
+        built.add(buildFor(catalog, rule));
       }
       if (built.stream().noneMatch(extractor -> canJudge(extractor, rule))) {
         throw new UsageException(
-            "--keep: %s is no number of a clip's source frames; name one that a measure gives before the resize"
+            "--keep cannot use %s: it judges before the resize, and so needs a number from a measure of the source frames"
                 .formatted(rule.measure()));
       }
     }
@@ -57,6 +57,17 @@ public record Curation(List<Spec> stored, List<KeepRule> rules) implements Seria
       }
     }
     return built;
+  }
+
+  private static PluginInstance<Extractor<?>> buildFor(Catalog catalog, KeepRule rule) {
+    try {
+      return build(catalog, new Spec(rule.measure(), Map.of()));
+    } catch (UsageException e) {
+      throw new UsageException(
+          "--keep: "
+              + e.getMessage()
+              + " (for a field of an extractor, name that extractor in --measure)");
+    }
   }
 
   private List<PluginInstance<Extractor<?>>> storedExtractors(Catalog catalog) {
