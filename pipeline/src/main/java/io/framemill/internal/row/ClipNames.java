@@ -40,9 +40,9 @@ public final class ClipNames {
             : words.indexOf('-', words.length() - MAX_READABLE - 1) + 1;
     return String.format(
         Locale.ROOT,
-        // Uncounted clips may go by their first frames. More digits keep those in order, and keep
-        // them
-        // from taking the names, and a person's edits, of counted clips that show something else.
+        // Uncounted clips may go by their first frames. More digits keep those in order, and
+        // keep them from taking the names, and a person's edits, of counted clips that show
+        // something else.
         row.position().clips() == 0 ? "%s%s-c%07dv%d" : "%s%s-c%04dv%d",
         words.substring(start),
         hashOf(id),

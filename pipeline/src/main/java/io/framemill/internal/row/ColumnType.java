@@ -5,7 +5,7 @@ import java.util.Map;
 
 /** How a column is laid out. Each format spells these few types in its own way. */
 public sealed interface ColumnType {
-  /** A {@code String}, {@code Integer}, {@code Long}, {@code Double} or {@code byte[]}. */
+  /** A single value. */
   enum Plain implements ColumnType {
     TEXT,
     INT,
@@ -14,10 +14,10 @@ public sealed interface ColumnType {
     BYTES
   }
 
-  /** A {@code List}. */
+  /** Any number of values of one type. */
   record ListOf(ColumnType element) implements ColumnType {}
 
-  /** A {@code Map} by name, with these members in this order. */
+  /** These members, by name and in this order. */
   record Struct(Map<String, ColumnType> members) implements ColumnType {
     @SafeVarargs
     static Struct of(Map.Entry<String, ColumnType>... members) {

@@ -40,6 +40,9 @@ final class ParquetShardWriter implements ShardFormat.Writer {
 
   private final MessageType schema;
 
+  /** The schema without the pixels. */
+  private final MessageType light;
+
   /** All columns but the pixels, which are written apart. */
   private final Map<String, ColumnType> columns;
 
@@ -52,6 +55,7 @@ final class ParquetShardWriter implements ShardFormat.Writer {
     columns = new LinkedHashMap<>(rows.columns());
     schema = ParquetRows.schema(columns);
     columns.remove(RowSchema.PIXELS);
+    light = ParquetRows.schema(columns);
     properties = properties(schema);
     file =
         new ParquetFileWriter(
@@ -104,7 +108,6 @@ final class ParquetShardWriter implements ShardFormat.Writer {
     if (group.isEmpty()) {
       return;
     }
-    MessageType light = ParquetRows.schema(columns);
     try (ColumnChunkPageWriteStore pages =
             new ColumnChunkPageWriteStore(
                 ParquetCodecs.NONE,
