@@ -14,7 +14,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +35,7 @@ final class HeldFrames implements AutoCloseable {
     PIXELS
   }
 
-  private record Held(SourceFrame frame, Frame.@Nullable Retained pixels) {}
+  private record Held(SourceFrame previews, Frame.@Nullable Retained pixels) {}
 
   private final SampledVideo sampled;
   private final Deadline deadline;
@@ -79,7 +78,10 @@ final class HeldFrames implements AutoCloseable {
         Arrays.stream(frames).filter(frame -> !has(frame, need)).toArray(),
         frame -> {
           handOver(atHand, frame.index(), receiver);
-          receiver.accept(need == Need.PREVIEWS ? hold(frame).orElse(frame) : frame);
+          if (need == Need.PREVIEWS) {
+            hold(frame);
+          }
+          receiver.accept(frame);
         });
     handOver(atHand, Integer.MAX_VALUE, receiver);
   }
@@ -88,7 +90,11 @@ final class HeldFrames implements AutoCloseable {
       throws VideoException, IOException {
     while (!frames.isEmpty() && frames.getFirst() < before) {
       deadline.check();
-      receiver.accept(requireNonNull(held.get(frames.removeFirst())).frame.again());
+      Held frame = requireNonNull(held.get(frames.removeFirst()));
+      // A frame keeps what it is converted to, which the budget does not count. So lend a twin.
+      try (Frame.Retained twin = frame.pixels == null ? null : frame.pixels.retain()) {
+        receiver.accept(frame.previews.withPixels(twin));
+      }
     }
   }
 
@@ -101,23 +107,22 @@ final class HeldFrames implements AutoCloseable {
     return held.isEmpty();
   }
 
-  /** Holds a frame that has just been decoded, if there is room. */
-  Optional<SourceFrame> hold(SourceFrame decoded) throws VideoException {
+  /** Holds a frame that has just been decoded, and says whether there was room. */
+  boolean hold(SourceFrame decoded) throws VideoException {
     if (!budget.hasRoomForAFrame()) {
-      return Optional.empty();
+      return false;
     }
     Frame.Retained pixels = decoded.pixels().retain();
     budget.addFrames(pixels.bytes());
-    SourceFrame frame = new SourceFrame(decoded.index(), pixels);
     free(decoded.index());
-    held.put(decoded.index(), new Held(frame, pixels));
-    return Optional.of(frame);
+    held.put(decoded.index(), new Held(decoded.withPixels(null), pixels));
+    return true;
   }
 
   /** Holds the previews of a frame for which there is no room, while it may be picked. */
   void holdPreviews(SourceFrame decoded) {
 
-    held.putIfAbsent(decoded.index(), new Held(decoded.withOnlyPreviews(), null));
+    held.putIfAbsent(decoded.index(), new Held(decoded.withPixels(null), null));
   }
 
   /** Keeps whatever is held of a clip's frames until they are released. */

@@ -155,7 +155,7 @@ final class Sampling {
       }
       sampler.run(it -> picker.inspect(index, frame.pixels()));
       Optional<Picker.Progress> progress = sampler.call(it -> picker.progress());
-      if (frames.hold(frame).isEmpty() && progress.isPresent() && !judges.isEmpty()) {
+      if (!frames.hold(frame) && progress.isPresent() && !judges.isEmpty()) {
         // So a clip of 4K is judged without a decode of its own.
         judges.preview(frame);
         frames.holdPreviews(frame);

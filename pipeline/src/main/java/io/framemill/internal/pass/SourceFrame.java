@@ -42,12 +42,8 @@ final class SourceFrame {
     return (P) requireNonNull(previews.get(preview));
   }
 
-  /** Returns it for another read, which must not rely on buffers that an earlier one filled. */
-  SourceFrame again() {
-    return new SourceFrame(index, pixels, previews);
-  }
-
-  SourceFrame withOnlyPreviews() {
-    return new SourceFrame(index, null, previews);
+  /** Returns a frame that shares its previews, and has other pixels or none. */
+  SourceFrame withPixels(@Nullable Frame other) {
+    return new SourceFrame(index, other, previews);
   }
 }
