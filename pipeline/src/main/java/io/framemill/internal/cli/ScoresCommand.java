@@ -52,7 +52,7 @@ final class ScoresCommand implements Cli.Action {
   @Option(
       names = "--charset",
       paramLabel = "NAME",
-      description = "The encoding of the model's output; else it is detected.")
+      description = "The encoding of the model's output; else UTF-8.")
   @Nullable String charset;
 
   @Mixin CommonFlags common = new CommonFlags();

@@ -98,7 +98,10 @@ final class OldShard {
                 row.with(
                     edit.request()
                         .metadata(
-                            edit.outcome().seen().source(), old.frames(), old.fps(), old.size())))
+                            edit.outcome().sighting().source(),
+                            old.frames(),
+                            old.fps(),
+                            old.size())))
         .orElse(row);
   }
 
@@ -154,7 +157,9 @@ final class OldShard {
       String id = outcome.videoId();
       if (outcome instanceof Outcome.Decoded piece && piece.hasRows() && !replaced.contains(id)) {
         carried.add(
-            edit(id, Change.TEXT).map(edit -> piece.seenAs(edit.outcome().seen())).orElse(piece));
+            edit(id, Change.TEXT)
+                .map(edit -> piece.seenAs(edit.outcome().sighting()))
+                .orElse(piece));
       } else if (edit(id, Change.FRAMES).isEmpty()) {
         carried.add(outcome);
       }

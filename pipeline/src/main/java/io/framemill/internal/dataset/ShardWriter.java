@@ -125,15 +125,15 @@ public final class ShardWriter {
         continue;
       }
       Piece piece = work.pieces().get(number);
-      Sighting seen = Sighting.of(run, piece);
+      Sighting sighting = Sighting.of(run, piece);
       Outcome outcome;
       boolean doomed = false;
       try {
         outcome =
-            new Outcome.Decoded(seen, work.name(), piece.share(), source.produce(number, rows));
+            new Outcome.Decoded(sighting, work.name(), piece.share(), source.produce(number, rows));
         rows.keepPiece();
       } catch (VideoException e) {
-        outcome = Outcome.Failed.of(seen, work.name(), piece.share(), piece.request().named(e));
+        outcome = Outcome.Failed.of(sighting, work.name(), piece.share(), piece.request().named(e));
         doomed = !rows.dropPiece();
       }
       outcomes.put(number, outcome);

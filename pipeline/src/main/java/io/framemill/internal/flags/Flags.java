@@ -61,7 +61,7 @@ public final class Flags {
     try {
       CommonFlags common = commonFlagsOf(command).findFirst().orElseThrow();
       common.otherWords =
-          parser.parseArgs(settled(command, words).toArray(String[]::new)).unmatched();
+          parser.parseArgs(effective(command, words).toArray(String[]::new)).unmatched();
       common.command = command;
       return common;
     } catch (ParameterException e) {
@@ -78,7 +78,7 @@ public final class Flags {
   /**
    * Applies what picocli lacks: an empty value undoes its flag, and some flags cannot be repeated.
    */
-  private static List<String> settled(CommandSpec command, List<String> words) {
+  private static List<String> effective(CommandSpec command, List<String> words) {
     List<String> kept = new ArrayList<>();
     for (Deque<String> rest = new ArrayDeque<>(words); !rest.isEmpty(); ) {
       String flag = rest.element().split("=", 2)[0];

@@ -58,7 +58,7 @@ public final class History {
             .sorted(
                 comparing(Outcome::run)
                     .thenComparing(StoredOutcome::kindOf)
-                    .thenComparing(outcome -> String.valueOf(outcome.stored().shard())))
+                    .thenComparing(outcome -> shardOf(outcome)))
             .toList();
     written = all(Decoded.class).filter(Decoded::hasRows).toList();
     empty =
@@ -74,7 +74,7 @@ public final class History {
    */
   private static boolean outdates(Outcome later, Decoded earlier) {
     // A stale video keeps all that it had, and a file that was not seen may be as it was.
-    if (!later.seen().isAfter(earlier.seen())
+    if (!later.sighting().isAfter(earlier.sighting())
         || later instanceof Stale
         || later instanceof Edit
         || later.fingerprint().equals(Fingerprint.NONE)) {
@@ -83,6 +83,12 @@ public final class History {
     Estimate plan = later.stored().estimate();
     return !later.fingerprint().givesSameFrames(earlier.fingerprint())
         || (plan != null && !earlier.share().belongsTo(plan));
+  }
+
+  private static String shardOf(Outcome outcome) {
+    return outcome instanceof Outcome.InShard placed
+        ? placed.shard()
+        : String.valueOf(outcome instanceof Failed failed ? failed.shard() : null);
   }
 
   /** Returns this history without some of the pieces that gave no row. */
@@ -127,7 +133,7 @@ public final class History {
   public Fingerprint fingerprint() {
     return (hasDecodedPieces()
             ? lastSighting()
-            : standingFailures().stream().findFirst().map(Failed::seen))
+            : standingFailures().stream().findFirst().map(Failed::sighting))
         .map(Sighting::fingerprint)
         .orElse(Fingerprint.NONE);
   }
@@ -135,11 +141,11 @@ public final class History {
   private Optional<Sighting> lastSighting() {
     return last(outcomes.stream()
             .filter(outcome -> outcome instanceof Decoded || outcome instanceof Fresh))
-        .map(Outcome::seen);
+        .map(Outcome::sighting);
   }
 
   Sighting latest() {
-    return outcomes.get(outcomes.size() - 1).seen();
+    return outcomes.get(outcomes.size() - 1).sighting();
   }
 
   /** Returns where the file that its clips were made from was last seen. */
@@ -155,8 +161,8 @@ public final class History {
     return !"".equals(piece.share().plan().checksum())
         && Stream.concat(
                 Stream.of(piece),
-                all(Fresh.class).filter(mark -> mark.seen().isAfter(piece.seen())))
-            .noneMatch(seen -> seen.fingerprint().versions().equals(now.versions()));
+                all(Fresh.class).filter(mark -> mark.sighting().isAfter(piece.sighting())))
+            .noneMatch(known -> known.fingerprint().versions().equals(now.versions()));
   }
 
   public boolean mayHideEdit(Fingerprint now) {
@@ -210,7 +216,7 @@ public final class History {
   }
 
   private static boolean isAbout(Outcome mark, Decoded rows) {
-    return mark.seen().isAfter(rows.seen())
+    return mark.sighting().isAfter(rows.sighting())
         && (!(mark instanceof Edit edit) || edit.shard().equals(rows.shard()));
   }
 
@@ -219,7 +225,7 @@ public final class History {
   }
 
   private String whyStale(Outcome mark) {
-    String source = mark.seen().source();
+    String source = mark.sighting().source();
     if (all(Pruned.class).anyMatch(prune -> prune.run().equals(mark.run()))) {
       return source + ": a run ended before it had removed all its rows; pass --prune again";
     }
@@ -269,7 +275,7 @@ public final class History {
                 .filter(
                     piece ->
                         piece.run().equals(run) && !piece.share().units().minus(answered).isEmpty())
-                .map(piece -> unanswered(piece.seen(), piece.share())),
+                .map(piece -> unanswered(piece.sighting(), piece.share())),
             failed.stream()
                 .filter(
                     failure ->
@@ -277,13 +283,13 @@ public final class History {
         .toList();
   }
 
-  static Failed unanswered(Sighting seen, @Nullable Share share) {
+  static Failed unanswered(Sighting sighting, @Nullable Share share) {
     return new Failed(
-        seen,
+        sighting,
         null,
         share,
         Reason.IO,
-        seen.source()
+        sighting.source()
             + ": the run ended before it was written, or its shard was removed; run again with it"
             + " in the input");
   }

@@ -53,7 +53,7 @@ public record LedgerLine(
   /** Sums a history up. */
   public static LedgerLine of(History history) {
     Sighting video =
-        history.written().stream().findFirst().map(Outcome::seen).orElse(history.latest());
+        history.written().stream().findFirst().map(Outcome::sighting).orElse(history.latest());
     Optional<VideoException> empty = history.whyEmpty();
     Optional<String> stale = history.whyStale();
     if (empty.isPresent()) {

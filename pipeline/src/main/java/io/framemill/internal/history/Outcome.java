@@ -13,18 +13,18 @@ import org.jspecify.annotations.Nullable;
 /** One thing that one run learnt of a video. Plans and receipts are lists of these. */
 public sealed interface Outcome extends Serializable {
   /** Returns which run learnt it, and how that saw the video. */
-  Sighting seen();
+  Sighting sighting();
 
   default String run() {
-    return seen().run();
+    return sighting().run();
   }
 
   default String videoId() {
-    return seen().videoId();
+    return sighting().videoId();
   }
 
   default Fingerprint fingerprint() {
-    return seen().fingerprint();
+    return sighting().fingerprint();
   }
 
   @JsonValue
@@ -45,12 +45,13 @@ public sealed interface Outcome extends Serializable {
   }
 
   /** It was dealt to a shard. That stands as a failure until a receipt says more. */
-  record Planned(Sighting seen, String shard, Share share) implements InShard {}
+  record Planned(Sighting sighting, String shard, Share share) implements InShard {}
 
   /**
    * It was decoded. Rows hold until they are replaced; no rows, until the video's frames change.
    */
-  record Decoded(Sighting seen, String shard, Share share, DecodeReport report) implements InShard {
+  record Decoded(Sighting sighting, String shard, Share share, DecodeReport report)
+      implements InShard {
     public boolean hasRows() {
       return report.rows() > 0;
     }
@@ -61,7 +62,7 @@ public sealed interface Outcome extends Serializable {
   }
 
   /** Its rows are to change. Until they have, the video is stale. */
-  record Edit(Sighting seen, String shard, Share share, Change change) implements InShard {
+  record Edit(Sighting sighting, String shard, Share share, Change change) implements InShard {
     /** What becomes of the rows. */
     public enum Change {
       /** They get the video's new text. */
@@ -88,16 +89,20 @@ public sealed interface Outcome extends Serializable {
    * @param share null if the whole video failed before it had a plan
    */
   record Failed(
-      Sighting seen, @Nullable String shard, @Nullable Share share, Reason reason, String message)
+      Sighting sighting,
+      @Nullable String shard,
+      @Nullable Share share,
+      Reason reason,
+      String message)
       implements Outcome {
     public static Failed of(
-        Sighting seen, @Nullable String shard, @Nullable Share share, VideoException cause) {
-      return new Failed(seen, shard, share, cause.reason(), cause.getMessage());
+        Sighting sighting, @Nullable String shard, @Nullable Share share, VideoException cause) {
+      return new Failed(sighting, shard, share, cause.reason(), cause.getMessage());
     }
 
     /** Returns it as one that a later run met and left standing. */
     public Failed carriedTo(String laterRun) {
-      return new Failed(seen.by(laterRun), null, share, reason, message);
+      return new Failed(sighting.by(laterRun), null, share, reason, message);
     }
   }
 
@@ -106,11 +111,11 @@ public sealed interface Outcome extends Serializable {
    *
    * @param message what keeps it from being made anew, if anything does
    */
-  record Stale(Sighting seen, @Nullable String message) implements Outcome {}
+  record Stale(Sighting sighting, @Nullable String message) implements Outcome {}
 
   /** It is again as it was then, or its files have only been copied or touched. */
-  record Fresh(Sighting seen) implements Outcome {}
+  record Fresh(Sighting sighting) implements Outcome {}
 
   /** It is no longer listed, and all that earlier runs learnt of it is to be forgotten. */
-  record Pruned(Sighting seen) implements Outcome {}
+  record Pruned(Sighting sighting) implements Outcome {}
 }

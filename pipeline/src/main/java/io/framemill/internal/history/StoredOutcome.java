@@ -39,16 +39,16 @@ public record StoredOutcome(
   }
 
   static StoredOutcome of(Outcome outcome) {
-    Sighting seen = outcome.seen();
+    Sighting sighting = outcome.sighting();
     Outcome.InShard placed = outcome instanceof Outcome.InShard it ? it : null;
     Outcome.Failed failed = outcome instanceof Outcome.Failed it ? it : null;
     Share share = placed != null ? placed.share() : failed != null ? failed.share() : null;
     return new StoredOutcome(
         kindOf(outcome),
-        seen.run(),
-        seen.videoId(),
-        seen.source(),
-        seen.fingerprint(),
+        sighting.run(),
+        sighting.videoId(),
+        sighting.source(),
+        sighting.fingerprint(),
         placed != null ? placed.shard() : failed != null ? failed.shard() : null,
         share == null ? null : share.units(),
         share == null ? null : share.plan(),
@@ -75,25 +75,25 @@ public record StoredOutcome(
   }
 
   Outcome toOutcome() {
-    Sighting seen = new Sighting(run, videoId, source, fingerprint);
+    Sighting sighting = new Sighting(run, videoId, source, fingerprint);
     return switch (kind) {
-      case PENDING -> new Outcome.Planned(seen, requireNonNull(shard), share());
+      case PENDING -> new Outcome.Planned(sighting, requireNonNull(shard), share());
       case WRITTEN, DROPPED ->
-          new Outcome.Decoded(seen, requireNonNull(shard), share(), requireNonNull(served));
+          new Outcome.Decoded(sighting, requireNonNull(shard), share(), requireNonNull(served));
       case TEXT_CHANGED ->
-          new Outcome.Edit(seen, requireNonNull(shard), share(), Outcome.Edit.Change.TEXT);
+          new Outcome.Edit(sighting, requireNonNull(shard), share(), Outcome.Edit.Change.TEXT);
       case FRAMES_CHANGED ->
-          new Outcome.Edit(seen, requireNonNull(shard), share(), Outcome.Edit.Change.FRAMES);
+          new Outcome.Edit(sighting, requireNonNull(shard), share(), Outcome.Edit.Change.FRAMES);
       case FAILED ->
           new Outcome.Failed(
-              seen,
+              sighting,
               shard,
               estimate == null ? null : share(),
               requireNonNull(reason),
               requireNonNull(message));
-      case STALE -> new Outcome.Stale(seen, message);
-      case FRESH -> new Outcome.Fresh(seen);
-      case PRUNED -> new Outcome.Pruned(seen);
+      case STALE -> new Outcome.Stale(sighting, message);
+      case FRESH -> new Outcome.Fresh(sighting);
+      case PRUNED -> new Outcome.Pruned(sighting);
     };
   }
 

@@ -66,16 +66,16 @@ final class ColumnMapping {
                 ColumnRole.VIDEO,
                 Template.of(key),
                 (single, list) -> single.columns().get(0).endsWith("file_name") ? list : single));
-    if (settles(ColumnRole.CAPTION, given)) {
+    if (speaksFor(ColumnRole.CAPTION, given)) {
       textSources.add(TextKind.CAPTION);
     }
-    if (settles(ColumnRole.LABEL, given)) {
+    if (speaksFor(ColumnRole.LABEL, given)) {
       textSources.add(TextKind.LABEL);
     }
   }
 
   /** Returns whether these rows have the columns for a role, or the user has unmapped it. */
-  private boolean settles(ColumnRole role, Map<ColumnRole, Template> given) {
+  private boolean speaksFor(ColumnRole role, Map<ColumnRole, Template> given) {
     Template template = templates.get(role);
     return template == null
         ? given.containsKey(role)

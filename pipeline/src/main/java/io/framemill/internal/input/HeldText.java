@@ -6,15 +6,14 @@ import static java.util.stream.Collectors.toSet;
 import io.framemill.internal.Json;
 import io.framemill.internal.Words;
 import io.framemill.internal.request.TextKind;
-import io.framemill.internal.request.VideoLocation;
 import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.row.VideoMetadata;
 import io.framemill.internal.table.ColumnRole;
 import io.framemill.internal.table.Template;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
-import java.io.IOException;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param cells how many cells of its first manifest row are filled
  */
 public record HeldText(Set<TextKind> kinds, int cells) {
-  private static final Set<TextKind> FILES = Set.of(TextKind.TXT_FILE, TextKind.JSON_FILE);
+  public static final Set<TextKind> FILES = Set.of(TextKind.TXT_FILE, TextKind.JSON_FILE);
 
   /** Returns what stored rows hold. They do not show which files gave that. */
   public static HeldText of(VideoMetadata video) {
@@ -66,18 +65,8 @@ public record HeldText(Set<TextKind> kinds, int cells) {
     return new HeldText(kinds, filled.size());
   }
 
-  private HeldText plus(List<TextKind> more) {
+  public HeldText plus(Collection<TextKind> more) {
     return new HeldText(Stream.concat(kinds.stream(), more.stream()).collect(toSet()), cells);
-  }
-
-  /** Returns this with the files that may have given it, where that was not recorded. */
-  public HeldText withLikelyFiles(InputSpec input, VideoLocation video) throws IOException {
-    Sidecars sidecars = new Sidecars(input);
-    boolean there =
-        sidecars.find(video, "txt").isPresent() || sidecars.find(video, "json").isPresent();
-    // With the flag, files that are not there may be away; without, those that are may be
-    // forgotten.
-    return there == input.sidecars() ? this : plus(List.copyOf(FILES));
   }
 
   /**

@@ -20,12 +20,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** The file of {@code --labelMap}, in any of its forms. */
-final class LabelFile {
+public final class LabelFile {
   // The names that the two columns of a table go by, best first.
   private static final List<String> NUMBER_COLUMNS =
       List.of("id", "(class|label|category)_(id|index|idx)", "index|idx|number", ".*_id");
@@ -48,11 +48,10 @@ final class LabelFile {
   private final TextFile file;
   private final List<TextFile.Line> everyLine = new ArrayList<>();
 
-  /** Those that are neither comments nor a header. */
   private final List<TextFile.Line> lines = new ArrayList<>();
 
-  LabelFile(TextFile file) throws IOException {
-    this.file = file;
+  public LabelFile(InputSpec input, String location, Consumer<String> notes) throws IOException {
+    file = input.text("--labelMap", location, notes);
     try (TextFile.Lines text = file.lines()) {
       for (TextFile.Line line = text.next(); line != null; line = text.next()) {
         everyLine.add(line);
@@ -102,15 +101,17 @@ final class LabelFile {
             && rest.stream().allMatch(NUMBERED.asMatchPredicate()));
   }
 
-  /** Returns whether some classes are its whole lines in order, with or without the other lines. */
-  boolean isLineForLine(Map<String, Long> classes) {
-    return !classes.isEmpty() && (areNames(everyLine, classes) || areNames(lines, classes));
+  public TextFile text() {
+    return file;
   }
 
-  private static boolean areNames(List<TextFile.Line> lines, Map<String, Long> classes) {
-    return classes.size() == lines.size()
-        && IntStream.range(0, lines.size())
-            .allMatch(at -> Long.valueOf(at).equals(classes.get(lines.get(at).text())));
+  public List<TextFile.Line> everyLine() {
+    return everyLine;
+  }
+
+  /** Returns those that are neither comments nor a header. */
+  public List<TextFile.Line> lines() {
+    return lines;
   }
 
   /** Tells the user of the lines that are no classes. */
@@ -177,7 +178,7 @@ final class LabelFile {
         .findFirst();
   }
 
-  boolean hasNumberedLines() {
+  public boolean hasNumberedLines() {
     return lines.stream().map(TextFile.Line::text).allMatch(NUMBERED.asMatchPredicate());
   }
 

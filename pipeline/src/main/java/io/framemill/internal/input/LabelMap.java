@@ -3,7 +3,6 @@ package io.framemill.internal.input;
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
 import io.framemill.internal.request.VideoRequest;
-import io.framemill.internal.table.TextFile;
 import java.io.IOException;
 import java.text.Normalizer;
 import java.util.HashMap;
@@ -27,45 +26,20 @@ public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers, boolean 
 
   private static final Pattern INTEGER = Pattern.compile("(-?\\d{1,18})(\\.0*)?");
 
-  /**
-   * Reads the file of the flag; without the flag, the map is empty.
-   *
-   * @param stored the classes of the dataset that is added to, which stand if the file can mean
-   *     them
-   */
-  public static LabelMap read(InputSpec input, Map<String, Long> stored, Consumer<String> notes)
-      throws IOException {
+  /** Reads the file of the flag; without the flag, the map is empty. */
+  public static LabelMap read(InputSpec input, Consumer<String> notes) throws IOException {
     if (input.labelMap() == null) {
       return NONE;
     }
-    TextFile text = input.text("--labelMap", input.labelMap(), notes);
-    LabelFile file = new LabelFile(text);
-    // Before the file is read, which would refuse such classes as "100 m" and "200 m".
-    if (file.hasNumberedLines() && file.isLineForLine(stored)) {
-      return keep(stored, text);
-    }
-    LabelMap labels = read(file);
-    if (!labels.numbers.equals(stored) && file.isLineForLine(stored)) {
-      return keep(stored, text);
-    }
-
-    if (labels.numbers.isEmpty()) {
-      throw new UsageException("--labelMap: " + text.name() + " names no class");
-    }
-    if (!labels.numbers.equals(stored)) {
-      labels.refuseSharedNumbers(text.name());
-    }
-    return labels;
+    LabelFile file = new LabelFile(input, input.labelMap(), notes);
+    return of(file).checked(file.text().name());
   }
 
-  private static LabelMap keep(Map<String, Long> stored, TextFile file) {
-    file.note(
-        "the dataset has each of its lines as a class, and keeps those; --overwrite numbers them"
-            + " anew");
-    return new LabelMap(stored, Set.of(), true);
-  }
-
-  private void refuseSharedNumbers(String file) {
+  /** Returns this map, unless it has no class or two with one number. */
+  public LabelMap checked(String file) {
+    if (numbers.isEmpty()) {
+      throw new UsageException("--labelMap: " + file + " names no class");
+    }
     Map<Long, String> names = new HashMap<>();
     numbers.forEach(
         (name, number) -> {
@@ -76,9 +50,11 @@ public record LabelMap(Map<String, Long> numbers, Set<Long> ownNumbers, boolean 
                     .formatted(file, Words.quoted(other), Words.quoted(name), number));
           }
         });
+    return this;
   }
 
-  private static LabelMap read(LabelFile file) throws IOException {
+  /** Returns what a file says, unchecked. */
+  public static LabelMap of(LabelFile file) throws IOException {
     Optional<Map<String, Long>> numbered = file.asJson();
     if (numbered.isEmpty()) {
       numbered = file.asTable();

@@ -11,12 +11,12 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The files beside a video that bear its name: NAME.txt is its caption, and NAME.json its row. */
-final class Sidecars {
+public final class Sidecars {
   private static final Pattern CAPITALS = Pattern.compile("\\.[A-Z][A-Z\\d]*$");
 
   private final InputSpec input;
 
-  Sidecars(InputSpec input) {
+  public Sidecars(InputSpec input) {
     this.input = input;
   }
 
@@ -30,7 +30,7 @@ final class Sidecars {
     return VideoLocation.stem(Locations.withoutQuery(video.locations().get(0))) + "." + extension;
   }
 
-  Optional<FileInfo> find(VideoLocation video, String extension) throws IOException {
+  public Optional<FileInfo> find(VideoLocation video, String extension) throws IOException {
     if (video.list() || video.isNamed() || video.found() != null) {
       return Optional.empty();
     }

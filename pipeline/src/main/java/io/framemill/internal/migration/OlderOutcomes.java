@@ -8,7 +8,10 @@ import io.framemill.internal.history.History;
 import io.framemill.internal.history.Outcome;
 import io.framemill.internal.input.HeldText;
 import io.framemill.internal.input.InputSpec;
+import io.framemill.internal.input.Sidecars;
 import io.framemill.internal.reader.ClipReader;
+import io.framemill.internal.request.TextKind;
+import io.framemill.internal.request.VideoLocation;
 import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.row.VideoMetadata;
 import io.framemill.internal.storage.FileInfo;
@@ -121,9 +124,18 @@ public record OlderOutcomes(Dataset dataset, InputSpec input, boolean refresh, C
             && outcome instanceof Outcome.Decoded rows
             && rows.hasRows()
             && !then.text().equals(Fingerprint.textOf(video))
-        ? then.withHeldText(
-            heldText(dataset, rows).withLikelyFiles(input, video.location()).toString())
+        ? then.withHeldText(heldText(dataset, rows).plus(likelyFiles(video.location())).toString())
         : then;
+  }
+
+  /**
+   * With --sidecars, files that are not there may be away; without, any that are may be forgotten.
+   */
+  private Set<TextKind> likelyFiles(VideoLocation video) throws IOException {
+    Sidecars sidecars = new Sidecars(input);
+    boolean there =
+        sidecars.find(video, "txt").isPresent() || sidecars.find(video, "json").isPresent();
+    return there == input.sidecars() ? Set.of() : HeldText.FILES;
   }
 
   /** Returns what text some rows hold: by their fingerprint, or else by reading their shard. */

@@ -13,6 +13,7 @@ import io.framemill.internal.dataset.ShardWriter;
 import io.framemill.internal.dataset.Turns;
 import io.framemill.internal.input.InputSpec;
 import io.framemill.internal.input.LabelMap;
+import io.framemill.internal.migration.OlderLabelMap;
 import io.framemill.internal.reader.ClipReader;
 import io.framemill.internal.settings.ClipSettings;
 import io.framemill.internal.shard.ShardFormat;
@@ -115,7 +116,7 @@ public record JobSpec(
   public LabelMap labels(Consumer<String> notes) throws IOException {
     Optional<Descriptor> stored =
         overwrite || input.labelMap() == null ? Optional.empty() : dataset.descriptor();
-    return LabelMap.read(input, stored.map(Descriptor::labelMap).orElse(Map.of()), notes);
+    return OlderLabelMap.read(input, stored.map(Descriptor::labelMap).orElse(Map.of()), notes);
   }
 
   public Ledger ledger() {

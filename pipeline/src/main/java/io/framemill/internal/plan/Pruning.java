@@ -61,12 +61,13 @@ final class Pruning {
   }
 
   private static VideoPlan removal(String run, VideoRequest video, History history) {
-    Sighting seen = Sighting.of(run, video, Fingerprint.NONE);
+    Sighting sighting = Sighting.of(run, video, Fingerprint.NONE);
     List<Outcome> outcomes = new ArrayList<>();
     for (Outcome.Decoded rows : history.written()) {
-      outcomes.add(new Outcome.Edit(seen, rows.shard(), rows.share(), Outcome.Edit.Change.FRAMES));
+      outcomes.add(
+          new Outcome.Edit(sighting, rows.shard(), rows.share(), Outcome.Edit.Change.FRAMES));
     }
-    outcomes.add(new Outcome.Pruned(seen));
+    outcomes.add(new Outcome.Pruned(sighting));
     return VideoPlan.withoutPieces(video, outcomes);
   }
 

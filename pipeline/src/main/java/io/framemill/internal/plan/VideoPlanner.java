@@ -183,13 +183,13 @@ final class VideoPlanner {
   /** Ends a stale mark, and spares the next run from sampling files that were only touched. */
   private Optional<Outcome> freshMark() {
     boolean touched = history.hasDecodedPieces() && !now.equals(history.fingerprint());
-    return history.isStale() || touched ? Optional.of(new Fresh(seen())) : Optional.empty();
+    return history.isStale() || touched ? Optional.of(new Fresh(sighting())) : Optional.empty();
   }
 
   /** Rows are given up only for a sound video that is now too short, never for a fault. */
   private List<Outcome> afterFailure(VideoException cause) {
-    Outcome failure = Failed.of(seen(), null, null, cause);
-    Outcome stale = new Stale(seen(), cause.getMessage());
+    Outcome failure = Failed.of(sighting(), null, null, cause);
+    Outcome stale = new Stale(sighting(), cause.getMessage());
     boolean unseen = now.equals(Fingerprint.NONE);
     boolean changed = hasChanged() || (!history.written().isEmpty() && history.mayHideEdit(now));
     List<Outcome> outcomes = new ArrayList<>();
@@ -213,14 +213,14 @@ final class VideoPlanner {
   }
 
   private VideoPlan stale() {
-    return VideoPlan.withoutPieces(video, List.of(new Stale(seen(), null)));
+    return VideoPlan.withoutPieces(video, List.of(new Stale(sighting(), null)));
   }
 
-  private Sighting seen() {
+  private Sighting sighting() {
     return Sighting.of(job.run(), video, now);
   }
 
   private Edit edit(Edit.Change change, Decoded rows) {
-    return new Edit(seen(), rows.shard(), rows.share(), change);
+    return new Edit(sighting(), rows.shard(), rows.share(), change);
   }
 }

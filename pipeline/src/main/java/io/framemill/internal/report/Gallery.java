@@ -22,6 +22,7 @@ import java.util.HashSet;
 import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -47,7 +48,7 @@ final class Gallery {
   private static final Style PAIR = new Style(2, 160);
 
   /** One frame, as a JPEG in Base64. */
-  record Picture(String jpeg, int frame, double seconds) {}
+  record Picture(String jpeg, int frame, String seconds) {}
 
   /**
    * A clip in its first view.
@@ -161,7 +162,7 @@ final class Gallery {
                       new Picture(
                           Thumbnails.of(frame.rgb(), style.side),
                           frames[slot],
-                          header.timestamps()[slot])));
+                          String.format(Locale.ROOT, "%.2f", header.timestamps()[slot]))));
     } catch (VideoException e) {
       throw dataset.unreadable(header, e);
     }

@@ -21,7 +21,6 @@ import java.io.Reader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -88,14 +87,13 @@ public final class HtmlReport {
         .toList();
   }
 
-  private List<Map<String, ?>> charts(Map<String, Long> dropped) {
+  private List<Chart> charts(Map<String, Long> dropped) {
     return Stream.of(
             Chart.of("Shapes, in rows", sample.commonShapes()),
             Chart.histogram("Lengths, in videos", sample.seconds(), Words::duration),
             Chart.of("Labels, in clips", labels()),
             Chart.of("Dropped clips, by the first rule failed", List.copyOf(dropped.entrySet())))
         .filter(chart -> !chart.bars().isEmpty())
-        .<Map<String, ?>>map(HtmlReport::chart)
         .toList();
   }
 
@@ -120,21 +118,9 @@ public final class HtmlReport {
     return bars;
   }
 
-  private static Map<String, ?> chart(Chart chart) {
-    return Map.of(
-        "title", chart.title(),
-        "bars",
-            chart.bars().stream()
-                .map(
-                    bar ->
-                        Map.of(
-                            "label", bar.label(), "count", bar.count(), "percent", bar.percent()))
-                .toList());
-  }
-
   private Map<String, ?> measure(String name) {
     return Map.of(
-        "chart", chart(Chart.histogram(name + ", in clips", sample.values(name), Words::rounded)),
+        "chart", Chart.histogram(name + ", in clips", sample.values(name), Words::rounded),
         "ends", List.of(end(name, false), end(name, true)));
   }
 
@@ -149,7 +135,7 @@ public final class HtmlReport {
                     Map.of(
                         "value", Words.rounded(requireNonNull(clip.measures().get(measure))),
                         "id", clip.header().id(),
-                        "pictures", pictures(clip)))
+                        "pictures", clip.pictures()))
             .toList());
   }
 
@@ -173,10 +159,7 @@ public final class HtmlReport {
         "id", video.videoId(),
         "facts", String.join(" · ", facts),
         "texts", Stream.of(video.label(), video.caption()).filter(Objects::nonNull).toList(),
-        "turns",
-            Conversations.of(video).stream()
-                .map(turn -> Map.of("speaker", turn.speaker(), "text", turn.text()))
-                .toList(),
+        "turns", Conversations.of(video),
         "length", video.frames(),
         "cuts", cuts,
         "style", gallery.hasFilmstrips(first) ? "filmstrips" : "pairs",
@@ -193,22 +176,8 @@ public final class HtmlReport {
     return Map.of(
         "number", header.position().clip(),
         "about", String.join(" · ", facts),
-        "pictures", pictures(clip),
+        "pictures", clip.pictures(),
         "x", clip.frames().getMin(),
         "width", clip.frames().getMax() - clip.frames().getMin() + 1);
-  }
-
-  private static List<?> pictures(Gallery.Strip clip) {
-    return clip.pictures().stream()
-        .map(
-            picture ->
-                Map.of(
-                    "jpeg",
-                    picture.jpeg(),
-                    "frame",
-                    picture.frame(),
-                    "seconds",
-                    String.format(Locale.ROOT, "%.2f", picture.seconds())))
-        .toList();
   }
 }

@@ -1,9 +1,11 @@
 package io.framemill.internal.row;
 
+import io.framemill.spi.Field;
 import io.framemill.spi.Tensor;
 import io.framemill.spi.Value;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Row(RowHeader header, @Nullable Value frames, List<Value> values)
     implements Serializable {
+  private static final Set<Field.Type> BULKY =
+      Set.of(Field.Type.TENSOR, Field.Type.FILE, Field.Type.FILES);
+
   /** Returns the same frames, with other words about their video. */
   public Row with(VideoMetadata video) {
     return new Row(header.with(video), frames, values);
@@ -32,7 +37,7 @@ public record Row(RowHeader header, @Nullable Value frames, List<Value> values)
   /** Returns this row without its frames, tensors and files. */
   public Row light() {
     return new Row(
-        header, null, values.stream().filter(value -> contentOf(value).isEmpty()).toList());
+        header, null, values.stream().filter(value -> !BULKY.contains(value.type())).toList());
   }
 
   /** Returns the bytes of its frames if those are a tensor, and else none. */

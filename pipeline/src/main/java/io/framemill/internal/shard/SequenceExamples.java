@@ -37,6 +37,10 @@ public final class SequenceExamples {
   private static final String TENSOR = OWN + RowSchema.TENSORS + "/";
   private static final String NUMBER = OWN + RowSchema.NUMBERS + "/";
   private static final String FILE = OWN + "files/";
+
+  /** A feature is always a list, so this one names the texts and files that are no lists. */
+  private static final String SINGLE = OWN + "values/single";
+
   private static final String MEDIA = "clip/encoded_media_bytes";
   private static final String FRAMES = "image/encoded";
   private static final String TIMES = "image/timestamp";
@@ -64,6 +68,12 @@ public final class SequenceExamples {
     for (Value value : row.values()) {
       example.put(value);
     }
+    List<String> single =
+        row.values().stream()
+            .filter(value -> value instanceof Value.Text || value instanceof Value.File)
+            .map(Value::name)
+            .toList();
+    example.put(SINGLE, TEXT, single.isEmpty() ? null : single);
     if (row.frames() instanceof Value.File) {
       example.putBytes(MEDIA, row.files());
     }
@@ -140,7 +150,6 @@ public final class SequenceExamples {
         new TreeMap<>(Map.of(FRAMES, TfFeatures.list(frames), TIMES, TfFeatures.list(times))));
   }
 
-  /** A feature is always a list, so a plugin's text or file comes back as a list of one. */
   static Row decode(ByteString bytes) throws IOException {
     SequenceExamples example = new SequenceExamples(TfFeatures.readMap(CONTEXT, bytes));
     Map<String, ByteString> lists = TfFeatures.readMap(FEATURE_LISTS, bytes);
@@ -197,9 +206,12 @@ public final class SequenceExamples {
       return Optional.of(new Value.Scalar(last, numbers(key).get(0).doubleValue()));
     } else if (stem.equals(OWN) && !RowSchema.isBuiltIn(last)) {
       return Optional.of(
-          TfFeatures.holdsBytes(feature(key))
-              ? new Value.Texts(last, texts(key))
-              : new Value.Numbers(last, numbers(key).stream().map(Number::doubleValue).toList()));
+          isSingle(last)
+              ? new Value.Text(last, texts(key).get(0))
+              : TfFeatures.holdsBytes(feature(key))
+                  ? new Value.Texts(last, texts(key))
+                  : new Value.Numbers(
+                      last, numbers(key).stream().map(Number::doubleValue).toList()));
     } else if (stem.startsWith(TENSOR) && last.equals("data")) {
       return Optional.of(
           new Tensor(
@@ -209,13 +221,18 @@ public final class SequenceExamples {
               numbers(stem + "shape").stream().map(Number::intValue).toList(),
               contents(key).get(0)));
     } else if (stem.startsWith(FILE) && last.equals("data")) {
+      String name = stem.substring(FILE.length(), stem.length() - 1);
+      String format = texts(stem + "format").get(0);
       return Optional.of(
-          new Value.Files(
-              stem.substring(FILE.length(), stem.length() - 1),
-              texts(stem + "format").get(0),
-              contents(key)));
+          isSingle(name)
+              ? new Value.File(name, format, contents(key).get(0))
+              : new Value.Files(name, format, contents(key)));
     }
     return Optional.empty();
+  }
+
+  private boolean isSingle(String name) throws IOException {
+    return context.containsKey(SINGLE) && texts(SINGLE).contains(name);
   }
 
   private ByteString feature(String key) {

@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -241,14 +240,6 @@ class AnnotationsTest {
     String map = "--labelMap=" + file("map.txt", "100 metres\n110 hurdles");
     assertThatThrownBy(() -> read(rows, map)).hasMessageContaining("is not in --labelMap");
     assertThat(notes.get(0)).contains("map.txt", "'metres' is class 100", "JSON");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"100 m\n200 m", "# races\n100 m\n200 m"})
-  void aDatasetThatStoredNumberedLinesAsNamesKeepsThem(String map) throws IOException {
-    InputSpec input = Listed.spec(folder, "--labelMap=" + file("map.txt", map));
-    Map<String, Long> stored = Map.of("100 m", 0L, "200 m", 1L);
-    assertThat(LabelMap.read(input, stored, notes::add).numbers()).isEqualTo(stored);
   }
 
   @Test

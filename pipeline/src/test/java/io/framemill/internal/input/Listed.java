@@ -6,7 +6,6 @@ import io.framemill.internal.request.VideoRequest;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** Reads an input as a job does. */
@@ -17,7 +16,7 @@ final class Listed {
       throws IOException {
     List<VideoRequest> entries = new ArrayList<>();
     InputSpec spec = spec(input, flags);
-    Inputs.read(spec, LabelMap.read(spec, Map.of(), notes::add), notes::add, entries::add);
+    Inputs.read(spec, LabelMap.read(spec, notes::add), notes::add, entries::add);
     return entries;
   }
 

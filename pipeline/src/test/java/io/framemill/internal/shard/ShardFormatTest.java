@@ -23,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -101,9 +102,12 @@ class ShardFormatTest {
     List<Row> read = new ArrayList<>();
     format.read(Storage.DEFAULT, shard, true, read::add);
     assertThat(read).usingRecursiveComparison().ignoringFields("values").isEqualTo(rows);
+    // Cells do not tell what an empty list would have held.
+    Predicate<Value> isFilled = value -> !value.name().startsWith("no-");
     assertThat(read.get(1).values())
-        .extracting(Value::name)
-        .containsAll(List.of("data", "words", "tags", "scores", "path", "stills"));
+        .filteredOn(isFilled)
+        .usingRecursiveFieldByFieldElementComparator()
+        .containsExactlyInAnyOrderElementsOf(VALUES.stream().filter(isFilled).toList());
     assertThat(write(format, frames, read)).isEqualTo(bytes);
 
     List<Row> light = new ArrayList<>();
@@ -111,6 +115,13 @@ class ShardFormatTest {
     assertThat(light)
         .extracting(Row::numbers)
         .containsExactly(rows.get(0).numbers(), rows.get(1).numbers());
+  }
+
+  @Test
+  void aLightRowHasNoTensorAndNoFile() {
+    assertThat(row(Field.Type.TENSOR, 0).light().values())
+        .extracting(Value::name)
+        .containsExactly("caption", "words", "tags", "no-tags", "scores", "no-scores");
   }
 
   @Test
