@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from common import CURATE, ROOT, copies, framemill, generate, looped, measure, tiny_videos
+from common import CURATE, ROOT, copies, ffmpeg, framemill, generate, looped, measure, tiny_videos
 
 
 def small_videos(work: Path, count: int) -> Path:
@@ -30,7 +30,14 @@ def four_k(work: Path) -> Path:
 
 
 def film(size: str, minutes: int) -> Callable[[Path], Path]:
-    return lambda work: looped(generate(work / "shot.mp4", size, 12, "veryfast"), work / "film.mp4", 5 * minutes)
+    """Every six seconds the colours turn over, which is a cut."""
+
+    def make(work: Path) -> Path:
+        shot, shots = generate(work / "shot.mp4", size, 12, "veryfast"), work / "shots.mp4"
+        ffmpeg("-i", shot, "-vf", "negate=enable='lt(t,6)'", "-c:v", "libx264", "-preset", "veryfast", shots)
+        return looped(shots, work / "film.mp4", 5 * minutes)
+
+    return make
 
 
 SMALL_CLIPS = [*CURATE, "--resize=cover height=96 width=160"]
