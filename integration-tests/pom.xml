@@ -49,8 +49,6 @@
         <configuration>
           <!-- Runners stage what is on the class path, and cannot see through a manifest. -->
           <useManifestOnlyJar>false</useManifestOnlyJar>
-          <!-- Many of these tests wait for a process or a server, and leave a core idle. -->
-          <forkCount>2</forkCount>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
       </plugin>

@@ -6,7 +6,7 @@ import java.util.Optional;
 public interface Frame {
   /** Returns a frame of the given pixels. */
   static Frame of(RgbImage image) {
-    return new RgbFrame(image);
+    return new RgbFrame(image, Optional.empty());
   }
 
   /** Returns its upright size. */
@@ -25,13 +25,19 @@ public interface Frame {
 
   /** Returns this frame in a form that lasts until it, or the video, is closed. */
   default Retained retain() throws VideoException {
-    return new RgbFrame(RgbImage.packed(size(), rgb().toBytes()));
+    return new RgbFrame(RgbImage.packed(size(), rgb().toBytes()), raw());
   }
 
   /** A frame that outlives the call that handed it over. */
   interface Retained extends Frame, AutoCloseable {
     /** Returns about how much memory it holds. */
     long bytes();
+
+    /**
+     * Frees what it has been converted to since it was retained, such as the result of {@link
+     * #rgb}.
+     */
+    default void dropConversions() {}
 
     @Override
     void close();

@@ -1,6 +1,8 @@
 package io.framemill.spi;
 
-record RgbFrame(RgbImage rgb) implements Frame.Retained {
+import java.util.Optional;
+
+record RgbFrame(RgbImage rgb, Optional<RawPicture> raw) implements Frame.Retained {
   @Override
   public Size size() {
     return rgb.size();
@@ -8,7 +10,7 @@ record RgbFrame(RgbImage rgb) implements Frame.Retained {
 
   @Override
   public long bytes() {
-    return rgb.data().capacity();
+    return rgb.data().capacity() + raw.map(picture -> (long) picture.planes().length).orElse(0L);
   }
 
   @Override

@@ -30,12 +30,12 @@ final class HeldFrames implements AutoCloseable {
 
   /** What a stage needs of a frame. */
   enum Need {
-    /** Only what the rules' extractors take of it. A later stage then needs its pixels. */
+    /** Only what the rules' extractors take of it. If it is decoded for that, it is held too. */
     PREVIEWS,
     PIXELS
   }
 
-  private record Held(SourceFrame previews, Frame.@Nullable Retained pixels) {}
+  private record Held(SourceFrame withoutPixels, Frame.@Nullable Retained pixels) {}
 
   private final SampledVideo sampled;
   private final Deadline deadline;
@@ -90,10 +90,12 @@ final class HeldFrames implements AutoCloseable {
       throws VideoException, IOException {
     while (!frames.isEmpty() && frames.getFirst() < before) {
       deadline.check();
-      Held frame = requireNonNull(held.get(frames.removeFirst()));
-      // A frame keeps what it is converted to, which the budget does not count. So lend a twin.
-      try (Frame.Retained twin = frame.pixels == null ? null : frame.pixels.retain()) {
-        receiver.accept(frame.previews.withPixels(twin));
+      int index = frames.removeFirst();
+      Held frame = requireNonNull(held.get(index));
+      receiver.accept(frame.withoutPixels.withPixels(frame.pixels));
+      // RGB is twice the size that the budget counts. The receiver may have freed the whole frame.
+      if (frame.pixels != null && held.containsKey(index)) {
+        frame.pixels.dropConversions();
       }
     }
   }
@@ -125,7 +127,7 @@ final class HeldFrames implements AutoCloseable {
     held.putIfAbsent(decoded.index(), new Held(decoded.withPixels(null), null));
   }
 
-  /** Keeps whatever is held of a clip's frames until they are released. */
+  /** Keeps those of a clip's frames whose pixels are held, until they are released. */
   void claim(int[] frames) {
     Arrays.stream(frames).forEach(frame -> claims[frame - sampled.offset()]++);
   }

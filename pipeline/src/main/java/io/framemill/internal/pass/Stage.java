@@ -44,7 +44,7 @@ final class Stage {
 
   /** Does the clips that wait. */
   void finish() throws VideoException, IOException {
-    // The first clip to wait has filled the budget with frames. Doing it alone frees that for rows.
+    // Held frames are mostly the first waiting clip's. Doing it alone frees their room for rows.
     if (need == HeldFrames.Need.PIXELS && !frames.isEmpty() && waiting.size() > 1) {
       run(1);
       frames.clear();

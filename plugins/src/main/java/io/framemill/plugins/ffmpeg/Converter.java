@@ -97,6 +97,11 @@ final class Converter implements AutoCloseable {
       return rgb;
     }
 
+    void freeCanvas() {
+      rgb = null;
+      canvas.close();
+    }
+
     @Override
     public RgbImage rgb(Patch patch) throws VideoException {
       boolean asStored = display.orientation() == Orientation.UPRIGHT && !needsTonemap(picture);
@@ -117,7 +122,7 @@ final class Converter implements AutoCloseable {
 
     @Override
     public Retained retain() throws VideoException {
-      Kept frame = new Kept(Picture.sharing(picture), new Canvas());
+      Kept frame = new Kept(Picture.sharing(picture));
       kept.add(frame);
       return frame;
     }
@@ -126,13 +131,13 @@ final class Converter implements AutoCloseable {
   /** Stays in the decoder's format, at half the size of RGB, until its pixels are asked for. */
   private final class Kept extends Decoded implements Frame.Retained {
     private final Picture owned;
-    private final Canvas ownCanvas;
+
     private final long bytes;
 
-    Kept(Picture owned, Canvas ownCanvas) throws VideoException {
-      super(owned.frame(), ownCanvas);
+    Kept(Picture owned) throws VideoException {
+      super(owned.frame(), new Canvas());
       this.owned = owned;
-      this.ownCanvas = ownCanvas;
+
       this.bytes = Picture.bytes(owned.frame());
     }
 
@@ -142,10 +147,15 @@ final class Converter implements AutoCloseable {
     }
 
     @Override
+    public void dropConversions() {
+      freeCanvas();
+    }
+
+    @Override
     public void close() {
       kept.remove(this);
       owned.close();
-      ownCanvas.close();
+      freeCanvas();
     }
   }
 }

@@ -14,7 +14,7 @@ import io.framemill.spi.VideoException;
 record GreyPreview(Size size, byte[] levels) {
   static GreyPreview of(Frame frame) throws VideoException {
     Size size = Previews.shrunk(frame.size());
-    // A frame keeps its whole conversion to RGB, which the resize can then use too.
+    // A resize in the same stage can then use the whole conversion to RGB too.
     return new GreyPreview(size, Previews.grey(Frame.of(frame.rgb()), Kernels.QUICK_AREA, size));
   }
 

@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -73,15 +74,28 @@ public abstract class DecoderContract {
     for (Source source : sources()) {
       try (Video video = decoder().open(source, DecodeOptions.DEFAULTS)) {
         List<Frame.Retained> kept = new ArrayList<>();
-        video.read(new int[] {0}, (index, frame) -> kept.add(frame.retain()));
+        List<Optional<ByteBuffer>> raw = new ArrayList<>();
+        video.read(
+            new int[] {0},
+            (index, frame) -> {
+              kept.add(frame.retain());
+              raw.add(rawPlanes(frame));
+            });
         Map<Integer, ByteBuffer> all =
             read(video, IntStream.range(0, video.info().frameCount()).toArray());
         try (Frame.Retained first = kept.get(0)) {
           assertThat(first.size()).isEqualTo(video.info().size());
           assertThat(ByteBuffer.wrap(first.rgb().toBytes())).isEqualTo(all.get(0));
+          first.dropConversions();
+          assertThat(ByteBuffer.wrap(first.rgb().toBytes())).isEqualTo(all.get(0));
+          assertThat(rawPlanes(first)).isEqualTo(raw.get(0));
         }
       }
     }
+  }
+
+  private static Optional<ByteBuffer> rawPlanes(Frame frame) throws VideoException {
+    return frame.raw().map(picture -> ByteBuffer.wrap(picture.planes()));
   }
 
   @Test
