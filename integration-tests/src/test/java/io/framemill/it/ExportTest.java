@@ -135,6 +135,23 @@ class ExportTest {
   }
 
   @Test
+  void anAddedKeyComesBackWithItsClipUntilItIsRemoved() throws IOException {
+    editMetadata("\"prompt\":\"one\"", "\"prompt\":\"one\",\"rating\":5");
+    for (String name : List.of("a", "b")) {
+      Files.delete(in.resolve(name + ".y4m"));
+      run("--prune").expect(0);
+      export().expect(0);
+    }
+    add("a", 1, "one");
+    run().expect(0);
+    export().expect(0);
+    assertThat(clips.lines()).filteredOn(line -> line.has("rating")).hasSize(1);
+    editMetadata(",\"rating\":5", "");
+    export().expect(0);
+    assertThat(clips.lines()).noneMatch(line -> line.has("rating"));
+  }
+
+  @Test
   void aPersonsWorkFollowsAVideoThatIsRenamed() throws IOException {
     Files.writeString(file("a", "txt"), "mine");
     Files.delete(file("b", "mp4"));

@@ -104,6 +104,8 @@ class FilmTest {
     assertThat(written.verified().digest())
         .isSubsetOf(sound)
         .hasSizeBetween(sound.size() / 2, sound.size() - 1);
+    Run.of("export", written.dataset().root(), folder.resolve("clips"))
+        .expect(0, "lacks some clips of 1 video");
     Files.write(film, bytes);
     run("--refresh", SMALL_SHARDS).expect(0, "1 ok");
     assertIsAsInOnePass();
@@ -113,6 +115,20 @@ class FilmTest {
       run("--refresh").expect(1, "1 stale");
       assertThat(written.verified().digest()).isEqualTo(sound);
     }
+  }
+
+  @Test
+  void anotherFilmThatIsDamagedReplacesNoRow() throws Exception {
+    run(SMALL_SHARDS).expect(0);
+    List<FileInfo> before = written.shards();
+    shoot(2, 44);
+    byte[] damaged = Files.readAllBytes(film);
+    Arrays.fill(damaged, damaged.length / 2, damaged.length / 2 + 500, (byte) 0);
+    Files.write(film, damaged);
+    run("--refresh", SMALL_SHARDS).expect(1, "1 stale", "the piece from ", "Its earlier rows stay");
+    assertThat(written.verified().shards()).isEqualTo(before);
+    shoot(1, 40);
+    run().expect(0, "Plan: 0 videos", "1 ok");
   }
 
   @Test

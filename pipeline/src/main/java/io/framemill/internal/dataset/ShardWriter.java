@@ -126,17 +126,29 @@ public final class ShardWriter {
       }
       Piece piece = work.pieces().get(number);
       Sighting sighting = Sighting.of(run, piece);
+      WorkDone progress =
+          new WorkDone(before == null ? piece.share().cost() : 0, piece.share().rows());
       Outcome outcome;
       boolean doomed = false;
       try {
         outcome =
-            new Outcome.Decoded(sighting, work.name(), piece.share(), source.produce(number, rows));
+            new Outcome.Decoded(
+                sighting,
+                work.name(),
+                piece.share(),
+                source.produce(
+                    number,
+                    row -> {
+                      rows.accept(row);
+                      progress.addRow();
+                    }));
         rows.keepPiece();
       } catch (VideoException e) {
         outcome = Outcome.Failed.of(sighting, work.name(), piece.share(), piece.request().named(e));
         doomed = !rows.dropPiece();
       }
       outcomes.put(number, outcome);
+      progress.finish();
       if (before == null) {
         count(piece, outcome);
       }
@@ -151,7 +163,7 @@ public final class ShardWriter {
     Share share = piece.share();
     reporter.count(
         Reporter.Count.VIDEOS_DECODED, share.units().contains(share.plan().units() - 1) ? 1 : 0);
-    reporter.count(Reporter.Count.WORK_DONE, share.cost());
+
     if (outcome instanceof Outcome.Decoded decoded) {
       decoded.report().countInto(reporter);
     } else if (outcome instanceof Outcome.Failed failed) {
@@ -177,6 +189,30 @@ public final class ShardWriter {
                 outcome ->
                     outcome instanceof Outcome.Decoded piece ? piece.report().kept().size() : 0)
             .sum());
+  }
+
+  /** Counts a piece's work as its rows come, since a film's piece takes minutes. */
+  private final class WorkDone {
+    private final long ofARow;
+    private long left;
+
+    WorkDone(long cost, long plannedRows) {
+      ofARow = cost / Math.max(1, plannedRows);
+      left = cost;
+    }
+
+    void addRow() {
+      count(Math.min(left, ofARow));
+    }
+
+    void finish() {
+      count(left);
+    }
+
+    private void count(long work) {
+      left -= work;
+      reporter.count(Reporter.Count.WORK_DONE, work);
+    }
   }
 
   private final class HeldRows implements Sink<Row> {

@@ -12,6 +12,7 @@ public final class ExportReport {
   private static final int MAX_NAMED = 20;
 
   final List<String> staleVideos = new ArrayList<>();
+  final List<String> partialVideos = new ArrayList<>();
 
   /** Videos that were stored flat or squashed, and whose ledger does not say how to mend that. */
   final List<String> unlikeSource = new ArrayList<>();
@@ -72,6 +73,11 @@ public final class ExportReport {
       lines.add(
           "Warning: the dataset is stale for %s; its videos/ says why, and what to do: %s"
               .formatted(Words.count(staleVideos.size(), "video"), named(staleVideos)));
+    }
+    if (!partialVideos.isEmpty()) {
+      lines.add(
+          "Warning: the dataset lacks some clips of %s; its videos/ says why: %s"
+              .formatted(Words.count(partialVideos.size(), "video"), named(partialVideos)));
     }
     if (!unlikeSource.isEmpty()) {
       lines.add(

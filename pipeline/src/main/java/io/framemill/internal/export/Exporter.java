@@ -119,6 +119,8 @@ public final class Exporter {
   private void notice(LedgerLine video) throws IOException {
     if (video.status() == LedgerLine.Status.STALE) {
       report.staleVideos.add(video.videoId());
+    } else if (video.status() == LedgerLine.Status.PARTIAL) {
+      report.partialVideos.add(video.videoId());
     }
     if (OlderLedger.lacksAppearance(video)) {
       report.unlikeSource.add(video.videoId());

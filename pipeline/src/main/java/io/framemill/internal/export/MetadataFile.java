@@ -1,5 +1,7 @@
 package io.framemill.internal.export;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
@@ -11,6 +13,7 @@ import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +30,8 @@ final class MetadataFile {
   static final String NAME = "metadata.jsonl";
   private static final String COPY = ExportFolder.inState("last-metadata");
 
+  private static final String DEPARTED = ExportFolder.inState("departed-metadata");
+
   // DiffSynth reads video and prompt. Hugging Face makes its video of file_name, if that follows.
   private static final List<String> FILE_KEYS = List.of("video", "file_name");
   private static final List<String> CAPTION_KEYS = List.of("prompt", "caption");
@@ -38,11 +43,18 @@ final class MetadataFile {
   private final Map<String, String> found;
   private final Map<String, String> lastWritten;
 
+  /** Those of clips that have left the folder, whose added keys are to come back with them. */
+  private final Map<String, String> departed;
+
+  private final Set<String> renewed = new HashSet<>();
+
   MetadataFile(ExportFolder folder) throws IOException {
     this.folder = folder;
     file = folder.stat(NAME);
     found = linesOf(file);
     lastWritten = linesOf(folder.stat(COPY));
+    departed = linesOf(folder.stat(DEPARTED));
+    departed.keySet().removeAll(found.keySet());
   }
 
   private Map<String, String> linesOf(Optional<FileInfo> list) throws IOException {
@@ -104,7 +116,8 @@ final class MetadataFile {
     ObjectNode line = Json.object();
     FILE_KEYS.forEach(key -> line.put(key, video));
     withCaption(line, caption);
-    Stream.of(facts, lineOf(video), lineOf(earlierName))
+    renewed.add(video);
+    Stream.of(facts, lineOf(video), lineOf(earlierName), parse(departed.get(video)))
         .flatMap(cells -> cells.properties().stream())
         .forEach(cell -> line.putIfAbsent(cell.getKey(), cell.getValue()));
     // Those of an overwritten dataset are not this one's.
@@ -134,9 +147,19 @@ final class MetadataFile {
         folder.copy(NAME, path);
         kept = Optional.of(folder.location(path));
       }
+      keepDeparted();
       draft.publish();
     }
     folder.copy(NAME, COPY);
     return kept.filter(any -> !lastWritten.isEmpty());
+  }
+
+  private void keepDeparted() throws IOException {
+    Map<String, String> all = new LinkedHashMap<>(found);
+    all.keySet().removeAll(renewed);
+    if (!all.isEmpty()) {
+      all.putAll(departed);
+      folder.put(DEPARTED, String.join("\n", all.values()).getBytes(UTF_8));
+    }
   }
 }

@@ -242,12 +242,23 @@ public final class History {
                     .filter(failure -> failure.run().equals(mark.run()))
                     .map(Failed::message)
                     .findFirst())
-        .map(cause -> cause + ". Its earlier rows stay")
+        .map(
+            cause ->
+                cause
+                    + (isHalfRefreshed()
+                        ? ". Only some of its rows are new; pass --refresh again"
+                        : ". Its earlier rows stay"))
         .orElse(
             source
                 + ": it or its manifest rows changed after its rows were written, or an upgrade"
                 + " reads them otherwise; pass --refresh to bring its rows up to date"
                 + moved);
+  }
+
+  private boolean isHalfRefreshed() {
+    return !written.stream()
+        .map(Outcome::fingerprint)
+        .allMatch(written.get(0).fingerprint()::givesSameFrames);
   }
 
   /** Returns whether a run had something to say of this video. */

@@ -132,6 +132,18 @@ public final class Pass implements AutoCloseable {
     return clips;
   }
 
+  /** Decodes what the piece's clips need and makes nothing of it, to find damage beforehand. */
+  public void rehearse() throws VideoException, IOException {
+    try (Extractors none = new Extractors(worker, any -> false)) {
+      Stage read =
+          new Stage(frames, HeldFrames.Need.PIXELS, budget, clip -> List.of(none.on(clip.whole())));
+      sampleAndJudge(any -> false, (clip, failed) -> read.offer(clip));
+      read.finish();
+    } catch (VideoException e) {
+      throw located(e);
+    }
+  }
+
   private Extractors outsideOfRules(Extractor.Needs needs) throws VideoException, IOException {
     return new Extractors(
         worker, Extractors.needing(needs).and(plugin -> !curation.judgesBy(plugin)));

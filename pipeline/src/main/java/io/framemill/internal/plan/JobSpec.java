@@ -143,7 +143,7 @@ public record JobSpec(
     if (last.stale() > 0) {
       throw new JobException(
           Words.count(last.stale(), "video")
-              + " changed after being written, or some of their input is away, and the old rows"
+              + " changed after being written, or lost a file or a column, and the old rows"
               + " stay; "
               + (refresh
                   ? "videos/ says why the new ones could not be made"

@@ -55,7 +55,7 @@ final class VideoPlanner {
       if (hasChanged()) {
         refuseLosses();
       }
-      return hasChanged() && !job.refresh() ? stale() : plan();
+      return hasChanged() && !job.refresh() ? stale(null) : plan();
     } catch (VideoException e) {
       return VideoPlan.withoutPieces(video, afterFailure(video.named(e)));
     }
@@ -113,7 +113,7 @@ final class VideoPlanner {
     }
     List<Outcome> outcomes = edits(staying);
     if (!outcomes.isEmpty() && !job.refresh()) {
-      return stale();
+      return stale(null);
     }
     if (outcomes.isEmpty()) {
       freshMark().ifPresent(outcomes::add);
@@ -121,7 +121,27 @@ final class VideoPlanner {
     lasting.forEach(failure -> outcomes.add(failure.carriedTo(job.run())));
     return survey == null
         ? VideoPlan.withoutPieces(video, outcomes)
-        : place(missing(survey.plan(), staying, lasting), survey.seams(), outcomes);
+        : unlessDamaged(place(missing(survey.plan(), staying, lasting), survey.seams(), outcomes));
+  }
+
+  /**
+   * Shards are replaced one by one, so damage in one piece would leave a video half old and half
+   * new for good. Where there are several, what is to replace old rows is decoded first.
+   */
+  private VideoPlan unlessDamaged(VideoPlan plan) throws IOException {
+    long steps = plan.edits().count() + (plan.toDeal() == null ? 0 : 1);
+    try {
+      if (!job.dryRun()
+          && steps > 1
+          && plan.edits().anyMatch(edit -> edit.change() == Edit.Change.FRAMES)) {
+        for (Piece piece : plan.inPlace().values()) {
+          reader.rehearse(piece);
+        }
+      }
+      return plan;
+    } catch (VideoException e) {
+      return stale(video.named(e).getMessage());
+    }
   }
 
   /** Rows without a checksum cannot show that a new version of such a file has the same bytes. */
@@ -212,8 +232,8 @@ final class VideoPlanner {
     return outcomes;
   }
 
-  private VideoPlan stale() {
-    return VideoPlan.withoutPieces(video, List.of(new Stale(sighting(), null)));
+  private VideoPlan stale(@Nullable String cause) {
+    return VideoPlan.withoutPieces(video, List.of(new Stale(sighting(), cause)));
   }
 
   private Sighting sighting() {

@@ -133,6 +133,18 @@ public final class ClipReader implements AutoCloseable {
     }
   }
 
+  /** Fails if a piece does not decode. */
+  public void rehearse(Piece piece) throws VideoException, IOException {
+    call(
+        piece.request(),
+        (worker, none) -> {
+          try (Pass pass = Pass.over(piece, worker)) {
+            pass.rehearse();
+            return true;
+          }
+        });
+  }
+
   /** Does the first part of {@link #read}: hands over a piece's frames at full size. */
   public DecodeReport decode(Piece piece, Sink<DecodedFrames> frames)
       throws VideoException, IOException {

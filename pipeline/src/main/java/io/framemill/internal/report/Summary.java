@@ -48,7 +48,7 @@ public final class Summary {
         .sorted(comparingLong(warning -> -warning.videos()))
         .forEach(warning -> lines.add(line("warning", warning)));
     if (!counts.dropped().isEmpty()) {
-      lines.add("Clips that failed " + withCounts(counts.dropped()));
+      lines.add("Clips dropped for failing " + withCounts(counts.dropped()));
     }
     if (!counts.decoders().isEmpty()) {
       lines.add("Decoded by " + withCounts(counts.decoders()));

@@ -179,7 +179,10 @@ public final class SequenceExamples {
     for (ByteString feature : TfFeatures.readList(microseconds)) {
       double micros = TfFeatures.readNumbers(feature).get(0).doubleValue();
       double time = floats.get(times.size()).doubleValue();
-      times.add(Math.max((micros - 0.4999) / 1e6, Math.min((micros + 0.4999) / 1e6, time)));
+      times.add(
+          (float) (micros / 1e6) == time
+              ? micros / 1e6
+              : Math.max((micros - 0.4999) / 1e6, Math.min((micros + 0.4999) / 1e6, time)));
     }
     cells.put(Column.TIMESTAMPS, Cells.plain(times));
     return Column.toHeader(column -> requireNonNull(cells.get(column)));

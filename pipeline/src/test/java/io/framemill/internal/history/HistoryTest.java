@@ -113,6 +113,19 @@ class HistoryTest {
   }
 
   @Test
+  void aRefreshThatFailsSaysWhetherItHasReplacedSomeRows() {
+    Sighting changed = new Sighting("2", "v", "v.mp4", Fingerprint.parse("x.y.c.d.0"));
+    Decoded first = decoded("1", FIRST, "0-9");
+    Decoded second = decoded("1", SECOND, "50-59");
+    Outcome edit = new Edit(changed, second.shard(), SECOND, Edit.Change.FRAMES);
+    Outcome failure = new Failed(changed, second.shard(), SECOND, Reason.IO, "why");
+    assertThat(line(first, second, edit, failure).message())
+        .isEqualTo("why. Its earlier rows stay");
+    assertThat(line(first.seenAs(changed), second, edit, failure).message())
+        .startsWith("why. Only some of its rows are new");
+  }
+
+  @Test
   void aWholeVideoStandsForAllUnitsOfALaterPlanAndAPartOnlyForItsOwn() {
     Estimate undivided = new Estimate("plan", "", 1, 4, 4, 4, false, 4, 0);
     Share counted = new Share(undivided, NumberSet.first(4));

@@ -63,7 +63,7 @@ class ShardFormatTest {
             new VideoMetadata("v", "v.mp4", 9, 30, size, "cat", 7L, null, List.of("{}")),
             new RowPosition(clip, 2, 0, 1, 0, 1),
             new int[] {0, 3},
-            new double[] {0, 0.125},
+            new double[] {0, 43.8},
             new double[] {0, 1},
             8,
             size,
