@@ -128,20 +128,17 @@ public final class ShardWriter {
       Sighting sighting = Sighting.of(run, piece);
       WorkDone progress =
           new WorkDone(before == null ? piece.share().cost() : 0, piece.share().rows());
+      Sink<Row> counted =
+          row -> {
+            rows.accept(row);
+            progress.addRow();
+          };
       Outcome outcome;
       boolean doomed = false;
       try {
         outcome =
             new Outcome.Decoded(
-                sighting,
-                work.name(),
-                piece.share(),
-                source.produce(
-                    number,
-                    row -> {
-                      rows.accept(row);
-                      progress.addRow();
-                    }));
+                sighting, work.name(), piece.share(), source.produce(number, counted));
         rows.keepPiece();
       } catch (VideoException e) {
         outcome = Outcome.Failed.of(sighting, work.name(), piece.share(), piece.request().named(e));
@@ -163,7 +160,6 @@ public final class ShardWriter {
     Share share = piece.share();
     reporter.count(
         Reporter.Count.VIDEOS_DECODED, share.units().contains(share.plan().units() - 1) ? 1 : 0);
-
     if (outcome instanceof Outcome.Decoded decoded) {
       decoded.report().countInto(reporter);
     } else if (outcome instanceof Outcome.Failed failed) {

@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class MetadataFile {
   static final String NAME = "metadata.jsonl";
   private static final String COPY = ExportFolder.inState("last-metadata");
-
   private static final String DEPARTED = ExportFolder.inState("departed-metadata");
 
   // DiffSynth reads video and prompt. Hugging Face makes its video of file_name, if that follows.

@@ -58,7 +58,7 @@ public final class History {
             .sorted(
                 comparing(Outcome::run)
                     .thenComparing(StoredOutcome::kindOf)
-                    .thenComparing(outcome -> shardOf(outcome)))
+                    .thenComparing(History::shardOf))
             .toList();
     written = all(Decoded.class).filter(Decoded::hasRows).toList();
     empty =

@@ -47,7 +47,6 @@ public final class LabelFile {
 
   private final TextFile file;
   private final List<TextFile.Line> everyLine = new ArrayList<>();
-
   private final List<TextFile.Line> lines = new ArrayList<>();
 
   public LabelFile(InputSpec input, String location, Consumer<String> notes) throws IOException {

@@ -129,14 +129,16 @@ final class VideoPlanner {
    * new for good. Where there are several, what is to replace old rows is decoded first.
    */
   private VideoPlan unlessDamaged(VideoPlan plan) throws IOException {
-    long steps = plan.edits().count() + (plan.toDeal() == null ? 0 : 1);
+    boolean takesSteps =
+        plan.edits().count() + (plan.toDeal() == null ? 0 : 1) > 1
+            && plan.edits().anyMatch(edit -> edit.change() == Edit.Change.FRAMES);
+    // With --gpu, the workers that plan may lack the only decoder.
+    if (!takesSteps || job.dryRun() || !job.settings().decoderChain().hasOneUsable()) {
+      return plan;
+    }
     try {
-      if (!job.dryRun()
-          && steps > 1
-          && plan.edits().anyMatch(edit -> edit.change() == Edit.Change.FRAMES)) {
-        for (Piece piece : plan.inPlace().values()) {
-          reader.rehearse(piece);
-        }
+      for (Piece piece : plan.inPlace().values()) {
+        reader.rehearse(piece);
       }
       return plan;
     } catch (VideoException e) {

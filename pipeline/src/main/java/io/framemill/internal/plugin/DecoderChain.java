@@ -43,10 +43,13 @@ public record DecoderChain(List<PluginInstance<Decoder>> decoders) {
             .toList());
   }
 
+  public boolean hasOneUsable() {
+    return decoders.stream().anyMatch(decoder -> decoder.instance().missingRequirement().isEmpty());
+  }
+
   /** Ends the job if this machine can run none of them, since every video would fail alike. */
   public void requireOneUsable() {
-    if (decoders.stream()
-        .allMatch(decoder -> decoder.instance().missingRequirement().isPresent())) {
+    if (!hasOneUsable()) {
       String missing =
           decoders.stream()
               .map(
