@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Reporter;
 import io.framemill.internal.Sink;
+import io.framemill.internal.beam.BeamReporter;
 import io.framemill.internal.beam.ShardSteps;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
@@ -37,6 +38,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -47,17 +49,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** One shard's commit, with a fault at each step of it. */
 class CommitTest {
-  private static final Reporter QUIET =
-      new Reporter() {
-        @Override
-        public void count(Count what, long amount) {}
-
-        @Override
-        public void failure(Reason reason) {}
-
-        @Override
-        public void note(String text) {}
-      };
+  private static final Reporter QUIET = new BeamReporter(Optional.empty());
 
   @TempDir Path folder;
   private final Map<String, List<Piece>> shards = new TreeMap<>();

@@ -58,6 +58,12 @@ class FilmTest {
             .collect(joining(" ")));
   }
 
+  private static byte[] withHole(byte[] sound) {
+    byte[] damaged = sound.clone();
+    Arrays.fill(damaged, sound.length / 2, sound.length / 2 + 500, (byte) 0);
+    return damaged;
+  }
+
   private Run run(Object... flags) {
     return Run.job(film.getParent(), written.dataset().root(), FLAGS, flags);
   }
@@ -97,8 +103,7 @@ class FilmTest {
   void damageCostsOnlyThePiecesThatReadIt() throws IOException {
     List<String> sound = inOnePass().digest();
     byte[] bytes = Files.readAllBytes(film);
-    byte[] damaged = bytes.clone();
-    Arrays.fill(damaged, bytes.length / 2, bytes.length / 2 + 500, (byte) 0);
+    byte[] damaged = withHole(bytes);
     Files.write(film, damaged);
     run(SMALL_SHARDS, Run.MAY_FAIL).expect(0, "1 partial", "the piece from ");
     assertThat(written.verified().digest())
@@ -122,9 +127,7 @@ class FilmTest {
     run(SMALL_SHARDS).expect(0);
     List<FileInfo> before = written.shards();
     shoot(2, 44);
-    byte[] damaged = Files.readAllBytes(film);
-    Arrays.fill(damaged, damaged.length / 2, damaged.length / 2 + 500, (byte) 0);
-    Files.write(film, damaged);
+    Files.write(film, withHole(Files.readAllBytes(film)));
     run("--refresh", SMALL_SHARDS).expect(1, "1 stale", "the piece from ", "Its earlier rows stay");
     assertThat(written.verified().shards()).isEqualTo(before);
     shoot(1, 40);

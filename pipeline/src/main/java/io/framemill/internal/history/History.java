@@ -58,7 +58,7 @@ public final class History {
             .sorted(
                 comparing(Outcome::run)
                     .thenComparing(StoredOutcome::kindOf)
-                    .thenComparing(History::shardOf))
+                    .thenComparing(outcome -> String.valueOf(StoredOutcome.shardOf(outcome))))
             .toList();
     written = all(Decoded.class).filter(Decoded::hasRows).toList();
     empty =
@@ -83,12 +83,6 @@ public final class History {
     Estimate plan = later.stored().estimate();
     return !later.fingerprint().givesSameFrames(earlier.fingerprint())
         || (plan != null && !earlier.share().belongsTo(plan));
-  }
-
-  private static String shardOf(Outcome outcome) {
-    return outcome instanceof Outcome.InShard placed
-        ? placed.shard()
-        : String.valueOf(outcome instanceof Failed failed ? failed.shard() : null);
   }
 
   /** Returns this history without some of the pieces that gave no row. */

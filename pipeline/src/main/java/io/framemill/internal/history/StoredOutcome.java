@@ -49,7 +49,7 @@ public record StoredOutcome(
         sighting.videoId(),
         sighting.source(),
         sighting.fingerprint(),
-        placed != null ? placed.shard() : failed != null ? failed.shard() : null,
+        shardOf(outcome),
         share == null ? null : share.units(),
         share == null ? null : share.plan(),
         failed == null ? null : failed.reason(),
@@ -57,6 +57,12 @@ public record StoredOutcome(
             ? failed.message()
             : outcome instanceof Outcome.Stale stale ? stale.message() : null,
         outcome instanceof Outcome.Decoded decoded ? decoded.report() : null);
+  }
+
+  static @Nullable String shardOf(Outcome outcome) {
+    return outcome instanceof Outcome.InShard placed
+        ? placed.shard()
+        : outcome instanceof Outcome.Failed failed ? failed.shard() : null;
   }
 
   static Kind kindOf(Outcome outcome) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.fail;
 
 import io.framemill.internal.Reporter;
 import io.framemill.internal.Sink;
+import io.framemill.internal.beam.BeamReporter;
 import io.framemill.internal.history.Outcome;
 import io.framemill.internal.history.Sighting;
 import io.framemill.internal.request.VideoRequest;
@@ -36,6 +37,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,17 +46,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Edits to a shard that has one row of each of the videos a and b. */
 class OldShardTest {
-  private static final Reporter QUIET =
-      new Reporter() {
-        @Override
-        public void count(Count what, long amount) {}
-
-        @Override
-        public void failure(Reason reason) {}
-
-        @Override
-        public void note(String text) {}
-      };
+  private static final Reporter QUIET = new BeamReporter(Optional.empty());
   private static final ShardFormat FORMAT = new ParquetFormat();
   private static final String NAME = Dataset.shardName("0".repeat(21), 0, 0, FORMAT);
   private static final Share ALL = Share.whole(new Estimate("plan", "", 1, null, 1, 3, true, 1, 0));
