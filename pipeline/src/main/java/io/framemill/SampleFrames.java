@@ -65,9 +65,10 @@ public final class SampleFrames
             .setCoder(Parcel.keyed(VarIntCoder.of(), VideoPlan.class))
             .apply("GroupPlans", GroupByKey.create());
     PCollection<RunSetup> admitted =
-        Steps.map(
+        Steps.mapSum(
             "Preflight",
-            Steps.sum("SumPlans", totals, PlanTotals::plus),
+            totals,
+            PlanTotals::plus,
             SerializableCoder.of(RunSetup.class),
             (sum, out) -> {
               if (Preflight.admit(spec, sum, BeamReporter.of(spec))) {

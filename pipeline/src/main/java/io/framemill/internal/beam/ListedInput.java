@@ -83,9 +83,10 @@ public record ListedInput(
         scanned.get(TALLIES).setCoder(SerializableCoder.of(InputTally.class));
     var unsorted = scanned.get(ROWS).setCoder(rowCoder());
     PCollection<RunSetup> checked =
-        Steps.map(
+        Steps.mapSum(
             "CheckInput",
-            Steps.sum("SumTallies", tallies, InputTally::plus),
+            tallies,
+            InputTally::plus,
             SerializableCoder.of(RunSetup.class),
             (tally, out) -> out.accept(RunSetup.of(job, tally, BeamReporter.of(job))));
     PCollectionView<Iterable<RunSetup>> setup = checked.apply(View.asIterable());

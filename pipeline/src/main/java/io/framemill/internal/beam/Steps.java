@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.function.Consumer;
+import java.util.stream.StreamSupport;
 import org.apache.beam.sdk.coders.Coder;
-import org.apache.beam.sdk.transforms.Combine;
+import org.apache.beam.sdk.coders.KvCoder;
+import org.apache.beam.sdk.coders.VarIntCoder;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.GroupByKey;
 import org.apache.beam.sdk.transforms.ParDo;
@@ -88,10 +90,32 @@ public final class Steps {
     return input.apply(name, ParDo.of(new StepFn<>(step)).withSideInputs(side)).setCoder(coder);
   }
 
-  /** Waits for all of the input and sums it up; to nothing, if there is none. */
-  public static <T> PCollection<T> sum(
-      String name, PCollection<T> input, SerializableBiFunction<T, T, T> plus) {
-    return input.apply(name, Combine.globally(plus).withoutDefaults()).setCoder(input.getCoder());
+  /**
+   * Waits for all of the input, which has an element for each bucket or shard at most, and maps its
+   * sum; nothing, if there is none. Beam's {@code Combine} would bring more steps and DoFn classes.
+   */
+  public static <T, O> PCollection<O> mapSum(
+      String name,
+      PCollection<T> input,
+      SerializableBiFunction<T, T, T> plus,
+      Coder<O> coder,
+      Body<T, O> body) {
+    PCollection<KV<Integer, T>> keyed =
+        map(
+            name + ".Address",
+            input,
+            KvCoder.of(VarIntCoder.of(), input.getCoder()),
+            (each, out) -> out.accept(KV.of(0, each)));
+    return map(
+        name,
+        keyed.apply(name + ".Gather", GroupByKey.create()),
+        coder,
+        (all, out) ->
+            body.run(
+                StreamSupport.stream(all.getValue().spliterator(), false)
+                    .reduce(plus::apply)
+                    .orElseThrow(),
+                out));
   }
 
   private static final class StepFn<I, O> extends WorkerFn<I, O> {

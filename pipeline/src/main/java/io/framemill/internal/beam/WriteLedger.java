@@ -34,7 +34,12 @@ public final class WriteLedger extends PTransform<PCollection<String>, PDone> {
   public PDone expand(PCollection<String> committed) {
     // A key is the number of one of the ledger's files, and how many there are.
     var files =
-        Steps.sum("AwaitShards", committed, (one, other) -> one)
+        Steps.mapSum(
+                "AwaitShards",
+                committed,
+                (one, other) -> one,
+                committed.getCoder(),
+                (any, out) -> out.accept(any))
             .apply(
                 "ReadReceipts",
                 new ReadOutcomes<>(
@@ -55,11 +60,7 @@ public final class WriteLedger extends PTransform<PCollection<String>, PDone> {
                             file.getKey().getKey(),
                             file.getKey().getValue(),
                             Parcel.openAll(file.getValue()))));
-    Steps.map(
-        "Finish",
-        Steps.sum("SumCounts", counts, LedgerCounts::plus),
-        VoidCoder.of(),
-        (all, out) -> finish(all));
+    Steps.mapSum("Finish", counts, LedgerCounts::plus, VoidCoder.of(), (all, out) -> finish(all));
     return PDone.in(committed.getPipeline());
   }
 

@@ -6,6 +6,7 @@ import io.framemill.UsageException;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Words;
 import io.framemill.internal.beam.BeamReporter;
+import io.framemill.internal.beam.NappingPool;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.flags.RunFlags;
 import io.framemill.internal.plan.JobSpec;
@@ -111,6 +112,9 @@ final class RunCommand implements Cli.Action {
         progress.poll(() -> showPlan(job, progress));
       }
       PipelineResult result = pipeline.run();
+      if (RunnerOptions.runner(flags).equals("DirectRunner")) {
+        NappingPool.install(result);
+      }
       PipelineResult.State state = result.waitUntilFinish();
       if (state != PipelineResult.State.DONE) {
         throw new JobException("the job ended as " + state + "; the runner's logs say why");

@@ -109,7 +109,8 @@ public final class RunnerOptions {
     Map<String, Object> defaults = new LinkedHashMap<>();
     switch (runner(flags)) {
       case "DirectRunner" -> {
-        // Both checks copy every element. A spare thread would spin, and take a core from decoding.
+        // Both checks copy every element.
+
         defaults.putAll(
             Map.of(
                 "enforceImmutability",
@@ -117,7 +118,9 @@ public final class RunnerOptions {
                 "enforceEncodability",
                 false,
                 "targetParallelism",
-                cores));
+                cores,
+                "blockOnRun",
+                false));
       }
       case "FlinkRunner" -> {
         defaults.putAll(Map.of("flinkMaster", "[local]", "fasterCopy", true, "objectReuse", true));

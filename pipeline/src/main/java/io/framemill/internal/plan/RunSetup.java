@@ -46,7 +46,11 @@ public record RunSetup(
   private static final int ROWS_A_BUCKET = 1000;
   private static final int PLAN_BYTES_A_BUCKET = 1 << 20;
   private static final int BUCKETS_A_GROUP = 5;
-  private static final int MIN_BUCKETS = 16;
+
+  /** Runners deal buckets by their hash, or as threads come free, so each core gets several. */
+  private static final int BUCKETS_A_CORE = 2;
+
+  private static final int MIN_BUCKETS_ON_A_CLUSTER = 16;
 
   /** Fewer rows of a file in one bucket say too little of how many it has in all. */
   private static final int TELLING_ROWS = 8;
@@ -88,8 +92,9 @@ public record RunSetup(
             .mapToLong(FileInfo::size)
             .sum();
     needed = (int) Math.max(needed, replaces ? 0 : history / PLAN_BYTES_A_BUCKET);
-    // A cluster deals buckets by their hash, so it takes more of them to keep all cores busy.
-    long forCores = Math.max(MIN_BUCKETS, (job.onCluster() ? 2L : 1L) * job.cores());
+    long forCores =
+        Math.max(
+            job.onCluster() ? MIN_BUCKETS_ON_A_CLUSTER : 1, (long) BUCKETS_A_CORE * job.cores());
     int buckets = (int) Math.max(needed, Math.min(count, forCores));
     return new RunSetup(
         turn,

@@ -8,6 +8,7 @@ import io.framemill.plugins.picture.Orientation;
 import io.framemill.plugins.picture.Patch;
 import io.framemill.plugins.picture.PatchConverter;
 import io.framemill.plugins.picture.Picture;
+import io.framemill.plugins.picture.RgbRows;
 import io.framemill.plugins.picture.Swscale;
 import io.framemill.plugins.picture.Tonemapper;
 import io.framemill.spi.DecodeOptions;
@@ -103,11 +104,11 @@ final class Converter implements AutoCloseable {
     }
 
     @Override
-    public RgbImage rgb(Patch patch) throws VideoException {
+    public RgbRows rows(Patch patch) throws VideoException {
       boolean asStored = display.orientation() == Orientation.UPRIGHT && !needsTonemap(picture);
       return rgb == null && asStored && PatchConverter.takes(picture, converted)
-          ? patches.convert(picture, patch, canvas.at(converted))
-          : rgb();
+          ? patches.rows(picture, patch)
+          : RgbRows.of(rgb(), patch);
     }
 
     @Override

@@ -1,8 +1,11 @@
 package io.framemill.plugins.images;
 
+import static org.bytedeco.opencv.global.opencv_core.CV_VERSION_MAJOR;
+import static org.bytedeco.opencv.global.opencv_core.CV_VERSION_MINOR;
+import static org.bytedeco.opencv.global.opencv_core.CV_VERSION_REVISION;
+
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltInDecoder;
-import io.framemill.plugins.picture.Natives;
 import io.framemill.spi.Blob;
 import io.framemill.spi.DeclinedException;
 import io.framemill.spi.DecodeOptions;
@@ -110,9 +113,9 @@ public final class ImagesDecoder extends BuiltInDecoder {
 
   @Override
   public Map<String, String> describe() {
-    Natives.loadOpenCv();
+    // These constants are inlined, so a job of videos need not load OpenCV to record them.
     return Map.of(
         "version",
-        "OpenCV " + org.bytedeco.opencv.global.opencv_core.getVersionString().getString().trim());
+        "OpenCV " + CV_VERSION_MAJOR + "." + CV_VERSION_MINOR + "." + CV_VERSION_REVISION);
   }
 }

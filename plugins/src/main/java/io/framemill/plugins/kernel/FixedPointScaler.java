@@ -2,8 +2,8 @@ package io.framemill.plugins.kernel;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import io.framemill.plugins.picture.NativeFrame;
 import io.framemill.plugins.picture.Patch;
+import io.framemill.plugins.picture.RgbRows;
 import io.framemill.spi.Frame;
 import io.framemill.spi.Kernel;
 import io.framemill.spi.Pixels;
@@ -67,14 +67,14 @@ final class FixedPointScaler implements Kernel.Scaler {
     if (passes == null || !passes.source.equals(source)) {
       passes = passesFrom(source);
     }
-    RgbImage image = frame instanceof NativeFrame decoded ? decoded.rgb(passes.read) : frame.rgb();
+    RgbRows rows = RgbRows.of(frame, passes.read);
     int next = 0;
     for (int y = kept.top(); y < kept.bottom(); y++) {
       FixedTaps taps = passes.down[y];
       int last = taps.last(source.height());
       for (next = Math.max(next, taps.at(0, source.height())); next <= last; next++) {
         int[][] sums = passes.window[next % passes.window.length];
-        passes.across.scale(image, next, sums);
+        passes.across.scale(rows, next, sums);
         for (int[] channel : sums) {
           rule.roundAcross(channel);
         }

@@ -40,9 +40,13 @@ public enum OpenCvKernel implements Kernel {
 
   @Override
   public Scaler open(Resize resize) {
-    return this == BICUBIC && OpenCvTaps.HOLD_HERE
-        ? new FixedPointScaler(new OpenCvBicubicRule(resize.scaled().width()), resize)
-        : new OpenCvScaler(source -> interpolation(source, resize.scaled()), resize);
+    if (OpenCvTaps.HOLD_HERE && this == BILINEAR) {
+      return new FixedPointScaler(new OpenCvBilinearRule(), resize);
+    }
+    if (OpenCvTaps.HOLD_HERE && this == BICUBIC) {
+      return new FixedPointScaler(new OpenCvBicubicRule(resize.scaled().width()), resize);
+    }
+    return new OpenCvScaler(source -> interpolation(source, resize.scaled()), resize.scaled());
   }
 
   @Override

@@ -1,20 +1,13 @@
 package io.framemill.plugins.kernel;
 
-import static org.bytedeco.opencv.global.opencv_imgproc.INTER_LINEAR;
-
 import io.framemill.plugins.picture.Canvas;
 import io.framemill.plugins.picture.Mats;
-import io.framemill.plugins.picture.NativeFrame;
-import io.framemill.plugins.picture.Patch;
 import io.framemill.spi.Frame;
 import io.framemill.spi.Kernel;
 import io.framemill.spi.Pixels;
-import io.framemill.spi.Resize;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.ToIntFunction;
 import org.bytedeco.opencv.opencv_core.Mat;
 
@@ -22,16 +15,14 @@ import org.bytedeco.opencv.opencv_core.Mat;
 final class OpenCvScaler implements Kernel.Scaler {
   private final ToIntFunction<Size> interpolationFrom;
   private final Size target;
-  private final Rectangle kept;
+
   private final Canvas input = new Canvas();
   private final Canvas output = new Canvas();
-  private final Map<Size, Patch> patches = new HashMap<>();
 
   /** Takes the {@code INTER_} flag for each size of source. */
-  OpenCvScaler(ToIntFunction<Size> interpolationFrom, Resize resize) {
+  OpenCvScaler(ToIntFunction<Size> interpolationFrom, Size target) {
     this.interpolationFrom = interpolationFrom;
-    target = resize.scaled();
-    kept = Rectangle.shownBy(resize);
+    this.target = target;
   }
 
   @Override
@@ -40,22 +31,12 @@ final class OpenCvScaler implements Kernel.Scaler {
       return frame.rgb();
     }
     int interpolation = interpolationFrom.applyAsInt(frame.size());
-    RgbImage image =
-        interpolation == INTER_LINEAR && OpenCvTaps.HOLD_HERE && frame instanceof NativeFrame own
-            ? own.rgb(patches.computeIfAbsent(frame.size(), this::readByBilinear))
-            : input.inNativeMemory(frame.rgb());
+    RgbImage image = input.inNativeMemory(frame.rgb());
     try (Mat source = Mats.over(image);
         Mat scaled = Mats.over(output.at(target))) {
       Mats.resize(source, scaled, target, interpolation);
     }
     return output.at(target);
-  }
-
-  private Patch readByBilinear(Size source) {
-    return kept.madeFrom(
-        source,
-        OpenCvTaps.bilinear(source.width(), target.width()),
-        OpenCvTaps.bilinear(source.height(), target.height()));
   }
 
   @Override

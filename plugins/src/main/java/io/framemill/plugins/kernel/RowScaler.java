@@ -2,7 +2,8 @@ package io.framemill.plugins.kernel;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import io.framemill.spi.RgbImage;
+import io.framemill.plugins.picture.RgbRows;
+import io.framemill.spi.VideoException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
@@ -25,8 +26,6 @@ final class RowScaler {
       MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
   private static final int TAPS_A_ROUND = 4;
 
-  private final int left;
-  private final int right;
   private final byte[] row;
 
   /** For each target pixel, where its first tap is in {@link #row}. */
@@ -42,8 +41,8 @@ final class RowScaler {
   /** Takes the taps of each target pixel, in a source of some width. */
   RowScaler(FixedTaps[] pixels, int width) {
     FixedTaps[] taps = Arrays.stream(pixels).map(it -> it.inside(width)).toArray(FixedTaps[]::new);
-    left = taps[0].first();
-    right = taps[taps.length - 1].last(width) + 1;
+    int left = taps[0].first();
+    int right = taps[taps.length - 1].last(width) + 1;
     weights = new int[(FixedTaps.widest(taps) + 1) / 2 * 2][taps.length];
     row = new byte[3 * (right - left + weights.length + TAPS_A_ROUND)];
     starts = new int[taps.length];
@@ -59,8 +58,8 @@ final class RowScaler {
   }
 
   /** Scales one row into its sums of red, of green and of blue. */
-  void scale(RgbImage image, int y, int[][] sums) {
-    image.data().get(y * image.stride() + 3 * left, row, 0, 3 * (right - left));
+  void scale(RgbRows rows, int y, int[][] sums) throws VideoException {
+    rows.copy(y, row);
     for (int tap = 0; tap < weights.length; tap += TAPS_A_ROUND) {
       boolean four = tap + 2 < weights.length;
       if (four) {

@@ -2,7 +2,6 @@ package io.framemill.plugins.picture;
 
 import io.framemill.spi.Frame;
 import io.framemill.spi.RawPicture;
-import io.framemill.spi.RgbImage;
 import io.framemill.spi.VideoException;
 import java.util.Optional;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
@@ -12,8 +11,10 @@ public interface NativeFrame extends Frame {
   /** Returns the picture as it is stored. */
   AVFrame picture() throws VideoException;
 
-  /** Returns {@link #rgb()}, or a picture that equals it at least in the pixels of a patch. */
-  RgbImage rgb(Patch patch) throws VideoException;
+  /**
+   * Returns a patch of {@link #rgb()}. It is valid until the next call on any frame of the video.
+   */
+  RgbRows rows(Patch patch) throws VideoException;
 
   /** Returns what brings the picture upright. */
   Orientation orientation();

@@ -8,4 +8,8 @@ import java.util.BitSet;
  * @param left the first column
  * @param right the column after the last
  */
-public record Patch(BitSet rows, int left, int right) {}
+public record Patch(BitSet rows, int left, int right) {
+  int width() {
+    return right - left;
+  }
+}

@@ -7,7 +7,6 @@ import static org.bytedeco.ffmpeg.global.swscale.sws_scale;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
-import java.util.BitSet;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
 import org.bytedeco.ffmpeg.swscale.SwsContext;
 import org.bytedeco.javacpp.BytePointer;
@@ -25,7 +24,11 @@ public final class PatchConverter implements AutoCloseable {
   /** Converting so few rows that nothing reads costs less than another call. */
   private static final int SHORT_GAP = 2;
 
+  /** So few rows stay in the core's own cache until they are read. A whole frame would not. */
+  private static final int BAND_ROWS = 16;
+
   private final Swscale swscale;
+  private final Canvas band = new Canvas();
   private final PointerPointer<BytePointer> from = new PointerPointer<BytePointer>(4).zero();
   private final PointerPointer<BytePointer> to = new PointerPointer<BytePointer>(4).zero();
   private final IntPointer toStrides = new IntPointer(4).zero();
@@ -45,45 +48,69 @@ public final class PatchConverter implements AutoCloseable {
         && target.equals(new Size(picture.height(), picture.width()));
   }
 
-  /** Converts a patch of a picture that it {@link #takes}, into its place in a native image. */
-  public RgbImage convert(AVFrame picture, Patch patch, RgbImage target) throws VideoException {
-    int left = 0;
-    int right = picture.width();
-    if (right % VECTOR == 0) {
-      left = patch.left() / COLUMN_STEP * COLUMN_STEP;
-      right = Math.min(right, (patch.right() + VECTOR - 1) / VECTOR * VECTOR);
+  /** Returns a patch of a picture that it {@link #takes}. It is valid until the next call. */
+  public RgbRows rows(AVFrame picture, Patch patch) throws VideoException {
+    return new Bands(picture, patch);
+  }
+
+  /** Converts the next band of rows when one of them is asked for. */
+  private final class Bands implements RgbRows {
+    private final Patch patch;
+    private final int left;
+    private final SwsContext context;
+    private final BytePointer[] planes;
+    private final IntPointer fromStrides;
+    private final long[] strides;
+    private final RgbImage rgb;
+    private int top;
+    private int bottom;
+
+    Bands(AVFrame picture, Patch patch) throws VideoException {
+      this.patch = patch;
+      int width = picture.width();
+      boolean canCut = width % VECTOR == 0;
+      left = canCut ? patch.left() / COLUMN_STEP * COLUMN_STEP : 0;
+      int right = canCut ? Math.min(width, (patch.right() + VECTOR - 1) / VECTOR * VECTOR) : width;
+      context = swscale.contextFor(picture, right - left, new Size(picture.height(), right - left));
+      planes = new BytePointer[] {picture.data(0), picture.data(1), picture.data(2)};
+      fromStrides = picture.linesize();
+      strides = new long[] {picture.linesize(0), picture.linesize(1), picture.linesize(2)};
+      rgb = band.at(new Size(BAND_ROWS, right - left));
+      to.put(0, Canvas.pointer(rgb));
+      toStrides.put(0, rgb.stride());
     }
-    SwsContext context =
-        swscale.contextFor(picture, right - left, new Size(picture.height(), right - left));
-    BytePointer[] planes = {picture.data(0), picture.data(1), picture.data(2)};
-    IntPointer fromStrides = picture.linesize();
-    long[] strides = {picture.linesize(0), picture.linesize(1), picture.linesize(2)};
-    BytePointer rgb = Canvas.pointer(target);
-    toStrides.put(0, target.stride());
-    BitSet rows = patch.rows();
-    for (int next = rows.nextSetBit(0); next >= 0; ) {
+
+    @Override
+    public void copy(int y, byte[] row) throws VideoException {
+      if (y >= bottom) {
+        convertFrom(y);
+      }
+      rgb.data()
+          .get((y - top) * rgb.stride() + 3 * (patch.left() - left), row, 0, 3 * patch.width());
+    }
+
+    private void convertFrom(int y) throws VideoException {
       // Two rows share their chroma.
-      int top = next & ~1;
-      int bottom;
+      top = y & ~1;
+      int next = y;
       do {
-        bottom = (rows.nextClearBit(next) + 1) & ~1;
-        next = rows.nextSetBit(bottom);
-      } while (next >= 0 && (next & ~1) - bottom <= SHORT_GAP);
+        bottom = Math.min(top + BAND_ROWS, (patch.rows().nextClearBit(next) + 1) & ~1);
+        next = patch.rows().nextSetBit(bottom);
+      } while (next >= 0 && next < top + BAND_ROWS && (next & ~1) - bottom <= SHORT_GAP);
       for (int plane = 0; plane < planes.length; plane++) {
         int halved = Math.min(plane, 1);
         from.put(
             plane, planes[plane].position((top >> halved) * strides[plane] + (left >> halved)));
       }
-      to.put(0, rgb.position((long) top * target.stride() + 3L * left));
       Swscale.expectRows(
           sws_scale(context, from, fromStrides, 0, bottom - top, to, toStrides), bottom - top);
     }
-    return target;
   }
 
   @Override
   public void close() {
     swscale.close();
+    band.close();
     from.close();
     to.close();
     toStrides.close();

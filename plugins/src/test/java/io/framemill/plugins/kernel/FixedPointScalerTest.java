@@ -2,6 +2,7 @@ package io.framemill.plugins.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.bytedeco.opencv.global.opencv_imgproc.INTER_CUBIC;
+import static org.bytedeco.opencv.global.opencv_imgproc.INTER_LINEAR;
 
 import io.framemill.plugins.Fixtures;
 import io.framemill.plugins.ffmpeg.FfmpegDecoder;
@@ -17,8 +18,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class FixedPointScalerTest {
@@ -28,9 +29,9 @@ class FixedPointScalerTest {
 
   private final Random random = new Random(20261226);
 
-  @Test
-  void bicubicGivesOpenCvsOwnBytes() throws Exception {
-    Kernel kernel = OpenCvKernel.BICUBIC;
+  @ParameterizedTest
+  @CsvSource({"BILINEAR, " + INTER_LINEAR, "BICUBIC, " + INTER_CUBIC})
+  void givesOpenCvsOwnBytes(OpenCvKernel kernel, int interpolation) throws Exception {
     for (int round = 0; round < 600; round++) {
       int most = round % 100 == 0 ? 1300 : round % 3 == 0 ? 6 : 150;
       Size target = size(most);
@@ -44,7 +45,7 @@ class FixedPointScalerTest {
       Resize resize = round % 2 == 0 ? crop(kernel, target) : Resize.to(kernel, target);
       assertThat(view(kernel.open(resize), frame, resize))
           .as("%s by %s", source, resize)
-          .isEqualTo(view(new OpenCvScaler(any -> INTER_CUBIC, resize), frame, resize));
+          .isEqualTo(view(new OpenCvScaler(any -> interpolation, target), frame, resize));
     }
   }
 
