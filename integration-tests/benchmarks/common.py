@@ -15,7 +15,7 @@ Words = Sequence[str | Path]
 CURATE = (
     "--sidecars",
     "--sampler=shots frames=81 fps=16 per_shot=all",
-    "--resize=buckets sizes=480x832,832x480,624x624 kernel=pillow-bilinear",
+    "--resize=buckets sizes=480x832,832x480,624x624",
     "--measure=brightness,motion,sharpness,borders",
     "--keep=brightness>=16 motion>=0.5 sharpness>=50 borders<0.1",
     "--encoding=mp4",

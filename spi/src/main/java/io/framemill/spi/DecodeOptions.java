@@ -64,6 +64,15 @@ public interface DecodeOptions {
    */
   default void releaseCore() {}
 
+  /**
+   * Asks for a core that has nothing else to do. Call this from {@link Video#read} if the read
+   * would have to wait for its device, and decline if the answer is true: the fallback then gets
+   * that core.
+   */
+  default boolean borrowIdleCore() {
+    return true;
+  }
+
   /** Returns whether the video's time is up. Any thread may ask. */
   default boolean expired() {
     return false;

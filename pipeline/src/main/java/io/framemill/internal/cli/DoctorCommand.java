@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.framemill.UsageException;
+import io.framemill.internal.Services;
 import io.framemill.internal.Version;
 import io.framemill.internal.Words;
 import io.framemill.internal.flags.ClipFlags;
@@ -20,6 +21,7 @@ import io.framemill.spi.Decoder;
 import io.framemill.spi.DecoderFactory;
 import io.framemill.spi.Parameter;
 import io.framemill.spi.Spec;
+import io.framemill.spi.internal.Mp4Encoder;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;
@@ -79,6 +81,7 @@ final class DoctorCommand implements Cli.Action {
     if (!linked) {
       return Cli.FAILED;
     }
+    out.printf("mp4       %s%n", Services.first(Mp4Encoder.class).describe());
     return tryDecoders(inputs, usable, out) ? Cli.DONE : Cli.FAILED;
   }
 

@@ -49,6 +49,11 @@ public interface FrameEncoding extends Serializable {
     return false;
   }
 
+  /** Returns whether it asks frames for {@link ResizedFrame#yuv}. */
+  default boolean takesYuv() {
+    return false;
+  }
+
   /** Returns the most memory that a row takes while it is being made. */
   default long workingBytes(RowHeader row) {
     return row.rawBytes();

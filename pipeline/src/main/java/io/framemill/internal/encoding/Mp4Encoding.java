@@ -15,6 +15,7 @@ import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.DecoderFactory;
 import io.framemill.spi.Extraction;
 import io.framemill.spi.Field;
+import io.framemill.spi.RawPicture;
 import io.framemill.spi.Reason;
 import io.framemill.spi.Size;
 import io.framemill.spi.Source;
@@ -116,6 +117,11 @@ public record Mp4Encoding() implements FrameEncoding {
   }
 
   @Override
+  public boolean takesYuv() {
+    return true;
+  }
+
+  @Override
   public boolean isForViewing() {
     return true;
   }
@@ -132,7 +138,12 @@ public record Mp4Encoding() implements FrameEncoding {
     return new Extraction<>() {
       @Override
       public void add(int slot, ResizedFrame frame) throws VideoException, IOException {
-        file.put(slot, frame.picture());
+        Optional<RawPicture> yuv = frame.yuv();
+        if (yuv.isPresent()) {
+          file.put(slot, yuv.get());
+        } else {
+          file.put(slot, frame.picture());
+        }
       }
 
       @Override

@@ -1,8 +1,10 @@
 package io.framemill.internal.encoding;
 
+import io.framemill.spi.RawPicture;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
+import java.util.Optional;
 
 /** A frame in one view of its row. It is valid only during the call that hands it over. */
 public interface ResizedFrame {
@@ -11,4 +13,7 @@ public interface ResizedFrame {
 
   /** Returns it in 8-bit RGB. */
   RgbImage picture() throws VideoException, IOException;
+
+  /** Returns it as a {@link YuvScaler} makes it, if its kernel has one. */
+  Optional<RawPicture> yuv() throws VideoException, IOException;
 }

@@ -136,7 +136,8 @@ public final class ClipFlags {
                 sampler,
                 resize,
                 Flags.parsed("--tensor", requireNonNullElse(tensor, ""), Spec::parseWords),
-                defaults.sampler()),
+                defaults.sampler(),
+                defaults.kernel()),
             encoding,
             quality,
             new Curation(

@@ -24,9 +24,13 @@ public final class OlderDefaults {
     boolean keepsDetector =
         sampler.name().equals(FORMER_SHOTS.name())
             && sampler.values().entrySet().containsAll(FORMER_SHOTS.values().entrySet());
+    boolean keepsKernel =
+        Defaults.AUTO_KERNEL.equals(
+            Spec.parse(stored.getOrDefault("resize", "none")).values().get("kernel"));
     return new Defaults(
         "keep".equals(stored.get("hdr")) ? DecodeOptions.Hdr.KEEP : today.hdr(),
         today.squarePixels() && !"false".equals(stored.get("squarePixels")),
-        keepsDetector ? FORMER_SHOTS : null);
+        keepsDetector ? FORMER_SHOTS : null,
+        keepsKernel ? Defaults.AUTO_KERNEL : today.kernel());
   }
 }

@@ -71,7 +71,7 @@ final class ExtractorRun<P> {
   /** Waits for the values, and returns them in the order of their fields. */
   List<Value> await() throws VideoException, IOException {
     if (!answer.isDone()) {
-      worker.releaseCore();
+      worker.core().leftForExtractor();
       call(Extractor::flush);
     }
     try (Deadline.Excuse slowModel = worker.deadline().excuse(SECONDS_A_CALL)) {

@@ -5,13 +5,16 @@ import io.framemill.internal.settings.ResolvedRecipe;
 import io.framemill.internal.tensor.TensorWriter;
 import io.framemill.spi.Kernel;
 import io.framemill.spi.Pixels;
+import io.framemill.spi.RawPicture;
 import io.framemill.spi.Resize;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
+import io.framemill.spi.internal.YuvScaler;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Scales frames and writes their views into tensors. Clips with equal resizes share a scaling. */
@@ -61,15 +64,29 @@ final class FrameResizer implements AutoCloseable {
         writeTo(oneFrame, 0);
         return recipe.tensor().picture(oneFrame, 0, resize.output());
       }
+
+      @Override
+      public Optional<RawPicture> yuv() throws VideoException, IOException {
+        return recipe
+            .resizer()
+            .call(
+                it ->
+                    scalerOf(resize).scaler instanceof YuvScaler direct
+                        ? direct.yuv(frame.pixels(), resize.views().get(view), resize.output())
+                        : Optional.empty());
+      }
     };
   }
 
-  private Pixels scale(SourceFrame frame, Resize resize) throws VideoException {
+  private Scaled scalerOf(Resize resize) {
     if (!scalers.containsKey(resize) && scalers.size() == MAX_SCALERS) {
       close();
     }
-    Scaled scaled =
-        scalers.computeIfAbsent(resize, unknown -> new Scaled(resize.kernel().open(resize)));
+    return scalers.computeIfAbsent(resize, unknown -> new Scaled(resize.kernel().open(resize)));
+  }
+
+  private Pixels scale(SourceFrame frame, Resize resize) throws VideoException {
+    Scaled scaled = scalerOf(resize);
     if (scaled.pixels == null || !frame.equals(scaled.frame)) {
       scaled.pixels = scaled.scaler.scale(frame.pixels());
       scaled.frame = frame;

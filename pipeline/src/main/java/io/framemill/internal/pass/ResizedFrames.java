@@ -9,6 +9,7 @@ import io.framemill.internal.row.RowPosition;
 import io.framemill.internal.settings.ResolvedRecipe;
 import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.internal.video.VideoWorker;
+import io.framemill.spi.RawPicture;
 import io.framemill.spi.Resize;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Spec;
@@ -16,8 +17,12 @@ import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Some neighbouring frames of a row, resized. Decoded frames are far larger than resized ones, so
@@ -25,8 +30,10 @@ import java.util.stream.IntStream;
  *
  * @param row the whole row without frames, and with its values if this segment starts it
  * @param firstSlot where in the row these frames start
+ * @param yuv by their own slots, the frames that the encoding takes in that form
  */
-public record ResizedFrames(Row row, int firstSlot, byte[] pixels) implements Serializable {
+public record ResizedFrames(Row row, int firstSlot, byte[] pixels, Map<Integer, RawPicture> yuv)
+    implements Serializable {
   public static final Comparator<ResizedFrames> ORDER =
       comparing((ResizedFrames segment) -> segment.row.header().position(), RowPosition.ORDER)
           .thenComparingInt(ResizedFrames::firstSlot);
@@ -41,18 +48,28 @@ public record ResizedFrames(Row row, int firstSlot, byte[] pixels) implements Se
       throw recipe.resizer().blame("gave another plan when it was asked again");
     }
     byte[][] pixels = new byte[views][decoded.frames().size() * decoded.part().frameBytes()];
+    List<Map<Integer, RawPicture>> yuv =
+        Stream.<Map<Integer, RawPicture>>generate(HashMap::new).limit(views).toList();
     try (FrameResizer resizer = new FrameResizer(recipe)) {
       for (int slot = 0; slot < decoded.frames().size(); slot++) {
         worker.deadline().check();
         SourceFrame frame = new SourceFrame(slot, decoded.frames().get(slot));
         for (int view = 0; view < views; view++) {
-          resizer.view(frame, resize, view).writeTo(pixels[view], slot);
+          ResizedFrame resized = resizer.view(frame, resize, view);
+          resized.writeTo(pixels[view], slot);
+          Optional<RawPicture> direct =
+              worker.settings().encoding().takesYuv() ? resized.yuv() : Optional.empty();
+          if (direct.isPresent()) {
+            yuv.get(view).put(slot, direct.get());
+          }
         }
       }
     }
     return IntStream.range(0, views)
         .mapToObj(
-            view -> new ResizedFrames(decoded.views().get(view), decoded.firstSlot(), pixels[view]))
+            view ->
+                new ResizedFrames(
+                    decoded.views().get(view), decoded.firstSlot(), pixels[view], yuv.get(view)))
         .toList();
   }
 
@@ -77,6 +94,11 @@ public record ResizedFrames(Row row, int firstSlot, byte[] pixels) implements Se
       @Override
       public RgbImage picture() {
         return tensor.picture(pixels, own, header.size());
+      }
+
+      @Override
+      public Optional<RawPicture> yuv() {
+        return Optional.ofNullable(yuv.get(own));
       }
     };
   }

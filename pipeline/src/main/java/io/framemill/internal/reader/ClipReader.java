@@ -18,6 +18,7 @@ import io.framemill.internal.sample.SampledVideo;
 import io.framemill.internal.sample.Survey;
 import io.framemill.internal.settings.ClipSettings;
 import io.framemill.internal.shard.ShardFormat;
+import io.framemill.internal.video.CoreUse;
 import io.framemill.internal.video.FileVersion;
 import io.framemill.internal.video.Fingerprint;
 import io.framemill.internal.video.OpenVideo;
@@ -115,12 +116,11 @@ public final class ClipReader implements AutoCloseable {
   }
 
   /** The same, in this process, and tells when the decoder leaves the core to others. */
-  DecodeReport read(Piece piece, Sink<Row> rows, Runnable coreReleased)
-      throws VideoException, IOException {
+  DecodeReport read(Piece piece, Sink<Row> rows, CoreUse core) throws VideoException, IOException {
     return runner.read(
         piece.request(),
         (worker, out) -> {
-          worker.onCoreReleased(coreReleased);
+          worker.reportTo(core);
           return fill(piece, worker, out);
         },
         rows);

@@ -6,12 +6,13 @@ import io.framemill.internal.sample.DecodeReport;
 import io.framemill.internal.sample.Piece;
 import io.framemill.internal.sample.Share;
 import io.framemill.internal.storage.Locations;
-import io.framemill.spi.DecodeOptions;
+import io.framemill.internal.video.CoreUse;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -19,20 +20,28 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a list of pieces for a thread that has one core. Whenever all reads that are under way have
- * {@linkplain DecodeOptions#releaseCore() left that core} to wait for a GPU or a measure, it starts
- * the next piece early. So it needs no threads of the runner's, and otherwise does nothing.
+ * Reads a list of pieces for a thread that has one core. Whenever the reads that are under way have
+ * {@linkplain CoreUse left that core} to wait for a GPU or an extractor, it starts the next piece
+ * early. So it needs no threads of the runner's, and otherwise does nothing. While a GPU is in use,
+ * it also goes on past one read that has the core, so that a video on the CPU does not starve it.
  *
  * <pre>
  * piece 0  GPU  ==========
  * piece 1  GPU   =======              rows wait for piece 0
  * piece 2  CPU    ==============      holds the core
- * piece 3  GPU                  ======
+ * piece 3  GPU     ======
  * </pre>
  */
 public final class ReadAhead implements AutoCloseable {
-  /** With fewer, a core idles now and then; with more, only the GPU's queue grows. */
+  /** With fewer, a core idles now and then; with more, only a queue grows. */
   private static final int MAX_READS = 3;
+
+  /** What a read runs on. */
+  private enum Place {
+    OWN_CORE,
+    BORROWED_CORE,
+    ELSEWHERE
+  }
 
   /** A piece with more rows than this stops there until its turn. */
   private static final long MAX_ROOM_A_PIECE = 64 << 20;
@@ -45,22 +54,24 @@ public final class ReadAhead implements AutoCloseable {
   private final List<Piece> pieces;
   private final ClipReader own;
   private final long maxRoom;
+  private final SharedCores cores;
   private final List<ClipReader> added = new ArrayList<>();
   private final Deque<ClipReader> idle = new ArrayDeque<>();
   private final Deque<EarlyRead> early = new ArrayDeque<>();
 
-  /** The pieces that are being read, and whether each holds the core. */
-  private final Map<Integer, Boolean> reading = new HashMap<>();
+  /** The pieces that are being read. */
+  private final Map<Integer, Place> reading = new HashMap<>();
 
   private final BitSet failed = new BitSet();
   private int next;
 
   /** Reads with {@code reader}, which stays the caller's to close, and with more like it. */
   public ReadAhead(ClipReader reader, List<Piece> pieces) {
-    this(reader, pieces, roomOfACore());
+    this(reader, pieces, roomOfACore(), SharedCores.OF_PROCESS);
   }
 
-  ReadAhead(ClipReader reader, List<Piece> pieces, long maxRoom) {
+  ReadAhead(ClipReader reader, List<Piece> pieces, long maxRoom, SharedCores cores) {
+    this.cores = cores;
     this.pieces = pieces;
     this.own = reader;
     this.maxRoom = maxRoom;
@@ -104,6 +115,7 @@ public final class ReadAhead implements AutoCloseable {
     synchronized (this) {
       next = number;
       reader = begin();
+      startMore();
     }
     return readWith(reader, number, rows);
   }
@@ -123,28 +135,48 @@ public final class ReadAhead implements AutoCloseable {
   private DecodeReport readWith(ClipReader reader, int number, Sink<Row> rows)
       throws VideoException, IOException {
     try {
-      return reader.read(pieces.get(number), rows, () -> releaseCore(number));
+      return reader.read(pieces.get(number), rows, new Use(number));
     } finally {
       synchronized (this) {
-        reading.remove(number);
+        if (reading.remove(number) == Place.BORROWED_CORE) {
+          cores.giveBack();
+        }
         idle.push(reader);
         startMore();
       }
     }
   }
 
-  private synchronized void releaseCore(int number) {
-    reading.replace(number, false);
+  private synchronized void leaveCore(int number) {
+    // A borrowed core is kept to the end of the read.
+    reading.replace(number, Place.OWN_CORE, Place.ELSEWHERE);
     startMore();
+  }
+
+  /** The last pieces stay on the device, which would else have to wait for them to end. */
+  private synchronized boolean borrowCore(int number) {
+    if (reading.get(number) == Place.BORROWED_CORE) {
+      return true;
+    }
+    if (!reading.containsKey(number) || number + MAX_READS >= pieces.size() || !cores.borrow()) {
+      return false;
+    }
+    reading.put(number, Place.BORROWED_CORE);
+    startMore();
+    return true;
+  }
+
+  private boolean hasTimeForMore() {
+    int onOwnCore = Collections.frequency(reading.values(), Place.OWN_CORE);
+    int elsewhere = Collections.frequency(reading.values(), Place.ELSEWHERE);
+    return !reading.isEmpty()
+        && elsewhere < MAX_READS
+        && onOwnCore <= (cores.deviceIsInUse() ? 1 : 0);
   }
 
   private synchronized void startMore() {
     next = failed.nextClearBit(next);
-    if (next >= pieces.size()
-        || reading.isEmpty()
-        || reading.containsValue(true)
-        || reading.size() == MAX_READS
-        || isBeingFetched(pieces.get(next))) {
+    if (next >= pieces.size() || !hasTimeForMore() || isBeingFetched(pieces.get(next))) {
       return;
     }
     int number = next;
@@ -168,7 +200,7 @@ public final class ReadAhead implements AutoCloseable {
   /** Marks the next piece as being read, and returns its reader: one that has the file, if any. */
   private ClipReader begin() {
     Piece piece = pieces.get(next);
-    reading.put(next++, true);
+    reading.put(next++, Place.OWN_CORE);
     if (idle.isEmpty()) {
       added.add(own.another());
       return added.get(added.size() - 1);
@@ -193,5 +225,29 @@ public final class ReadAhead implements AutoCloseable {
   public void close() {
     cancelAll();
     added.forEach(ClipReader::close);
+  }
+
+  private final class Use implements CoreUse {
+    private final int number;
+
+    Use(int number) {
+      this.number = number;
+    }
+
+    @Override
+    public void leftForDevice() {
+      cores.deviceTookARead();
+      leaveCore(number);
+    }
+
+    @Override
+    public void leftForExtractor() {
+      leaveCore(number);
+    }
+
+    @Override
+    public boolean borrowIdleCore() {
+      return borrowCore(number);
+    }
   }
 }

@@ -9,8 +9,15 @@ import org.jspecify.annotations.Nullable;
  * The values of flags that are not given, where those depend on the output.
  *
  * @param sampler values for the sampler of this name
+ * @param kernel what takes the place of {@code auto} in a {@code --resize} that names no kernel
  */
-public record Defaults(DecodeOptions.Hdr hdr, boolean squarePixels, @Nullable Spec sampler) {
+public record Defaults(
+    DecodeOptions.Hdr hdr, boolean squarePixels, @Nullable Spec sampler, String kernel) {
+  public static final String AUTO_KERNEL = "auto";
+
+  /** FFmpeg's own default, and a kernel that can leave RGB out. */
+  private static final String YUV_KERNEL = "swscale-bicubic";
+
   /**
    * Tensors are as the models' own loaders give them. What people watch must look like its source.
    */
@@ -18,6 +25,7 @@ public record Defaults(DecodeOptions.Hdr hdr, boolean squarePixels, @Nullable Sp
     return new Defaults(
         encoding.isForViewing() ? DecodeOptions.Hdr.TONEMAP : DecodeOptions.Hdr.KEEP,
         encoding.isForViewing(),
-        null);
+        null,
+        encoding.takesYuv() ? YUV_KERNEL : AUTO_KERNEL);
   }
 }

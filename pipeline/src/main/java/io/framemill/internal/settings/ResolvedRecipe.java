@@ -61,8 +61,9 @@ public record ResolvedRecipe(
     Spec resize =
         Optional.ofNullable(given.resize())
             .map(spec -> overrides.applyTo(ResizerFactory.class, spec))
+            .map(spec -> given.withKernel(spec, catalog))
             .or(() -> recipe.map(built -> built.instance().resize()))
-            .orElse(new Spec("none", Map.of()));
+            .orElseGet(() -> given.withKernel(new Spec("none", Map.of()), catalog));
     overrides.refuseUnused();
     Map<String, String> tensor = new LinkedHashMap<>();
     recipe.ifPresent(built -> tensor.putAll(built.instance().tensor()));

@@ -9,6 +9,8 @@ import java.util.Arrays;
 
 /** Writes views of pictures into tensors: crops, pads, converts and normalises them in one pass. */
 public final class TensorWriter {
+  private static final float ROUNDER = 0x1.8p23f;
+
   private final TensorFormat format;
   private final Size size;
   private final int rowValues;
@@ -52,7 +54,9 @@ public final class TensorWriter {
   }
 
   static byte toByte(float value) {
-    return (byte) Math.max(0, Math.min(255, (int) Math.rint(value)));
+    // Adding this rounds to an integer in the lowest bits, several times as fast as a cast does.
+    int level = Float.floatToRawIntBits(value + ROUNDER) - Float.floatToRawIntBits(ROUNDER);
+    return (byte) (level >>> 8 == 0 ? level : value > 0 ? 255 : 0);
   }
 
   /** Writes the view at a corner of a picture as one frame of a tensor. */

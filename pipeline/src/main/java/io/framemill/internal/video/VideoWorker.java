@@ -26,7 +26,7 @@ public final class VideoWorker implements AutoCloseable {
   private final ParquetCells parquetCells;
 
   private @Nullable VideoFile file;
-  private volatile Runnable coreReleased = () -> {};
+  private volatile CoreUse core = CoreUse.ALONE;
 
   public VideoWorker(ClipSettings settings, Deadline deadline, IntSupplier threads) {
     this.settings = settings;
@@ -48,14 +48,13 @@ public final class VideoWorker implements AutoCloseable {
     return parquetCells;
   }
 
-  /** Sets what {@link DecodeOptions#releaseCore} does from now on. */
-  public void onCoreReleased(Runnable action) {
-    coreReleased = action;
+  /** Sets who is told of the use of the core from now on. */
+  public void reportTo(CoreUse use) {
+    core = use;
   }
 
-  /** Says that it waits for something other than its core. */
-  public void releaseCore() {
-    coreReleased.run();
+  public CoreUse core() {
+    return core;
   }
 
   /** Returns a request's file, which is looked up unless the last request had it too. */
@@ -119,7 +118,12 @@ public final class VideoWorker implements AutoCloseable {
 
     @Override
     public void releaseCore() {
-      worker.releaseCore();
+      worker.core.leftForDevice();
+    }
+
+    @Override
+    public boolean borrowIdleCore() {
+      return worker.core.borrowIdleCore();
     }
 
     @Override

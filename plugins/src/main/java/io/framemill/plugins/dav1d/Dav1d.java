@@ -5,14 +5,10 @@ import com.sun.jna.Library;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
-import java.io.File;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
+import io.framemill.plugins.picture.InstalledLibrary;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A copy of the dav1d library that this process has loaded. */
@@ -22,6 +18,9 @@ public final class Dav1d {
 
   /** The latest version of its interface that {@link Dav1dStream} knows, which 1.3 brought. */
   private static final int INTERFACE = 7;
+
+  private static final InstalledLibrary LIBRARY =
+      new InstalledLibrary(VARIABLE, "dav1d", INTERFACE);
 
   /** Turns {@code getPicture} into {@code dav1d_get_picture}. */
   private static final FunctionMapper NAMES =
@@ -89,34 +88,13 @@ public final class Dav1d {
 
   /** Looks for it as a process with some environment variables would. */
   public static Optional<Dav1d> find(Map<String, String> environment) {
-    String named = environment.getOrDefault(VARIABLE, "");
-    if (named.equals("none")) {
-      return Optional.empty();
-    }
     // An older one passes some damaged videos, so it serves only those who name it.
-    return named.isEmpty()
-        ? placesOf(environment.getOrDefault("PATH", ""))
-            .map(Dav1d::load)
-            .flatMap(Optional::stream)
-            .filter(found -> found.checksTileEnds)
-            .findFirst()
-        : load(named);
-  }
-
-  /** The system's loader does not look in the {@code lib} beside conda's or Homebrew's programs. */
-  private static Stream<String> placesOf(String programPath) {
-    String name =
-        System.getProperty("os.name").startsWith("Mac")
-            ? "libdav1d." + INTERFACE + ".dylib"
-            : "libdav1d.so." + INTERFACE;
-    Stream<String> besidePrograms =
-        Arrays.stream(programPath.split(File.pathSeparator))
-            .map(Path::of)
-            .filter(Path::isAbsolute)
-            .map(programs -> programs.resolveSibling("lib").resolve(name))
-            .filter(Files::exists)
-            .map(Path::toString);
-    return Stream.concat(Stream.of(name), besidePrograms);
+    return LIBRARY
+        .files(environment)
+        .map(Dav1d::load)
+        .flatMap(Optional::stream)
+        .filter(found -> found.checksTileEnds || LIBRARY.isNamedIn(environment))
+        .findFirst();
   }
 
   private static Optional<Dav1d> load(String file) {

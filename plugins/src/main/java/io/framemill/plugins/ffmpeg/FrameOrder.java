@@ -65,6 +65,16 @@ public record FrameOrder(int[] packetOfFrame, int[] entries, boolean reordered) 
     return packetOfFrame.length;
   }
 
+  /** Returns the frame that each of a file's packets carries, or -1. */
+  public int[] frameOfPacket(int packets) {
+    int[] frames = new int[packets];
+    Arrays.fill(frames, -1);
+    for (int frame = 0; frame < packetOfFrame.length; frame++) {
+      frames[packetOfFrame[frame]] = frame;
+    }
+    return frames;
+  }
+
   /** Returns the last entry at or before a frame. */
   int entryOf(int frame) {
     int found = Arrays.binarySearch(entries, frame);

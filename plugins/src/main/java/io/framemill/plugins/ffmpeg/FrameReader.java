@@ -102,11 +102,7 @@ public final class FrameReader {
   }
 
   private boolean readByShortcuts(PacketDecoder decoder) throws VideoException, IOException {
-    int[] frameOfPacket = new int[packets.count()];
-    Arrays.fill(frameOfPacket, -1);
-    for (int frame = 0; frame < packetOfFrame.length; frame++) {
-      frameOfPacket[packetOfFrame[frame]] = frame;
-    }
+    int[] frameOfPacket = index.order().frameOfPacket(packets.count());
     Bitstream bitstream = Bitstream.of(cursor.demuxer().stream().codecpar());
     int nextPacket = 0;
     int[] left = Arrays.copyOfRange(wanted, delivered, wanted.length);

@@ -40,7 +40,7 @@ public enum OpenCvKernel implements Kernel {
 
   @Override
   public Scaler open(Resize resize) {
-    if (OpenCvTaps.HOLD_HERE && this == BILINEAR) {
+    if (OpenCvTaps.HOLD_HERE && this == BILINEAR && OpenCvBilinearRule.outrunsOpenCv(resize)) {
       return new FixedPointScaler(new OpenCvBilinearRule(), resize);
     }
     if (OpenCvTaps.HOLD_HERE && this == BICUBIC) {

@@ -34,6 +34,10 @@ record Rectangle(int top, int left, int bottom, int right) {
         rows, across[left].at(0, source.width()), across[right - 1].last(source.width()) + 1);
   }
 
+  long area() {
+    return (long) (bottom - top) * (right - left);
+  }
+
   private static int clamp(long value, int least, int most) {
     return (int) Math.max(least, Math.min(most, value));
   }

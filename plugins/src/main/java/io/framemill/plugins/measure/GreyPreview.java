@@ -14,8 +14,8 @@ import io.framemill.spi.VideoException;
 record GreyPreview(Size size, byte[] levels) {
   static GreyPreview of(Frame frame) throws VideoException {
     Size size = Previews.shrunk(frame.size());
-    // A resize in the same stage can then use the whole conversion to RGB too.
-    return new GreyPreview(size, Previews.grey(Frame.of(frame.rgb()), Kernels.QUICK_AREA, size));
+
+    return new GreyPreview(size, Previews.grey(frame, Kernels.QUICK_AREA, size));
   }
 
   int get(int y, int x) {

@@ -9,6 +9,7 @@ import static org.bytedeco.ffmpeg.global.swscale.sws_scale;
 
 import io.framemill.plugins.picture.Canvas;
 import io.framemill.plugins.picture.Picture;
+import io.framemill.spi.RawPicture;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
@@ -56,6 +57,12 @@ final class ClipWriter implements Mp4Encoder.Writer {
             null,
             null,
             (DoublePointer) null);
+  }
+
+  @Override
+  public void put(int slot, RawPicture frame) throws VideoException {
+    held.put(slot, Picture.of(frame));
+    encodeHeld();
   }
 
   @Override

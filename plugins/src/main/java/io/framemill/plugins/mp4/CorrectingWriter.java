@@ -39,14 +39,19 @@ final class CorrectingWriter implements Mp4Encoder.Writer {
 
   @Override
   public void put(int slot, RgbImage frame) throws VideoException {
-    RawPicture raw =
+    put(
+        slot,
         new RawPicture(
             "rgb24",
             frame.size(),
             AVCOL_SPC_RGB,
             true,
             Orientation.UPRIGHT.exif(),
-            frame.toBytes());
+            frame.toBytes()));
+  }
+
+  @Override
+  public void put(int slot, RawPicture raw) throws VideoException {
     try (Picture stored = Picture.of(raw)) {
       AVFrame picture =
           switch (curve) {

@@ -40,6 +40,7 @@ import io.framemill.plugins.picture.Natives;
 import io.framemill.spi.Reason;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
+import java.util.Optional;
 import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avformat.AVFormatContext;
@@ -64,8 +65,7 @@ final class Mp4File implements AutoCloseable {
   private static final int FINE = 20;
 
   // OpenH264 has no room for a slice above two thirds of a raw frame, as noise is. So frames are
-  // cut
-  // into slices; those too small for that get the slower entropy coder, which packs noise tighter.
+  // sliced; those too small for that get the slower entropy coder, which packs noise tighter.
   private static final int SLICES = 4;
   private static final int MIN_SLICED_SIDE = 160;
 
@@ -82,10 +82,14 @@ final class Mp4File implements AutoCloseable {
   /** Frames that went into the encoder, and have not come out. */
   private int pending;
 
-  Mp4File(Size size, int frames, double fps, int quantizer) throws VideoException {
+  private InstalledOpenH264.Loan loan = InstalledOpenH264.Loan.NONE;
+
+  Mp4File(Size size, int frames, double fps, int quantizer, Optional<InstalledOpenH264> faster)
+      throws VideoException {
     try {
       openEncoder(size, frames, Math.max(MIN_FPS, Math.min(MAX_FPS, fps)), quantizer);
       openMuxer(frames);
+      faster.ifPresent(library -> loan = library.lendTo(encoder));
     } catch (VideoException e) {
       close();
       throw e;
@@ -171,6 +175,7 @@ final class Mp4File implements AutoCloseable {
       av_free(written);
     }
     avformat_free_context(muxer);
+    loan.close();
     avcodec_free_context(encoder);
     av_packet_free(packet);
   }

@@ -6,6 +6,7 @@ import io.framemill.spi.Appearance;
 import io.framemill.spi.Size;
 import io.framemill.spi.internal.Mp4Encoder;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The H.264 encoder that an LGPL build of FFmpeg has. */
 @AutoService(Mp4Encoder.class)
@@ -15,6 +16,32 @@ public final class OpenH264 implements Mp4Encoder {
   // The bounds of H.264's level 5.2, the highest that it writes, in blocks.
   private static final int MAX_BLOCKS = 36_864;
   private static final int MAX_BLOCKS_A_SIDE = 543;
+
+  private static final class Once {
+    static final Optional<InstalledOpenH264> FOUND = InstalledOpenH264.find(System.getenv());
+  }
+
+  /** Looking for it takes a while, so only those who encode ask. */
+  private final Supplier<Optional<InstalledOpenH264>> installed;
+
+  public OpenH264() {
+    this(() -> Once.FOUND);
+  }
+
+  OpenH264(Supplier<Optional<InstalledOpenH264>> installed) {
+    this.installed = installed;
+  }
+
+  @Override
+  public String describe() {
+    return installed
+        .get()
+        .map(InstalledOpenH264::toString)
+        .orElse(
+            "the bundled OpenH264; for over twice the speed, install OpenH264 2.6.0, as by 'conda"
+                + " install openh264=2.6.0', or name its file in "
+                + InstalledOpenH264.LIBRARY.variable());
+  }
 
   @Override
   public Optional<String> unmetNeed(Size size) {
@@ -35,7 +62,7 @@ public final class OpenH264 implements Mp4Encoder {
   @Override
   public Writer open(Size size, int frames, double fps, int quantizer) {
     Natives.loadFfmpeg();
-    return new ClipWriter(size, () -> new Mp4File(size, frames, fps, quantizer));
+    return new ClipWriter(size, () -> new Mp4File(size, frames, fps, quantizer, installed.get()));
   }
 
   @Override

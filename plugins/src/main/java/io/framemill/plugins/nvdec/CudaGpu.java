@@ -1,5 +1,6 @@
 package io.framemill.plugins.nvdec;
 
+import static org.bytedeco.ffmpeg.global.avcodec.AV_HWACCEL_FLAG_UNSAFE_OUTPUT;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_find_decoder_by_name;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_get_name;
 import static org.bytedeco.ffmpeg.global.avutil.AV_HWDEVICE_TYPE_CUDA;
@@ -15,6 +16,7 @@ import static org.bytedeco.ffmpeg.global.avutil.av_hwframe_transfer_data;
 import io.framemill.plugins.ffmpeg.StreamKind;
 import io.framemill.plugins.picture.Natives;
 import io.framemill.spi.Size;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -34,9 +36,11 @@ final class CudaGpu implements Gpu {
   private static final Size LEAST_DECODER = new Size(1080, 1920);
 
   private final AVBufferRef context;
+  private final DecodeStatus status;
 
   private CudaGpu(AVBufferRef context) {
     this.context = context;
+    status = new DecodeStatus(context);
   }
 
   /** Returns the GPUs, which are looked for once. */
@@ -51,7 +55,7 @@ final class CudaGpu implements Gpu {
   }
 
   private static Found search() {
-    List<Gpu> gpus = new ArrayList<>();
+    List<AVBufferRef> gpus = new ArrayList<>();
     int result = 0;
     while (result >= 0 && gpus.size() < MAX_GPUS) {
       AVBufferRef context = new AVBufferRef(null);
@@ -59,7 +63,7 @@ final class CudaGpu implements Gpu {
           av_hwdevice_ctx_create(
               context, AV_HWDEVICE_TYPE_CUDA, String.valueOf(gpus.size()), null, 0);
       if (result >= 0) {
-        gpus.add(new CudaGpu(context));
+        gpus.add(context);
       }
     }
     if (gpus.isEmpty()) {
@@ -74,7 +78,18 @@ final class CudaGpu implements Gpu {
               + " NVIDIA_DRIVER_CAPABILITIES=compute,video,utility, or add its folder to"
               + " LD_LIBRARY_PATH");
     }
-    return new Found(List.copyOf(gpus), Optional.empty());
+    if (!DecodeStatus.knowsThisFfmpeg()) {
+      return lacking(
+          "with this FFmpeg, a GPU would not notice damage; use the FFmpeg that Framemill bundles");
+    }
+    try {
+      return new Found(gpus.stream().<Gpu>map(CudaGpu::new).toList(), Optional.empty());
+    } catch (LinkageError e) {
+      return lacking(
+          "the driver cannot be asked about damage ("
+              + e.getMessage()
+              + "); JNA needs a temporary folder in which programs may run");
+    }
   }
 
   private static Found lacking(String what) {
@@ -92,6 +107,14 @@ final class CudaGpu implements Gpu {
     // FFmpeg's default get_format picks the device's format once this is set. Each further
     // thread would take a further surface, of which more than 32 can fail.
     decoder.hw_device_ctx(av_buffer_ref(context)).thread_count(1);
+    // Pictures then stay in the driver's surfaces, which spares a copy and lets it be asked of
+    // them.
+    decoder.hwaccel_flags(decoder.hwaccel_flags() | AV_HWACCEL_FLAG_UNSAFE_OUTPUT);
+  }
+
+  @Override
+  public boolean isDamaged(AVFrame picture) throws IOException {
+    return status.isDamaged(picture);
   }
 
   @Override

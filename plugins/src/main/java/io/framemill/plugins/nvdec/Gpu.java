@@ -1,6 +1,7 @@
 package io.framemill.plugins.nvdec;
 
 import io.framemill.plugins.ffmpeg.StreamKind;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.bytedeco.ffmpeg.avcodec.AVCodec;
@@ -21,6 +22,14 @@ interface Gpu {
    * here, since FFmpeg falls back to the CPU in silence.
    */
   int layoutOf(AVFrame picture);
+
+  /**
+   * Returns whether the driver says that it had to make up part of a picture that is on this
+   * device.
+   *
+   * @throws IOException if it does not say
+   */
+  boolean isDamaged(AVFrame picture) throws IOException;
 
   /** Copies a picture into planes of its layout and size, and returns FFmpeg's result code. */
   int transfer(AVFrame picture, AVFrame target);

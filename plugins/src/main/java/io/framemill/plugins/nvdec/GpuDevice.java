@@ -2,6 +2,8 @@ package io.framemill.plugins.nvdec;
 
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_EXPORT_DATA_FILM_GRAIN;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_AV1;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_H264;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_HEVC;
 import static org.bytedeco.ffmpeg.global.avutil.AVCOL_RANGE_JPEG;
 import static org.bytedeco.ffmpeg.global.avutil.AV_FRAME_DATA_FILM_GRAIN_PARAMS;
 import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_NONE;
@@ -19,7 +21,9 @@ import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.IntConsumer;
 import org.bytedeco.ffmpeg.avcodec.AVCodec;
 import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
@@ -29,14 +33,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A GPU, for one read. It never judges a file: whatever goes wrong, it declines. */
 final class GpuDevice implements Device, AutoCloseable {
+  /** The driver keeps no status for other codecs. */
+  private static final Set<Integer> WITH_STATUS = Set.of(AV_CODEC_ID_H264, AV_CODEC_ID_HEVC);
+
   private final GpuSession session;
+  private final IntConsumer intact;
   private final DecoderSetup setup;
   private final StreamKind kind;
   private @Nullable Downloader downloader;
   private boolean gavePicture;
   private volatile boolean stopped;
 
-  GpuDevice(GpuSession session, DecoderSetup setup) {
+  /**
+   * Takes what is told the packet of each sound picture, wanted or not, after that has come out.
+   */
+  GpuDevice(GpuSession session, DecoderSetup setup, IntConsumer intact) {
+    this.intact = intact;
     this.session = session;
     this.setup = setup;
     this.kind = setup.kind();
@@ -120,8 +132,20 @@ final class GpuDevice implements Device, AutoCloseable {
         gavePicture = true;
         session.gaveFirstPicture();
       }
+      requireIntact(picture);
       output.accept(packet, picture);
+      intact.accept(packet);
     };
+  }
+
+  private void requireIntact(AVFrame picture) throws VideoException {
+    try {
+      if (WITH_STATUS.contains(kind.codecId()) && session.gpu().isDamaged(picture)) {
+        throw GpuFaults.damaged();
+      }
+    } catch (IOException e) {
+      throw session.inexact("it cannot tell whether a picture is damaged, as " + e.getMessage());
+    }
   }
 
   private VideoException notOnGpu() {

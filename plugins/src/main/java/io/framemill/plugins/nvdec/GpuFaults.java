@@ -25,6 +25,11 @@ final class GpuFaults {
     return new DeclinedException(Reason.DAMAGED, "only the CPU salvages damaged video" + USE_CPU);
   }
 
+  static DeclinedException damaged() {
+    return new DeclinedException(
+        Reason.DAMAGED, "the GPU found a damaged picture, and only the CPU judges those" + USE_CPU);
+  }
+
   static DeclinedException outOfMemory() {
     return new DeclinedException(
         Reason.IO,

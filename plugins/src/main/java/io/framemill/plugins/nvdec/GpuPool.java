@@ -5,7 +5,6 @@ import static java.util.Comparator.comparingInt;
 import io.framemill.plugins.ffmpeg.DecoderSetup;
 import io.framemill.plugins.ffmpeg.StreamKind;
 import io.framemill.plugins.ffmpeg.VideoIndex;
-import io.framemill.spi.DeclinedException;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.VideoException;
 import java.nio.channels.FileChannel;
@@ -15,23 +14,25 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Decides which reads the machine's GPUs take, and lends each a session: its place on one. */
+/**
+ * Lends each read a session: its place on one of the machine's GPUs. The GPU comes first. The CPU
+ * gets what a GPU cannot take, and what would wait here while a core has nothing else to do.
+ */
 final class GpuPool {
   /** A GPU that has a fitting decoder is chosen, unless it has so many more sessions in use. */
   private static final int HEAD_START_FOR_A_KEPT_DECODER = 3;
 
-  /** While the cores are busy, a session is worth this wait. Long videos may hold them all. */
-  private static final Duration MAX_WAIT_WITH_FALLBACK = Duration.ofSeconds(1);
+  /** Long videos may hold all sessions, and a read that waits must not run out of time. */
+  private static final Duration MAX_WAIT_WITH_FALLBACK = Duration.ofSeconds(10);
 
-  /** One video gets one engine, which is as fast as about four cores that work apart. */
-  private static final int THREADS_THAT_OUTRUN_AN_ENGINE = 8;
+  /** A core decodes a smaller picture in less time than it takes to hand it to the driver. */
+  private static final long LEAST_AREA = 100_000;
 
   /** A session that another process frees wakes nobody here. */
   private static final long POLL_MILLIS = 10;
 
   private final List<SharedGpu> gpus;
-  private final boolean sessionsCanFillCores;
-  private final GpuPayoff payoff;
+
   private final Refusals<StreamKind> undecodable = new Refusals<>();
   private final Refusals<DecoderSetup> inexact = new Refusals<>();
   private final GpuUsage usage = new GpuUsage();
@@ -41,9 +42,7 @@ final class GpuPool {
    *
    * @param locks the file by which other processes share the two limits on each GPU
    */
-  GpuPool(List<Gpu> devices, int sessions, int keep, Optional<FileChannel> locks, int cores) {
-    sessionsCanFillCores = (long) sessions * devices.size() >= cores;
-    payoff = new GpuPayoff(keep);
+  GpuPool(List<Gpu> devices, int sessions, int keep, Optional<FileChannel> locks) {
     gpus =
         IntStream.range(0, devices.size())
             .mapToObj(
@@ -51,8 +50,7 @@ final class GpuPool {
                     new SharedGpu(
                         devices.get(number),
                         new Slots(locks, 2 * number, sessions),
-                        new KeptDecoders(new Slots(locks, 2 * number + 1, keep)),
-                        new GpuCapacity()))
+                        new KeptDecoders(new Slots(locks, 2 * number + 1, keep))))
             .toList();
   }
 
@@ -71,7 +69,7 @@ final class GpuPool {
   }
 
   /** Lends a session for a read, or declines it. Without a fallback it waits for one. */
-  GpuSession lend(VideoIndex index, int[] frames, DecodeOptions options) throws VideoException {
+  GpuSession lend(VideoIndex index, DecodeOptions options) throws VideoException {
     DecoderSetup setup = index.setup();
     if (!setup.kind().isExactOnGpu() || index.display().interlaced()) {
       throw GpuFaults.inexact(
@@ -83,42 +81,40 @@ final class GpuPool {
     if (options.hasFallback()) {
       undecodable.check(setup.kind());
     }
-    double saving = GpuPayoff.saving(index, frames);
-    GpuUsage.Clock clock = usage.startClock();
-    synchronized (this) {
-      if (options.automatic() && options.hasFallback()) {
-        declineIfCpuIsCheaper(setup, saving, options.threads());
+    boolean mayChoose = options.automatic() && options.hasFallback();
+    if (mayChoose) {
+      inexact.check(setup);
+      if (setup.kind().size().area() < LEAST_AREA) {
+        throw GpuFaults.cheaperOnCpu("the pictures are small");
       }
-      long start = System.nanoTime();
-      while (true) {
-        for (SharedGpu gpu : bestFirst(setup)) {
-          Optional<Slots.Lease> slot = gpu.sessions().take(1);
-          if (slot.isPresent()) {
-            return new GpuSession(this, gpu, slot.get(), setup, saving, clock);
-          }
-        }
-        awaitSession(options, start);
+    }
+    GpuUsage.Clock clock = usage.startClock();
+    for (long start = System.nanoTime(); ; awaitSession(options, start)) {
+      if (mayChoose && queuesForNewDecoder(setup) && options.borrowIdleCore()) {
+        throw GpuFaults.cheaperOnCpu("a core was idle, and the GPU was busy making decoders");
+      }
+      Optional<GpuSession> session = freeSession(setup, clock);
+      if (session.isPresent()) {
+        return session.get();
+      }
+      if (mayChoose && options.borrowIdleCore()) {
+        throw GpuFaults.cheaperOnCpu("a core was idle, and every session of the GPU was busy");
       }
     }
   }
 
-  private void declineIfCpuIsCheaper(DecoderSetup setup, double saving, int threads)
-      throws DeclinedException {
-    inexact.check(setup);
-    if (saving <= 0) {
-      throw GpuFaults.cheaperOnCpu("the pictures are small");
+  private boolean queuesForNewDecoder(DecoderSetup setup) {
+    return usage.decodersBeingMade() > 0 && gpus.stream().noneMatch(gpu -> gpu.kept().has(setup));
+  }
+
+  private synchronized Optional<GpuSession> freeSession(DecoderSetup setup, GpuUsage.Clock clock) {
+    for (SharedGpu gpu : bestFirst(setup)) {
+      Optional<Slots.Lease> slot = gpu.sessions().take(1);
+      if (slot.isPresent()) {
+        return Optional.of(new GpuSession(this, gpu, slot.get(), setup, clock));
+      }
     }
-    if (threads >= THREADS_THAT_OUTRUN_AN_ENGINE) {
-      throw GpuFaults.cheaperOnCpu("many cores had nothing else to do");
-    }
-    if (usage.coresAreFree()
-        && gpus.stream().allMatch(gpu -> gpu.capacity().isFullWith(gpu.load()))) {
-      throw GpuFaults.cheaperOnCpu("the GPU's engines were full and a core was free");
-    }
-    if (gpus.stream().noneMatch(gpu -> gpu.kept().has(setup))
-        && !payoff.repaysNewDecoder(setup, saving, usage.decodersBeingMade())) {
-      throw GpuFaults.cheaperOnCpu("there was too little to decode to repay a new decoder");
-    }
+    return Optional.empty();
   }
 
   private List<SharedGpu> bestFirst(DecoderSetup setup) {
@@ -140,9 +136,7 @@ final class GpuPool {
   private synchronized void awaitSession(DecodeOptions options, long sinceNanos)
       throws VideoException {
     if (options.hasFallback()
-        && (!sessionsCanFillCores
-            || usage.coresAreFree()
-            || System.nanoTime() - sinceNanos > MAX_WAIT_WITH_FALLBACK.toNanos())) {
+        && System.nanoTime() - sinceNanos > MAX_WAIT_WITH_FALLBACK.toNanos()) {
       throw GpuFaults.cheaperOnCpu("every session of the GPU was busy");
     }
     options.checkDeadline();

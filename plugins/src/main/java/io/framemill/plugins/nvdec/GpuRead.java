@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
@@ -31,6 +32,7 @@ final class GpuRead implements AutoCloseable {
 
   private final GpuSession session;
   private final GpuDevice device;
+  private final Quarantine quarantine;
   private final int[] frames;
   private final Thread caller = Thread.currentThread();
   private final Thread feeder;
@@ -47,7 +49,8 @@ final class GpuRead implements AutoCloseable {
       throws VideoException, IOException {
     this.session = session;
     this.frames = frames;
-    device = new GpuDevice(session, index.setup());
+    quarantine = new Quarantine(index);
+    device = new GpuDevice(session, index.setup(), packet -> offer(quarantine.clearedBy(packet)));
     FrameReader reader = new FrameReader(index, cursor, device, options, frames, this::put);
     feeder = new Thread(() -> feed(reader), "framemill-gpu");
     feeder.setDaemon(true);
@@ -64,8 +67,7 @@ final class GpuRead implements AutoCloseable {
       throws VideoException, IOException {
     for (int done = 0; done < frames.length; ) {
       int[] rest = Arrays.copyOfRange(frames, done, frames.length);
-      try (GpuRead read =
-          new GpuRead(pool.lend(index, rest, options), index, cursor, options, rest)) {
+      try (GpuRead read = new GpuRead(pool.lend(index, options), index, cursor, options, rest)) {
         read.start();
         options.releaseCore();
         done += read.deliver(output);
@@ -84,8 +86,10 @@ final class GpuRead implements AutoCloseable {
 
   private void feed(FrameReader reader) {
     Throwable thrown = null;
-    try (device) {
+    try (device;
+        quarantine) {
       reader.read();
+      offer(quarantine.all());
     } catch (Throwable e) {
       thrown = e;
     }
@@ -100,9 +104,11 @@ final class GpuRead implements AutoCloseable {
     session.waitFor(GpuUsage.Wait.CORES);
     awaitRoom();
     session.waitFor(GpuUsage.Wait.ENGINES);
-    Picture picture = device.download(decoded);
-    synchronized (this) {
-      ready.add(picture);
+    quarantine.hold(frame, device.download(decoded));
+  }
+
+  private synchronized void offer(List<Picture> cleared) {
+    if (ready.addAll(cleared)) {
       notifyAll();
     }
   }

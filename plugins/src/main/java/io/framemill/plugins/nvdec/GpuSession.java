@@ -13,27 +13,23 @@ final class GpuSession implements AutoCloseable {
   private final SharedGpu gpu;
   private final Slots.Lease slot;
   private final DecoderSetup setup;
-  private final double saving;
+
   private final GpuUsage.Clock clock;
-  private final int load;
+
   private Optional<Codec> kept;
   private int decodersAhead;
   private boolean awaitsNewDecoder;
 
   GpuSession(
-      GpuPool pool,
-      SharedGpu gpu,
-      Slots.Lease slot,
-      DecoderSetup setup,
-      double saving,
-      GpuUsage.Clock clock) {
+      GpuPool pool, SharedGpu gpu, Slots.Lease slot, DecoderSetup setup, GpuUsage.Clock clock) {
+
     this.pool = pool;
     this.gpu = gpu;
     this.slot = slot;
     this.setup = setup;
-    this.saving = saving;
+
     this.clock = clock;
-    load = gpu.load();
+
     kept = gpu.kept().take(setup);
     decodersAhead = pool.usage().decodersBeingMade();
     awaitNewDecoder(kept.isEmpty());
@@ -86,7 +82,6 @@ final class GpuSession implements AutoCloseable {
 
   void gaveAllFrames() {
     pool.inexact().served(setup);
-    gpu.capacity().note(saving, Math.max(load, gpu.load()), clock.secondsAtEngines());
   }
 
   /** Returns why the GPU did not serve: its memory, if that is full, or else the given cause. */

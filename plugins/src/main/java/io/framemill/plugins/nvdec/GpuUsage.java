@@ -3,17 +3,11 @@ package io.framemill.plugins.nvdec;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.joining;
 
-import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
 
 /** What a process's reads on GPUs spend their time on, which shows the side that limits them. */
 final class GpuUsage {
-  /** Older time counts half whenever all reads together have taken so long. */
-  private static final long RECENT_NANOS = Duration.ofSeconds(4).toNanos();
-
-  /** Frames come in bursts, so a read waits for its caller now and then even on idle cores. */
-  private static final double NEGLIGIBLE_SHARE = 0.1;
 
   /** What a read is waiting for. */
   enum Wait {
@@ -35,25 +29,19 @@ final class GpuUsage {
   final class Clock {
     private Wait current = Wait.SESSION;
     private long since = System.nanoTime();
-    private long nanosAtEngines;
 
     /** Ends the current wait, and starts the next. */
     void waitFor(Wait next) {
       long now = System.nanoTime();
       add(current, now - since);
-      nanosAtEngines += current == Wait.ENGINES ? now - since : 0;
+
       current = next;
       since = now;
-    }
-
-    double secondsAtEngines() {
-      return nanosAtEngines / 1e9;
     }
   }
 
   private final Map<Wait, Long> totalNanos = new EnumMap<>(Wait.class);
-  private long recentNanos;
-  private long recentNanosForCores;
+
   private long created;
   private long reused;
   private int decodersBeingMade;
@@ -62,23 +50,8 @@ final class GpuUsage {
     return new Clock();
   }
 
-  synchronized void add(Wait wait, long nanos) {
+  private synchronized void add(Wait wait, long nanos) {
     totalNanos.merge(wait, nanos, Long::sum);
-    recentNanos += wait == Wait.SESSION ? 0 : nanos;
-    recentNanosForCores += wait == Wait.CORES ? nanos : 0;
-    while (recentNanos > RECENT_NANOS) {
-      recentNanos /= 2;
-      recentNanosForCores /= 2;
-    }
-  }
-
-  /**
-   * Returns whether the cores have lately taken frames as fast as they came, and so have time over.
-   * Their load would not show that: it includes the decoding that was given to them for this
-   * reason.
-   */
-  synchronized boolean coresAreFree() {
-    return recentNanosForCores <= NEGLIGIBLE_SHARE * recentNanos;
   }
 
   /** Returns how many reads are waiting for the driver to make their decoders. */

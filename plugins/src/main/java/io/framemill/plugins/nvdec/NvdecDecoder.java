@@ -48,12 +48,7 @@ public final class NvdecDecoder extends BuiltIn implements DecoderFactory {
             POOLS.computeIfAbsent(
                 List.of(sessions, keep),
                 limits ->
-                    new GpuPool(
-                        CudaGpu.findAll().all(),
-                        sessions,
-                        keep,
-                        Slots.familyFile(),
-                        Runtime.getRuntime().availableProcessors())));
+                    new GpuPool(CudaGpu.findAll().all(), sessions, keep, Slots.familyFile())));
   }
 
   @Override

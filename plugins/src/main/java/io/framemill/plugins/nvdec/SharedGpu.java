@@ -1,7 +1,7 @@
 package io.framemill.plugins.nvdec;
 
 /** A GPU, with what all reads on it share. */
-record SharedGpu(Gpu device, Slots sessions, KeptDecoders kept, GpuCapacity capacity) {
+record SharedGpu(Gpu device, Slots sessions, KeptDecoders kept) {
   /** Counting a session takes a system call. */
   private static final int MAX_COUNTED = 32;
 

@@ -3,8 +3,11 @@ package io.framemill.plugins.picture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.bytedeco.ffmpeg.global.avformat.avformat_version;
+import static org.bytedeco.ffmpeg.global.avutil.AV_CPU_FLAG_SLOW_GATHER;
 import static org.bytedeco.ffmpeg.global.avutil.AV_LOG_INFO;
 import static org.bytedeco.ffmpeg.global.avutil.AV_LOG_QUIET;
+import static org.bytedeco.ffmpeg.global.avutil.av_force_cpu_flags;
+import static org.bytedeco.ffmpeg.global.avutil.av_get_cpu_flags;
 import static org.bytedeco.ffmpeg.global.avutil.av_log_set_level;
 import static org.bytedeco.ffmpeg.global.avutil.av_strerror;
 import static org.bytedeco.ffmpeg.global.swscale.swscale_version;
@@ -93,6 +96,9 @@ public final class Natives {
               // Each library is unpacked on first use, and the folder may fill up at any of them.
               avformat_version();
               swscale_version();
+              // swscale's code with gathers gives the same bytes, but on many processors at half
+              // the speed.
+              av_force_cpu_flags(av_get_cpu_flags() | AV_CPU_FLAG_SLOW_GATHER);
             });
   }
 

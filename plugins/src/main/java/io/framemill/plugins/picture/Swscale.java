@@ -52,10 +52,17 @@ public final class Swscale implements AutoCloseable {
     return target;
   }
 
-  static void expectRows(int made, int wanted) throws VideoException {
+  /** Returns whether a picture's values span the full range, by its tag or by its format. */
+  public static boolean isFullRange(AVFrame picture) {
+    return picture.color_range() == AVCOL_RANGE_JPEG
+        || av_get_pix_fmt_name(picture.format()).getString().matches("yuvj.*|gray.*|ya.*");
+  }
+
+  /** Checks what {@code sws_scale} returned. */
+  public static void expectRows(int made, int wanted) throws VideoException {
     if (made != wanted) {
       throw new VideoException(
-          Reason.DAMAGED, "a frame cannot be converted to RGB; encode the video again");
+          Reason.DAMAGED, "a frame cannot be converted; encode the video again");
     }
   }
 
@@ -90,11 +97,10 @@ public final class Swscale implements AutoCloseable {
           Reason.UNSUPPORTED_CODEC,
           "swscale cannot turn its pixels into RGB of " + target + "; encode it as yuv420p");
     }
-    boolean fullRange =
-        wanted.range == AVCOL_RANGE_JPEG
-            || av_get_pix_fmt_name(wanted.format).getString().matches("yuvj.*|gray.*|ya.*");
+
     IntPointer matrix = sws_getCoefficients(wanted.matrix);
-    sws_setColorspaceDetails(context, matrix, fullRange ? 1 : 0, matrix, 1, 0, UNITY, UNITY);
+    sws_setColorspaceDetails(
+        context, matrix, isFullRange(picture) ? 1 : 0, matrix, 1, 0, UNITY, UNITY);
     setup = wanted;
     return context;
   }

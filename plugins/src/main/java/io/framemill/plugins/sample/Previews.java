@@ -1,5 +1,8 @@
 package io.framemill.plugins.sample;
 
+import static org.bytedeco.opencv.global.opencv_core.CV_8U;
+import static org.bytedeco.opencv.global.opencv_core.NORM_L1;
+import static org.bytedeco.opencv.global.opencv_core.norm;
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_RGB2GRAY;
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_RGB2HSV;
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_RGB2Lab;
@@ -7,12 +10,14 @@ import static org.bytedeco.opencv.global.opencv_imgproc.cvtColor;
 
 import io.framemill.plugins.picture.Canvas;
 import io.framemill.plugins.picture.Mats;
+import io.framemill.plugins.picture.Natives;
 import io.framemill.spi.Frame;
 import io.framemill.spi.Kernel;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
 import java.util.function.IntUnaryOperator;
+import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.opencv.opencv_core.Mat;
 
 /** Small copies of frames, for samplers and measures that look at content. */
@@ -65,10 +70,11 @@ public final class Previews {
 
   /** Returns the sum of absolute differences between two previews of one size. */
   public static long difference(byte[] first, byte[] second) {
-    long sum = 0;
-    for (int i = 0; i < first.length; i++) {
-      sum += Math.abs((first[i] & 0xff) - (second[i] & 0xff));
+    Natives.loadOpenCv();
+    try (BytePointer both = new BytePointer(2L * first.length).put(first);
+        Mat one = new Mat(1, first.length, CV_8U, both);
+        Mat other = new Mat(1, first.length, CV_8U, both.getPointer(first.length).put(second))) {
+      return (long) norm(one, other, NORM_L1, null);
     }
-    return sum;
   }
 }

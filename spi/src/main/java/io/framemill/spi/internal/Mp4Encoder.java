@@ -1,6 +1,7 @@
 package io.framemill.spi.internal;
 
 import io.framemill.spi.Appearance;
+import io.framemill.spi.RawPicture;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
@@ -8,6 +9,9 @@ import java.util.Optional;
 
 /** Makes MP4 files of H.264. The built-in plugins provide it, since they have FFmpeg. */
 public interface Mp4Encoder {
+
+  /** Returns which code encodes, for {@code framemill doctor}. */
+  String describe();
 
   /** Returns what a frame's size would have to be like, if it cannot be encoded. */
   Optional<String> unmetNeed(Size size);
@@ -29,6 +33,9 @@ public interface Mp4Encoder {
   interface Writer extends AutoCloseable {
     /** Copies a frame. Each slot gets one, in any order. */
     void put(int slot, RgbImage frame) throws VideoException;
+
+    /** Copies a frame that a {@link YuvScaler} made. */
+    void put(int slot, RawPicture frame) throws VideoException;
 
     /** Returns the whole file. */
     byte[] finish() throws VideoException;
