@@ -25,17 +25,18 @@ CURATE = (
 class Cost(NamedTuple):
     seconds: float
     peak_mib: float
+    cpu_seconds: float
 
 
 def measure(command: Words, **environment: str) -> Cost:
-    """Runs a command, and returns its time and the peak resident memory of its largest process."""
+    """Runs a command, and returns its times and the peak resident memory of its largest process."""
     start = time.perf_counter()
     child = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | environment)
     log = child.stderr.read() if child.stderr else ""
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit(f"{command[0]} failed: {log[-1000:]}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
 
 
 def framemill(videos: Path, output: Path, *flags: str) -> Words:

@@ -1,6 +1,6 @@
 """The job that Framemill is compared with: torchcodec, OpenCV and Arrow, one process for each core.
 
-usage: peer.py uniform|vjepa2|qwen-vl|long VIDEOS OUTPUT, or peer.py kernels NAME...
+usage: peer.py uniform|sparse|vjepa2|qwen-vl|long VIDEOS OUTPUT, or peer.py kernels NAME...
 """
 
 import multiprocessing
@@ -20,18 +20,19 @@ from PIL import Image
 from torchcodec.decoders import VideoDecoder
 
 FRAMES, WINDOW, SIDE, CROP = 16, 64, 256, 224
+SPREAD = {"uniform": FRAMES, "sparse": 64}
 
 
 def wanted(workload: str, count: int) -> list[list[int]]:
-    if workload == "uniform":
-        return [np.linspace(0, count - 1, FRAMES).astype(int).tolist()]
+    if workload in SPREAD:
+        return [np.linspace(0, count - 1, SPREAD[workload]).astype(int).tolist()]
     starts = [*range(0, count - WINDOW, WINDOW), count - WINDOW] if workload == "long" else [0]
     last = count - 1 if workload == "long" else WINDOW - 1
     return [np.linspace(start, start + WINDOW, FRAMES).astype(int).clip(0, last).tolist() for start in starts]
 
 
 def resized(workload: str, frame: np.ndarray) -> np.ndarray:
-    if workload == "uniform":
+    if workload in SPREAD:
         return cv2.resize(frame, (448, 256), interpolation=cv2.INTER_CUBIC)
     height, width = (SIDE * side // min(frame.shape[:2]) for side in frame.shape[:2])
     top, left = round((height - CROP) / 2), round((width - CROP) / 2)

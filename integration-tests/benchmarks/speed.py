@@ -1,6 +1,7 @@
 """Times whole processes, start-up included. Run it with a Python that has the imports of peer.py."""
 
 import argparse
+import os
 import shlex
 import shutil
 import statistics
@@ -24,6 +25,7 @@ RACES = {
     "vjepa2": (("--recipe=vjepa2",), 480),
     "qwen-vl": (("--recipe=qwen-vl nframes=16 resized_height=336 resized_width=588",), 120),
     "long": (("--recipe=vjepa2-dense",), 1),
+    "sparse": (("--sampler=uniform frames=64", UNIFORM[1], "--tolerance=2.5"), 8),
     **dict.fromkeys(ENCODERS, (UNIFORM, 96)),
 }
 KERNELS = ["opencv-bicubic", "pillow-bilinear", "pillow-bicubic", "pillow-lanczos", "torch-bilinear"]
@@ -55,8 +57,8 @@ class Bench:
 
     def race(self, workload: str) -> None:
         flags, count = RACES[workload]
-        if workload == "long":
-            videos = copies([looped(self.videos[0], self.work / "long.mp4", 60)], self.work / "long", 1)
+        if workload in ("long", "sparse"):
+            videos = copies([looped(self.videos[0], self.work / "long.mp4", 60)], self.work / "long", count)
         elif workload in ENCODERS:
             encoded = [self.encoded(video, workload) for video in self.videos]
             videos = copies(encoded, self.work / workload, max(1, count // len(encoded)))
@@ -97,6 +99,34 @@ class Bench:
             lambda: framemill(ROOT / "samples/zoom.mp4", self.output, "--recipe=vjepa2"),
             lambda: [*PEER, "kernels"],
         )
+
+    def gpu(self) -> None:
+        """Use taskset for fewer cores. The CPU gets the same videos, so this takes a while."""
+        videos = self.folder(60 * len(os.sched_getaffinity(0)))
+        count = len(list(videos.iterdir()))
+        decoders = ("ffmpeg", "auto", "nvdec")
+        rounds = [
+            [measure(framemill(videos, self.output, *UNIFORM, f"--decoder={decoder}")) for decoder in decoders]
+            for _ in range(self.rounds)
+        ]
+        for decoder, costs in zip(decoders, zip(*rounds, strict=True), strict=True):
+            seconds, mib, cpu = map(statistics.median, zip(*costs, strict=True))
+            print(f"{decoder}: {count / seconds:.1f} videos a second, {cpu / seconds:.1f} cores busy, {mib:.0f} MiB")
+
+    def jobs(self) -> None:
+        """One job should be as fast as four that each have a quarter of the cores and of the videos."""
+        cores = sorted(os.sched_getaffinity(0))
+        if len(cores) < 4:
+            sys.exit("jobs needs four cores or more")
+        whole, quarter = self.folder(48 * len(cores)), self.folder(12 * len(cores))
+
+        def four() -> Words:
+            shares = [",".join(map(str, cores[part::4])) for part in range(4)]
+            jobs = [["taskset", "-c", share, *framemill(quarter, self.work / share, *UNIFORM)] for share in shares]
+            started = "".join(f'{shlex.join(map(str, job))} & pids="$pids $!"; ' for job in jobs)
+            return ["sh", "-ec", f"{started}for pid in $pids; do wait $pid; done"]
+
+        self.compare("one job, and four", lambda: framemill(whole, self.output, *UNIFORM), four)
 
     def cores(self) -> None:
         videos = self.folder(192)
@@ -147,7 +177,7 @@ class Bench:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    others = ["curate", "start", "cores", "scale", "threads", "rerun", "parquet", "kernels"]
+    others = ["curate", "start", "gpu", "jobs", "cores", "scale", "threads", "rerun", "parquet", "kernels"]
     parser.add_argument("workloads", nargs="+", choices=[*RACES, *others])
     parser.add_argument("--videos", type=Path, help="a folder of videos of 64 frames or more; else some are generated")
     parser.add_argument("--rounds", type=int, default=3)

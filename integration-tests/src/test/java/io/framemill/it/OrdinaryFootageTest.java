@@ -4,17 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.framemill.Clips;
+import io.framemill.internal.encoding.Mp4Encoding;
 import io.framemill.internal.row.Row;
+import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Size;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Clips look like their source, have the rate that was asked for, and leave out what is lost. */
 class OrdinaryFootageTest {
@@ -89,6 +93,7 @@ class OrdinaryFootageTest {
         job(
             "wide-pixels.mp4",
             "--sampler=shots frames=2 detector=adaptive",
+            "--resize=none kernel=auto",
             MP4,
             "--hdr=keep",
             "--squarePixels=false");
@@ -100,6 +105,7 @@ class OrdinaryFootageTest {
     Run.job(input, out, "--sampler=shots frames=2", MP4, "--overwrite").expect(0);
     assertThat(Written.at(out).dataset().descriptor().orElseThrow().settings())
         .containsEntry("hdr", "tonemap")
+        .containsEntry("resize", "none kernel=swscale-bicubic")
         .containsEntry("sampler", "shots frames=2 detector=thorough per_shot=1");
   }
 
@@ -161,5 +167,38 @@ class OrdinaryFootageTest {
                 .pixels()
                 .shape())
         .containsExactly(2, 64, 96, 3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cover height=90 width=86", "contain height=90 width=86"})
+  void anMp4ThatSkipsRgbIsTheSameInStepsAndLooksAsOneThatDoesNot(String resize) throws Exception {
+    List<Row> rows = new ArrayList<>();
+    for (String[] flags :
+        new String[][] {
+          {"--resize=" + resize},
+          {"--resize=" + resize, "--fuse=false"},
+          {"--resize=" + resize + " kernel=pillow-bicubic"}
+        }) {
+      Path out = folder.resolve("out-" + rows.size());
+      Run.job(Run.SAMPLES.resolve("zoom.mp4"), out, "--sampler=uniform frames=3", MP4, flags)
+          .expect(0);
+      rows.add(first(out));
+    }
+    assertThat(rows.get(1).files().get(0)).isEqualTo(rows.get(0).files().get(0));
+    List<byte[]> pictures = new ArrayList<>();
+    for (Row row : List.of(rows.get(0), rows.get(2))) {
+      new Mp4Encoding()
+          .pictures(
+              row,
+              new int[] {1},
+              TensorFormat.bytes(row.header().layout()),
+              (slot, frame) -> pictures.add(frame.rgb().toBytes()));
+    }
+    assertThat(
+            IntStream.range(0, pictures.get(0).length)
+                .map(at -> Math.abs((pictures.get(0)[at] & 0xff) - (pictures.get(1)[at] & 0xff)))
+                .average()
+                .orElseThrow())
+        .isLessThan(4);
   }
 }

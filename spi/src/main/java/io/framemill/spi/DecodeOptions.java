@@ -67,7 +67,7 @@ public interface DecodeOptions {
   /**
    * Asks for a core that has nothing else to do. Call this from {@link Video#read} if the read
    * would have to wait for its device, and decline if the answer is true: the fallback then gets
-   * that core.
+   * that core. It is also true once the video has used up half of its time.
    */
   default boolean borrowIdleCore() {
     return true;

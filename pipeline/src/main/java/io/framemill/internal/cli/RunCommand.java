@@ -97,7 +97,7 @@ final class RunCommand implements Cli.Action {
   }
 
   private void execute(JobSpec job, Progress progress) throws IOException {
-    Pipeline pipeline = Pipeline.create(RunnerOptions.of(flags));
+    Pipeline pipeline = Pipeline.create(RunnerOptions.withoutWaiting(flags));
     graph.addTo(pipeline, job);
 
     try (Closeable listening = BeamReporter.listen(job, progress)) {

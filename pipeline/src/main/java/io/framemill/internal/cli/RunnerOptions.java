@@ -59,7 +59,21 @@ public final class RunnerOptions {
   }
 
   public static PipelineOptions of(RunFlags flags) {
+    return of(flags, defaults(flags));
+  }
+
+  /**
+   * The same for a caller that waits for the job itself, which the DirectRunner would do for it.
+   */
+  static PipelineOptions withoutWaiting(RunFlags flags) {
     Map<String, Object> defaults = defaults(flags);
+    if (runner(flags).equals("DirectRunner")) {
+      defaults.put("blockOnRun", false);
+    }
+    return of(flags, defaults);
+  }
+
+  private static PipelineOptions of(RunFlags flags, Map<String, Object> defaults) {
     List<String> words = new ArrayList<>(spelled(flags));
     // Without Google's extension, Beam does not know the flags that Framemill's own client reads.
     if (RunnerOptions.class.getResource("/" + NO_CREDENTIALS.replace('.', '/') + ".class")
@@ -110,7 +124,6 @@ public final class RunnerOptions {
     switch (runner(flags)) {
       case "DirectRunner" -> {
         // Both checks copy every element.
-
         defaults.putAll(
             Map.of(
                 "enforceImmutability",
@@ -118,9 +131,7 @@ public final class RunnerOptions {
                 "enforceEncodability",
                 false,
                 "targetParallelism",
-                cores,
-                "blockOnRun",
-                false));
+                cores));
       }
       case "FlinkRunner" -> {
         defaults.putAll(Map.of("flinkMaster", "[local]", "fasterCopy", true, "objectReuse", true));

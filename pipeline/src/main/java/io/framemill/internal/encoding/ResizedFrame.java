@@ -3,6 +3,7 @@ package io.framemill.internal.encoding;
 import io.framemill.spi.RawPicture;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.VideoException;
+import io.framemill.spi.internal.YuvScaler;
 import java.io.IOException;
 import java.util.Optional;
 

@@ -68,6 +68,11 @@ public final class Deadline {
     return allowedSeconds - (pausedSince.orElse(System.nanoTime()) - startNanos) / 1e9;
   }
 
+  /** Returns whether the video should wait no longer for what would only be faster. */
+  public synchronized boolean isHalfGone() {
+    return secondsLeft() < allowedSeconds / 2;
+  }
+
   void cancel() {
     cancelled = true;
   }

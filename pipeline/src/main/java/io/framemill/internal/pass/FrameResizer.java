@@ -25,6 +25,7 @@ final class FrameResizer implements AutoCloseable {
     private final Kernel.Scaler scaler;
     private @Nullable SourceFrame frame;
     private @Nullable Pixels pixels;
+    private final Map<Integer, Optional<RawPicture>> yuvByView = new HashMap<>();
 
     Scaled(Kernel.Scaler scaler) {
       this.scaler = scaler;
@@ -67,29 +68,40 @@ final class FrameResizer implements AutoCloseable {
 
       @Override
       public Optional<RawPicture> yuv() throws VideoException, IOException {
-        return recipe
-            .resizer()
-            .call(
-                it ->
-                    scalerOf(resize).scaler instanceof YuvScaler direct
-                        ? direct.yuv(frame.pixels(), resize.views().get(view), resize.output())
-                        : Optional.empty());
+        return recipe.resizer().call(it -> scaleToYuv(frame, resize, view));
       }
     };
   }
 
-  private Scaled scalerOf(Resize resize) {
+  /** Returns a resize's scaler, with what it has made of this frame so far. */
+  private Scaled scalerOf(SourceFrame frame, Resize resize) {
     if (!scalers.containsKey(resize) && scalers.size() == MAX_SCALERS) {
       close();
     }
-    return scalers.computeIfAbsent(resize, unknown -> new Scaled(resize.kernel().open(resize)));
+    Scaled scaled =
+        scalers.computeIfAbsent(resize, unknown -> new Scaled(resize.kernel().open(resize)));
+    if (!frame.equals(scaled.frame)) {
+      scaled.frame = frame;
+      scaled.pixels = null;
+      scaled.yuvByView.clear();
+    }
+    return scaled;
+  }
+
+  private Optional<RawPicture> scaleToYuv(SourceFrame frame, Resize resize, int view)
+      throws VideoException {
+    Scaled scaled = scalerOf(frame, resize);
+    if (scaled.scaler instanceof YuvScaler direct && !scaled.yuvByView.containsKey(view)) {
+      scaled.yuvByView.put(
+          view, direct.yuv(frame.pixels(), resize.views().get(view), resize.output()));
+    }
+    return scaled.yuvByView.getOrDefault(view, Optional.empty());
   }
 
   private Pixels scale(SourceFrame frame, Resize resize) throws VideoException {
-    Scaled scaled = scalerOf(resize);
-    if (scaled.pixels == null || !frame.equals(scaled.frame)) {
+    Scaled scaled = scalerOf(frame, resize);
+    if (scaled.pixels == null) {
       scaled.pixels = scaled.scaler.scale(frame.pixels());
-      scaled.frame = frame;
       if (!scaled.pixels.size().equals(resize.scaled())) {
         throw recipe
             .resizer()

@@ -36,6 +36,11 @@ public final class ReadAhead implements AutoCloseable {
   /** With fewer, a core idles now and then; with more, only a queue grows. */
   private static final int MAX_READS = 3;
 
+  /**
+   * So many more may be on the CPU beside a GPU's: on the thread's own core, and on borrowed ones.
+   */
+  private static final int MAX_ON_CORES = 2;
+
   /** What a read runs on. */
   private enum Place {
     OWN_CORE,
@@ -170,6 +175,7 @@ public final class ReadAhead implements AutoCloseable {
     int onOwnCore = Collections.frequency(reading.values(), Place.OWN_CORE);
     int elsewhere = Collections.frequency(reading.values(), Place.ELSEWHERE);
     return !reading.isEmpty()
+        && reading.size() < MAX_READS + MAX_ON_CORES
         && elsewhere < MAX_READS
         && onOwnCore <= (cores.deviceIsInUse() ? 1 : 0);
   }
@@ -187,6 +193,7 @@ public final class ReadAhead implements AutoCloseable {
     if (early.stream().mapToLong(EarlyRead::room).sum() + room <= maxRoom) {
       ClipReader reader = begin();
       early.add(EarlyRead.start(number, room, rows -> readWith(reader, number, rows)));
+      startMore();
     }
   }
 

@@ -9,8 +9,7 @@ import java.util.function.LongSupplier;
 /** What the threads of a process know together: whether a device decodes, and which cores idle. */
 final class SharedCores {
   static final SharedCores OF_PROCESS =
-      new SharedCores(
-          Runtime.getRuntime().availableProcessors(), SharedCores::load, System::nanoTime);
+      new SharedCores(Runtime.getRuntime().availableProcessors(), new Load(), System::nanoTime);
 
   /** Long enough for the system's counts of time, which move in steps of 10 ms. */
   private static final Duration SAMPLE = Duration.ofMillis(250);
@@ -38,14 +37,23 @@ final class SharedCores {
     deviceIsForgotten = sampleEnds;
   }
 
-  /**
-   * The machine's load has other processes too. The process's is higher where it is held to some
-   * cores.
-   */
-  private static double load() {
-    OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
-    double busy = Math.max(system.getCpuLoad(), system.getProcessCpuLoad());
-    return busy >= 0 ? busy : 1;
+  /** The machine's load, or the process's if that is higher, as where it is held to some cores. */
+  private static final class Load implements DoubleSupplier {
+    private long askedAt = System.nanoTime();
+    private long usedThen;
+
+    @Override
+    public double getAsDouble() {
+      OperatingSystemMXBean system =
+          ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+      long now = System.nanoTime();
+      long used = system.getProcessCpuTime();
+      double own =
+          (double) (used - usedThen) / Math.max(1, now - askedAt) / system.getAvailableProcessors();
+      askedAt = now;
+      usedThen = used;
+      return Math.max(own, system.getCpuLoad());
+    }
   }
 
   synchronized void deviceTookARead() {
@@ -60,7 +68,9 @@ final class SharedCores {
   synchronized boolean borrow() {
     if (nanos.getAsLong() - sampleEnds >= 0) {
       sampleEnds = nanos.getAsLong() + SAMPLE.toNanos();
-      lendable = lent + (int) Math.floor((1 - RESERVE - load.getAsDouble()) * cores);
+      double share = 1 - RESERVE;
+      // A read that waits for its file leaves the core that it borrowed idle, hence the bound.
+      lendable = (int) Math.min(share * cores, lent + (share - load.getAsDouble()) * cores);
     }
     if (lent >= lendable) {
       return false;

@@ -123,7 +123,7 @@ public final class VideoWorker implements AutoCloseable {
 
     @Override
     public boolean borrowIdleCore() {
-      return worker.core.borrowIdleCore();
+      return worker.core.borrowIdleCore() || worker.deadline.isHalfGone();
     }
 
     @Override

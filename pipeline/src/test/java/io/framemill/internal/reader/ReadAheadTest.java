@@ -29,6 +29,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(60)
 class ReadAheadTest {
@@ -43,6 +45,7 @@ class ReadAheadTest {
           .settings();
 
   private final ClipReader reader = new ClipReader(settings, false);
+  private final SharedCores cores = new SharedCores(4, () -> 0.5, () -> 0);
   private final List<Piece> pieces = new ArrayList<>();
   private final Set<Integer> started = ConcurrentHashMap.newKeySet();
 
@@ -74,7 +77,7 @@ class ReadAheadTest {
   @Test
   void whileADecoderHoldsItsCoreNothingElseStarts() throws Exception {
     ScriptedDecoder.script = (decoder, video, frame, options) -> started.add(video);
-    try (ReadAhead reads = new ReadAhead(reader, pieces, ROOMY)) {
+    try (ReadAhead reads = new ReadAhead(reader, pieces, ROOMY, cores)) {
       for (int video = 0; video < VIDEOS; video++) {
         expectWhole(reads, video);
         assertThat(started).hasSize(video + 1);
@@ -94,7 +97,7 @@ class ReadAheadTest {
             lastIsRead.countDown();
           }
         };
-    try (ReadAhead reads = new ReadAhead(reader, pieces, ROOMY)) {
+    try (ReadAhead reads = new ReadAhead(reader, pieces, ROOMY, cores)) {
       for (int video = 0; video < VIDEOS; video++) {
         expectWhole(reads, video);
       }
@@ -116,7 +119,7 @@ class ReadAheadTest {
             full.countDown();
           }
         };
-    try (ReadAhead reads = new ReadAhead(reader, pieces, 1)) {
+    try (ReadAhead reads = new ReadAhead(reader, pieces, 1, cores)) {
       expectWhole(reads, 0);
       assertThat(started).containsExactlyInAnyOrder(0, 1);
     }
@@ -147,7 +150,7 @@ class ReadAheadTest {
               throw new DeclinedException(Reason.IO, "not now");
             }
           };
-      try (ReadAhead reads = new ReadAhead(reader, pieces, 1L << random.nextInt(26))) {
+      try (ReadAhead reads = new ReadAhead(reader, pieces, 1L << random.nextInt(26), cores)) {
         for (int video = 0; video < VIDEOS; video++) {
           int number = video;
           if (kinds[video] != 2) {
@@ -163,26 +166,51 @@ class ReadAheadTest {
     }
   }
 
+  /** Each letter is a video: on the GPU, on the CPU, or on an idle core if there is one. */
+  @ParameterizedTest
+  @CsvSource({
+    "GGGGGGGGGGGG, 4",
+    "GCGGGGGGGGGG, 4",
+    "GCCGGGGGGGGG, 3",
+    "GICCGGGGGGGG, 4",
+    "GIIIGGGGGGGG, 4"
+  })
+  void oneVideoOnTheCpuDoesNotStopTheFeedingOfTheDevice(String places, int underWay)
+      throws Exception {
+    CountDownLatch allStarted = new CountDownLatch(underWay);
+    Set<Integer> begun = ConcurrentHashMap.newKeySet();
+    ScriptedDecoder.script =
+        (decoder, video, frame, options) -> {
+          if (places.charAt(video) == 'G') {
+            options.releaseCore();
+          } else if (places.charAt(video) == 'I') {
+            options.borrowIdleCore();
+          }
+          begun.add(video);
+          allStarted.countDown();
+          (video == 0 ? allStarted : new CountDownLatch(1)).await();
+        };
+    try (ReadAhead reads = new ReadAhead(reader, pieces, ROOMY, cores)) {
+      reads.read(0, row -> assertThat(begun).hasSize(underWay));
+    }
+  }
+
   @Test
-  void threePiecesAreUnderWayAtMostAndNoneBehindOneOnTheCpu() throws Exception {
-    for (int onCpu : new int[] {1, VIDEOS}) {
-      int expected = Math.min(3, onCpu + 1);
-      CountDownLatch allStarted = new CountDownLatch(expected);
-      Set<Integer> begun = ConcurrentHashMap.newKeySet();
-      ScriptedDecoder.script =
-          (decoder, video, frame, options) -> {
-            if (video != onCpu) {
-              options.releaseCore();
-            }
-            begun.add(video);
-            allStarted.countDown();
-            (video == 0 ? allStarted : new CountDownLatch(1)).await();
-          };
-      try (ClipReader own = new ClipReader(settings, false);
-          ReadAhead reads = new ReadAhead(own, pieces, ROOMY)) {
-        reads.read(0, row -> assertThat(begun).hasSize(expected));
+  void aBorrowedCoreGoesBackAndTheLastPiecesGetNone() throws Exception {
+    Set<Integer> borrowers = ConcurrentHashMap.newKeySet();
+    ScriptedDecoder.script =
+        (decoder, video, frame, options) -> {
+          if (options.borrowIdleCore()) {
+            borrowers.add(video);
+          }
+        };
+    try (ReadAhead reads = new ReadAhead(reader, pieces, ROOMY, cores)) {
+      for (int video = 0; video < VIDEOS; video++) {
+        expectWhole(reads, video);
       }
     }
+    assertThat(borrowers).contains(0).allMatch(video -> video < VIDEOS - 3);
+    assertThat(cores.borrow()).isTrue();
   }
 
   @Test

@@ -149,9 +149,8 @@ public final class Packets {
     return positions[packet];
   }
 
-  /** Returns the size of a run of packets, the last included. */
-  public long bytes(int first, int last) {
-    return Arrays.stream(sizes, first, last + 1).asLongStream().sum();
+  public int size(int packet) {
+    return sizes[packet];
   }
 
   /** Returns how long it is shown in the track's units, or 0. */

@@ -100,7 +100,7 @@ public final class Codec implements PacketDecoder, AutoCloseable {
   }
 
   /** Returns whether the decoder says that it had to make up part of a picture. */
-  static boolean isCorrupt(AVFrame picture) {
+  public static boolean isCorrupt(AVFrame picture) {
     return picture.decode_error_flags() != 0 || (picture.flags() & AV_FRAME_FLAG_CORRUPT) != 0;
   }
 

@@ -16,7 +16,7 @@ import java.util.List;
  * @param firstPacket the entry's packet
  * @param lastPacket the last packet that carries a wanted frame
  */
-public record Stretch(int firstFrame, int firstPacket, int lastPacket) {
+record Stretch(int firstFrame, int firstPacket, int lastPacket) {
   /** Returns the shortest stretches that give these rising frames. */
   static List<Stretch> covering(FrameOrder order, int[] frames) {
     List<Stretch> stretches = new ArrayList<>();
@@ -40,7 +40,7 @@ public record Stretch(int firstFrame, int firstPacket, int lastPacket) {
         Math.max(lastPacket, other.lastPacket));
   }
 
-  public int length() {
+  int length() {
     return lastPacket - firstPacket + 1;
   }
 }

@@ -66,7 +66,7 @@ public record VideoIndex(
   }
 
   /** Returns the runs of packets that a read of some rising frames decodes. */
-  public List<Stretch> stretches(int[] frames) {
+  List<Stretch> stretches(int[] frames) {
     return plainOnly
         ? List.of(new Stretch(0, 0, Math.min(frames[frames.length - 1], packets.count() - 1)))
         : Stretch.covering(order, frames);

@@ -15,7 +15,6 @@ import org.bytedeco.opencv.opencv_core.Mat;
 final class OpenCvScaler implements Kernel.Scaler {
   private final ToIntFunction<Size> interpolationFrom;
   private final Size target;
-
   private final Canvas input = new Canvas();
   private final Canvas output = new Canvas();
 

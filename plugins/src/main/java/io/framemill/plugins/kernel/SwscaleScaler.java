@@ -25,11 +25,6 @@ final class SwscaleScaler implements YuvScaler {
   private final Canvas scaled = new Canvas();
   private final Canvas turned = new Canvas();
 
-  @FunctionalInterface
-  private interface Use<R> {
-    R of(AVFrame picture, Orientation orientation) throws VideoException;
-  }
-
   /** Takes the {@code SWS_} flags of the filter. */
   SwscaleScaler(int flags, Size target) {
     this.target = target;
@@ -39,27 +34,8 @@ final class SwscaleScaler implements YuvScaler {
 
   @Override
   public Pixels scale(Frame frame) throws VideoException {
-    return withPicture(
-        frame,
-        (picture, orientation) ->
-            orientation.apply(
-                toRgb.convert(picture, scaled.at(orientation.apply(target))), turned));
-  }
-
-  @Override
-  public Optional<RawPicture> yuv(Frame frame, Resize.Corner corner, Size size)
-      throws VideoException {
-    return withPicture(
-        frame,
-        (picture, orientation) ->
-            orientation == Orientation.UPRIGHT && YuvViews.takes(picture)
-                ? Optional.of(toYuv.view(picture, corner, size))
-                : Optional.empty());
-  }
-
-  private static <R> R withPicture(Frame frame, Use<R> use) throws VideoException {
     if (frame instanceof NativeFrame decoded) {
-      return use.of(decoded.picture(), decoded.orientation());
+      return scale(decoded.picture(), decoded.orientation());
     }
     Optional<RawPicture> own = frame.raw();
     RawPicture raw =
@@ -67,7 +43,30 @@ final class SwscaleScaler implements YuvScaler {
             ? own.get()
             : new RawPicture("rgb24", frame.size(), AVCOL_SPC_RGB, true, 1, frame.rgb().toBytes());
     try (Picture picture = Picture.of(raw)) {
-      return use.of(picture.frame(), Orientation.ofExif(raw.orientation()));
+      return scale(picture.frame(), Orientation.ofExif(raw.orientation()));
+    }
+  }
+
+  private Pixels scale(AVFrame picture, Orientation orientation) throws VideoException {
+    return orientation.apply(toRgb.convert(picture, scaled.at(orientation.apply(target))), turned);
+  }
+
+  @Override
+  public Optional<RawPicture> yuv(Frame frame, Resize.Corner corner, Size size)
+      throws VideoException {
+    // The orientation comes first, since asking for the picture may tone-map it.
+    if (frame instanceof NativeFrame decoded) {
+      return decoded.orientation() == Orientation.UPRIGHT
+          ? toYuv.view(decoded.picture(), corner, size)
+          : Optional.empty();
+    }
+    Optional<RawPicture> upright =
+        frame.raw().filter(raw -> Orientation.ofExif(raw.orientation()) == Orientation.UPRIGHT);
+    if (upright.isEmpty()) {
+      return Optional.empty();
+    }
+    try (Picture picture = Picture.of(upright.get())) {
+      return toYuv.view(picture.frame(), corner, size);
     }
   }
 

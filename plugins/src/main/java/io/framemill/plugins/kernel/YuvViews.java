@@ -16,10 +16,12 @@ import io.framemill.spi.Reason;
 import io.framemill.spi.Resize;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
+import io.framemill.spi.internal.YuvScaler;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
 import org.bytedeco.ffmpeg.swscale.SwsContext;
 import org.jspecify.annotations.Nullable;
@@ -49,11 +51,18 @@ final class YuvViews implements AutoCloseable {
     this.target = target;
   }
 
-  static boolean takes(AVFrame picture) {
-    return av_get_pix_fmt_name(picture.format()).getString().startsWith("yuv");
+  /** Where it has nothing to scale, swscale copies the chroma, and so cannot move it. */
+  private boolean takes(AVFrame picture, Resize.Corner corner) {
+    boolean movesChroma = ((corner.top() | corner.left()) & 1) != 0;
+    return av_get_pix_fmt_name(picture.format()).getString().startsWith("yuv")
+        && !(movesChroma && target.equals(new Size(picture.height(), picture.width())));
   }
 
-  RawPicture view(AVFrame picture, Resize.Corner corner, Size size) throws VideoException {
+  Optional<RawPicture> view(AVFrame picture, Resize.Corner corner, Size size)
+      throws VideoException {
+    if (!takes(picture, corner)) {
+      return Optional.empty();
+    }
     scaled = scaled == null ? Picture.blank(AV_PIX_FMT_YUV420P, target) : scaled;
     AVFrame whole = scaled.frame();
     Setup setup =
@@ -83,8 +92,9 @@ final class YuvViews implements AutoCloseable {
     cut(whole, 1, corner, size, planes, area);
     cut(whole, 2, corner, size, planes, area + area / 4);
     MatrixChange.from(picture.colorspace()).ifPresent(change -> change.apply(planes, size));
-    return new RawPicture(
-        "yuv420p", size, AVCOL_SPC_SMPTE170M, false, Orientation.UPRIGHT.exif(), planes);
+    return Optional.of(
+        new RawPicture(
+            "yuv420p", size, AVCOL_SPC_SMPTE170M, false, Orientation.UPRIGHT.exif(), planes));
   }
 
   /** Copies what a view shows of a plane. Where it reaches over an edge, it is left as it is. */

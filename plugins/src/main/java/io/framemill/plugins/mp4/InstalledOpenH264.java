@@ -8,6 +8,7 @@ import com.sun.jna.Pointer;
 import com.sun.jna.ptr.IntByReference;
 import com.sun.jna.ptr.PointerByReference;
 import io.framemill.plugins.picture.InstalledLibrary;
+import io.framemill.plugins.picture.Natives;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +30,7 @@ final class InstalledOpenH264 {
 
   // Places in the table of an ISVCEncoder's methods, and its options, as in codec_api.h.
   private static final int INITIALIZE_EXT = 1;
+  private static final int UNINITIALIZE = 3;
   private static final int SET_OPTION = 7;
   private static final int GET_OPTION = 8;
   private static final int ALL_SETTINGS = 3;
@@ -58,6 +60,7 @@ final class InstalledOpenH264 {
         .files(environment)
         .map(InstalledOpenH264::load)
         .flatMap(Optional::stream)
+        .filter(any -> Natives.knowsPrivateStructs())
         .findFirst();
   }
 
@@ -91,6 +94,8 @@ final class InstalledOpenH264 {
               == 0
           && method(own, INITIALIZE_EXT).invokeInt(new Object[] {own, settings}) == 0) {
         place.setPointer(0, own);
+        // This frees its pictures.
+        method(bundled, UNINITIALIZE).invokeInt(new Object[] {bundled});
       }
     }
     return () -> {

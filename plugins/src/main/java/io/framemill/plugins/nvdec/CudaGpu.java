@@ -30,7 +30,9 @@ import org.jspecify.annotations.Nullable;
 /** One NVIDIA GPU. Its context costs hundreds of megabytes, so all videos of a process share it. */
 final class CudaGpu implements Gpu {
   private static final int MAX_GPUS = 16;
-  private static final int MAX_SURFACES = 32;
+
+  /** A decoder has up to 32 for decoding, and as many for output. */
+  private static final int MAX_SURFACES = 64;
 
   /** A decoder of small pictures needs more than their memory. */
   private static final Size LEAST_DECODER = new Size(1080, 1920);
@@ -78,7 +80,7 @@ final class CudaGpu implements Gpu {
               + " NVIDIA_DRIVER_CAPABILITIES=compute,video,utility, or add its folder to"
               + " LD_LIBRARY_PATH");
     }
-    if (!DecodeStatus.knowsThisFfmpeg()) {
+    if (!Natives.knowsPrivateStructs()) {
       return lacking(
           "with this FFmpeg, a GPU would not notice damage; use the FFmpeg that Framemill bundles");
     }
@@ -109,7 +111,9 @@ final class CudaGpu implements Gpu {
     decoder.hw_device_ctx(av_buffer_ref(context)).thread_count(1);
     // Pictures then stay in the driver's surfaces, which spares a copy and lets it be asked of
     // them.
-    decoder.hwaccel_flags(decoder.hwaccel_flags() | AV_HWACCEL_FLAG_UNSAFE_OUTPUT);
+    if (DecodeStatus.covers(decoder.codec_id())) {
+      decoder.hwaccel_flags(decoder.hwaccel_flags() | AV_HWACCEL_FLAG_UNSAFE_OUTPUT);
+    }
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.framemill.plugins.nvdec;
 
-import static org.bytedeco.ffmpeg.global.avcodec.avcodec_version;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_H264;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_HEVC;
 
 import com.sun.jna.Function;
 import com.sun.jna.NativeLibrary;
@@ -20,8 +21,6 @@ import org.bytedeco.ffmpeg.avutil.AVHWDeviceContext;
  * </pre>
  */
 final class DecodeStatus {
-  /** The major version of libavcodec whose {@code nvdec.h} and {@code nvdec.c} have that layout. */
-  private static final int KNOWN_VERSION = 62;
 
   private static final int FRAME_BYTES = 32;
   private static final int INDEX_REF = 8;
@@ -51,8 +50,9 @@ final class DecodeStatus {
     cudaContext = new Pointer(new AVHWDeviceContext(device.data()).hwctx().address()).getPointer(0);
   }
 
-  static boolean knowsThisFfmpeg() {
-    return avcodec_version() >> 16 == KNOWN_VERSION;
+  /** Returns whether the driver keeps a status for a codec's pictures. */
+  static boolean covers(int codecId) {
+    return codecId == AV_CODEC_ID_H264 || codecId == AV_CODEC_ID_HEVC;
   }
 
   boolean isDamaged(AVFrame picture) throws IOException {

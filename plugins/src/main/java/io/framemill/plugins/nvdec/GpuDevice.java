@@ -2,8 +2,6 @@ package io.framemill.plugins.nvdec;
 
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_EXPORT_DATA_FILM_GRAIN;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_AV1;
-import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_H264;
-import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_HEVC;
 import static org.bytedeco.ffmpeg.global.avutil.AVCOL_RANGE_JPEG;
 import static org.bytedeco.ffmpeg.global.avutil.AV_FRAME_DATA_FILM_GRAIN_PARAMS;
 import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_NONE;
@@ -21,7 +19,6 @@ import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.IntConsumer;
 import org.bytedeco.ffmpeg.avcodec.AVCodec;
@@ -33,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A GPU, for one read. It never judges a file: whatever goes wrong, it declines. */
 final class GpuDevice implements Device, AutoCloseable {
-  /** The driver keeps no status for other codecs. */
-  private static final Set<Integer> WITH_STATUS = Set.of(AV_CODEC_ID_H264, AV_CODEC_ID_HEVC);
 
   private final GpuSession session;
   private final IntConsumer intact;
@@ -140,7 +135,8 @@ final class GpuDevice implements Device, AutoCloseable {
 
   private void requireIntact(AVFrame picture) throws VideoException {
     try {
-      if (WITH_STATUS.contains(kind.codecId()) && session.gpu().isDamaged(picture)) {
+      if (Codec.isCorrupt(picture)
+          || (DecodeStatus.covers(kind.codecId()) && session.gpu().isDamaged(picture))) {
         throw GpuFaults.damaged();
       }
     } catch (IOException e) {

@@ -8,7 +8,7 @@ import io.framemill.plugins.ffmpeg.VideoIndex;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.VideoException;
 import java.nio.channels.FileChannel;
-import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,9 +21,6 @@ import java.util.stream.IntStream;
 final class GpuPool {
   /** A GPU that has a fitting decoder is chosen, unless it has so many more sessions in use. */
   private static final int HEAD_START_FOR_A_KEPT_DECODER = 3;
-
-  /** Long videos may hold all sessions, and a read that waits must not run out of time. */
-  private static final Duration MAX_WAIT_WITH_FALLBACK = Duration.ofSeconds(10);
 
   /** A core decodes a smaller picture in less time than it takes to hand it to the driver. */
   private static final long LEAST_AREA = 100_000;
@@ -75,6 +72,9 @@ final class GpuPool {
       throw GpuFaults.inexact(
           "it is " + (index.display().interlaced() ? "interlaced " : "") + setup.kind());
     }
+    if (Arrays.stream(index.order().packetOfFrame()).anyMatch(packet -> packet < 0)) {
+      throw GpuFaults.inexact("its frames cannot be traced to their packets");
+    }
     if (index.salvaged().isPresent()) {
       throw GpuFaults.salvaged();
     }
@@ -89,7 +89,7 @@ final class GpuPool {
       }
     }
     GpuUsage.Clock clock = usage.startClock();
-    for (long start = System.nanoTime(); ; awaitSession(options, start)) {
+    while (true) {
       if (mayChoose && queuesForNewDecoder(setup) && options.borrowIdleCore()) {
         throw GpuFaults.cheaperOnCpu("a core was idle, and the GPU was busy making decoders");
       }
@@ -97,9 +97,10 @@ final class GpuPool {
       if (session.isPresent()) {
         return session.get();
       }
-      if (mayChoose && options.borrowIdleCore()) {
-        throw GpuFaults.cheaperOnCpu("a core was idle, and every session of the GPU was busy");
+      if (options.hasFallback() && options.borrowIdleCore()) {
+        throw GpuFaults.cheaperOnCpu("every session of the GPU was busy");
       }
+      awaitSession(options);
     }
   }
 
@@ -133,12 +134,7 @@ final class GpuPool {
   }
 
   @SuppressWarnings("WaitNotInLoop") // The loop is the caller's.
-  private synchronized void awaitSession(DecodeOptions options, long sinceNanos)
-      throws VideoException {
-    if (options.hasFallback()
-        && System.nanoTime() - sinceNanos > MAX_WAIT_WITH_FALLBACK.toNanos()) {
-      throw GpuFaults.cheaperOnCpu("every session of the GPU was busy");
-    }
+  private synchronized void awaitSession(DecodeOptions options) throws VideoException {
     options.checkDeadline();
     try {
       wait(POLL_MILLIS);

@@ -67,11 +67,26 @@ final class GpuRead implements AutoCloseable {
       throws VideoException, IOException {
     for (int done = 0; done < frames.length; ) {
       int[] rest = Arrays.copyOfRange(frames, done, frames.length);
-      try (GpuRead read = new GpuRead(pool.lend(index, options), index, cursor, options, rest)) {
+      try (GpuRead read = on(pool.lend(index, options), index, cursor, options, rest)) {
         read.start();
         options.releaseCore();
         done += read.deliver(output);
       }
+    }
+  }
+
+  private static GpuRead on(
+      GpuSession session,
+      VideoIndex index,
+      PacketCursor cursor,
+      DecodeOptions options,
+      int[] frames)
+      throws VideoException, IOException {
+    try {
+      return new GpuRead(session, index, cursor, options, frames);
+    } catch (Throwable e) {
+      session.close();
+      throw e;
     }
   }
 

@@ -13,7 +13,6 @@ final class GpuSession implements AutoCloseable {
   private final SharedGpu gpu;
   private final Slots.Lease slot;
   private final DecoderSetup setup;
-
   private final GpuUsage.Clock clock;
 
   private Optional<Codec> kept;
@@ -22,12 +21,10 @@ final class GpuSession implements AutoCloseable {
 
   GpuSession(
       GpuPool pool, SharedGpu gpu, Slots.Lease slot, DecoderSetup setup, GpuUsage.Clock clock) {
-
     this.pool = pool;
     this.gpu = gpu;
     this.slot = slot;
     this.setup = setup;
-
     this.clock = clock;
 
     kept = gpu.kept().take(setup);

@@ -17,7 +17,6 @@ final class GpuUsage {
     FILE("reading files"),
     CORES("the cores"),
     OUTPUT("writing rows");
-
     private final String words;
 
     Wait(String words) {
@@ -34,14 +33,12 @@ final class GpuUsage {
     void waitFor(Wait next) {
       long now = System.nanoTime();
       add(current, now - since);
-
       current = next;
       since = now;
     }
   }
 
   private final Map<Wait, Long> totalNanos = new EnumMap<>(Wait.class);
-
   private long created;
   private long reused;
   private int decodersBeingMade;

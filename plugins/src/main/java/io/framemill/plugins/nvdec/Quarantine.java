@@ -33,9 +33,9 @@ final class Quarantine implements AutoCloseable {
 
   /** Takes the pictures of rising frames. */
   void hold(int frame, Picture picture) {
-    // The next packet is a margin: NVIDIA does not say which picture is blamed for a torn one.
-int next = Math.min(lastShown.length - 1, packetOfFrame[frame] + 1);
-held.add(new Held(picture, lastShown[next]));
+    // One packet more, if it is decoded: NVIDIA does not say which picture a torn one spoils.
+    int next = Math.min(lastShown.length - 1, packetOfFrame[frame] + 1);
+    held.add(new Held(picture, lastShown[next]));
   }
 
   /** Gives up those that are cleared once a packet's picture, and all shown before, were sound. */

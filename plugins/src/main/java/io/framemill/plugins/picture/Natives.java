@@ -2,6 +2,7 @@ package io.framemill.plugins.picture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static org.bytedeco.ffmpeg.global.avcodec.avcodec_version;
 import static org.bytedeco.ffmpeg.global.avformat.avformat_version;
 import static org.bytedeco.ffmpeg.global.avutil.AV_CPU_FLAG_SLOW_GATHER;
 import static org.bytedeco.ffmpeg.global.avutil.AV_LOG_INFO;
@@ -29,11 +30,22 @@ public final class Natives {
     setDefault("org.bytedeco.javacpp.pathsFirst", "false");
   }
 
+  /**
+   * Before raising it, check {@code DecodeStatus} and {@code InstalledOpenH264} against the source.
+   */
+  private static final int KNOWN_AVCODEC = 62;
+
   private Natives() {}
 
   /** Call before using FFmpeg. */
   public static void loadFfmpeg() {
     require(Ffmpeg.FAILURE);
+  }
+
+  /** Returns whether FFmpeg's private structs are laid out as the code that reads them expects. */
+  public static boolean knowsPrivateStructs() {
+    loadFfmpeg();
+    return avcodec_version() >> 16 == KNOWN_AVCODEC;
   }
 
   /** Call before using OpenCV. */

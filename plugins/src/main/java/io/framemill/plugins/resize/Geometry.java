@@ -18,8 +18,8 @@ import java.util.function.DoubleUnaryOperator;
 public final class Geometry {
   static final Parameter<Kernel> KERNEL =
       Kernels.parameter(
-              "How to scale; auto is opencv-area to shrink and opencv-bicubic to enlarge. MP4"
-                  + " output takes swscale-bicubic unless one is named.")
+              "How to scale; auto is opencv-area to shrink and opencv-bicubic to enlarge. With MP4"
+                  + " output, the default in --resize is swscale-bicubic.")
           .withDefault("auto");
   public static final Parameter<Integer> HEIGHT =
       Parameter.integer("height", 1, "The height of the output.");

@@ -27,7 +27,7 @@ class BrokenStartTest {
     try (PacketCursor cursor = new PacketCursor(Blob.of(sound), DecodeOptions.DEFAULTS)) {
       Packets packets = cursor.scan(false).packets();
       int first = (int) packets.position(0);
-      Arrays.fill(bytes, first + headerBytes, first + (int) packets.bytes(0, 0), (byte) 0);
+      Arrays.fill(bytes, first + headerBytes, first + packets.size(0), (byte) 0);
     }
     Path broken = Files.write(folder.resolve(name), bytes);
     List<ByteBuffer> expected = PlainDecode.of(broken);

@@ -20,9 +20,13 @@ import io.framemill.spi.internal.Mp4Encoder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -127,6 +131,42 @@ class OpenH264Test {
           assertThatCode(file::finish).as("noise of %s", size).doesNotThrowAnyException();
         }
       }
+    }
+  }
+
+  @Test
+  @EnabledIfEnvironmentVariable(named = "FRAMEMILL_OPENH264", matches = "/.+")
+  void anInstalledLibraryWritesTheBytesOfTheBundledOne() throws VideoException {
+    InstalledOpenH264 installed = InstalledOpenH264.find(System.getenv()).orElseThrow();
+    for (Size size : List.of(new Size(16, 16), SIZE, new Size(270, 480))) {
+      for (int quantizer : new int[] {12, 16, 30}) {
+        assertThat(grain(new OpenH264(() -> Optional.of(installed)), size, quantizer))
+            .as("%s at %d", size, quantizer)
+            .isEqualTo(grain(new OpenH264(Optional::empty), size, quantizer));
+      }
+    }
+  }
+
+  /** Encodes a grainy picture that moves, and is cut to another halfway. */
+  private static byte[] grain(OpenH264 encoder, Size size, int quantizer) throws VideoException {
+    int frames = 12;
+    try (Mp4Encoder.Writer file = encoder.open(size, frames, 10, quantizer)) {
+      for (int slot = 0; slot < frames; slot++) {
+        SplittableRandom random = new SplittableRandom(2 * slot / frames);
+        byte[] pixels = new byte[(int) (3 * size.area())];
+        for (int at = 0; at < pixels.length; at++) {
+          pixels[(at + 9 * slot) % pixels.length] = (byte) (at / 7 % 200 + random.nextInt(30));
+        }
+        file.put(slot, RgbImage.packed(size, pixels));
+      }
+      return file.finish();
+    }
+  }
+
+  @Test
+  void aFileThatIsNoOpenH264IsPassedOver() {
+    for (String file : List.of("none", "/no/libopenh264.so", "libc.so.6")) {
+      assertThat(InstalledOpenH264.find(Map.of("FRAMEMILL_OPENH264", file))).isEmpty();
     }
   }
 }

@@ -11,6 +11,7 @@ import static org.bytedeco.ffmpeg.global.swscale.sws_scale;
 import io.framemill.plugins.ffmpeg.CpuDevice;
 import io.framemill.plugins.ffmpeg.StreamKind;
 import io.framemill.spi.Decoder;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -27,10 +28,12 @@ class FakeGpu implements Gpu {
   volatile boolean supports = true;
   volatile boolean hasRoom = true;
   volatile int missingRows;
+  volatile int damagedPacket = -1;
+  volatile boolean tellsOfDamage = true;
   volatile int transfersBeforeFailure = Integer.MAX_VALUE;
 
   static GpuPool pool(int sessions, int keep, Gpu... gpus) {
-    return new GpuPool(List.of(gpus), sessions, keep, Optional.empty(), 2);
+    return new GpuPool(List.of(gpus), sessions, keep, Optional.empty());
   }
 
   static Decoder decoder(GpuPool pool) {
@@ -57,6 +60,14 @@ class FakeGpu implements Gpu {
       picture.opaque(picture);
     }
     return supports ? StreamKind.gpuFormatFor(picture.format()) : AV_PIX_FMT_NONE;
+  }
+
+  @Override
+  public boolean isDamaged(AVFrame picture) throws IOException {
+    if (!tellsOfDamage) {
+      throw new IOException("the driver gave the error 801");
+    }
+    return picture.pts() == damagedPacket;
   }
 
   @Override

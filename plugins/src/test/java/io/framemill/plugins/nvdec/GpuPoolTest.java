@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.framemill.plugins.Fixtures;
 import io.framemill.plugins.container.PacketCursor;
 import io.framemill.plugins.ffmpeg.Codec;
-import io.framemill.plugins.ffmpeg.DecoderSetup;
 import io.framemill.plugins.ffmpeg.Indexer;
 import io.framemill.plugins.ffmpeg.VideoIndex;
 import io.framemill.plugins.picture.Natives;
@@ -22,7 +21,6 @@ import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.FutureTask;
@@ -34,15 +32,14 @@ import org.junit.jupiter.api.io.TempDir;
 class GpuPoolTest {
   private static final Path LARGE =
       Path.of(System.getProperty("framemill.root"), "samples/zoom.mp4");
-  private static final long SECOND = 1_000_000_000;
-  private static final int[] FIRST = {0};
 
-  private record Options(boolean hasFallback, boolean automatic, int threads)
+  private record Options(boolean hasFallback, boolean automatic, boolean borrowIdleCore)
       implements DecodeOptions {}
 
-  private static final Options ALONE = new Options(false, false, 1);
-  private static final Options NAMED_FIRST = new Options(true, false, 1);
-  private static final Options AUTO = new Options(true, true, 1);
+  private static final Options ALONE = new Options(false, false, true);
+  private static final Options NAMED_FIRST = new Options(true, false, false);
+  private static final Options AUTO = new Options(true, true, false);
+  private static final Options AUTO_BESIDE_AN_IDLE_CORE = new Options(true, true, true);
 
   private final FakeGpu gpu = new FakeGpu();
   private final VideoIndex large = index(LARGE);
@@ -57,10 +54,8 @@ class GpuPoolTest {
     }
   }
 
-  private GpuPool pool(int sessions, boolean idleCores) {
-    GpuPool pool = new GpuPool(List.of(gpu), sessions, 8, Optional.empty(), 1);
-    pool.usage().add(idleCores ? GpuUsage.Wait.ENGINES : GpuUsage.Wait.CORES, 4 * SECOND);
-    return pool;
+  private GpuPool pool(int sessions) {
+    return FakeGpu.pool(sessions, 8, gpu);
   }
 
   private static boolean serves(Decoder decoder, Path file, DecodeOptions options, int... frames)
@@ -75,41 +70,20 @@ class GpuPoolTest {
 
   @Test
   void tinyPicturesStayOnTheCpuUnlessTheGpuIsNamed() throws Exception {
-    Decoder decoder = FakeGpu.decoder(pool(1, false));
+    Decoder decoder = FakeGpu.decoder(pool(1));
     Path tiny = Fixtures.video("sound/h264.mp4");
     assertThat(serves(decoder, tiny, NAMED_FIRST, 47)).isTrue();
     assertThat(serves(decoder, tiny, AUTO, 47)).isFalse();
   }
 
   @Test
-  void aShortReadGetsADecoderOnlyOnceItsKindHasRepaidOne() throws Exception {
-    Decoder decoder = FakeGpu.decoder(pool(1, false));
-    double saving = GpuPayoff.saving(large, new int[] {5});
-    assertThat(saving).isBetween(0.001, 0.07);
-    List<Boolean> served = new ArrayList<>();
-    for (int video = 0; video < 100; video++) {
-      served.add(serves(decoder, LARGE, AUTO, 5));
-    }
-    assertThat(served).isSorted().startsWith(false).endsWith(true);
-    assertThat(served.indexOf(true)).isEqualTo((int) (0.075 / saving));
-    assertThat(gpu.opened).hasValue(1);
-  }
-
-  @Test
-  void aNewDecoderCostsMoreBehindOthersAndARareKindIsForgotten() throws Exception {
-    DecoderSetup other = index(Fixtures.video("sound/h264.mp4")).setup();
-    assertThat(new GpuPayoff(1).repaysNewDecoder(other, 0.1, 0)).isTrue();
-    assertThat(new GpuPayoff(1).repaysNewDecoder(other, 0.1, 1)).isFalse();
-    GpuPayoff payoff = new GpuPayoff(1);
-    for (int round = 0; round < 5; round++) {
-      assertThat(payoff.repaysNewDecoder(other, 0.05, 0)).isFalse();
-      assertThat(payoff.repaysNewDecoder(large.setup(), 0.05, 0)).isFalse();
-    }
+  void aFreeGpuTakesEvenOneFrameBeforeAnIdleCore() throws Exception {
+    assertThat(serves(FakeGpu.decoder(pool(1)), LARGE, AUTO_BESIDE_AN_IDLE_CORE, 0)).isTrue();
   }
 
   @Test
   void aSetupWhosePicturesAreNeverExactStopsCostingDecoders() throws Exception {
-    Decoder decoder = FakeGpu.decoder(pool(1, false));
+    Decoder decoder = FakeGpu.decoder(pool(1));
     gpu.missingRows = 2;
     for (int video = 0; video < 20; video++) {
       try (Video opened = decoder.open(Fixtures.source(LARGE), AUTO)) {
@@ -121,20 +95,13 @@ class GpuPoolTest {
   }
 
   @Test
-  void aVideoThatHasManyCoresToItselfStaysOnThem() {
-    DecodeOptions alone = new Options(true, true, 8);
-    assertThatThrownBy(() -> pool(1, true).lend(large, allOfLarge, alone))
-        .hasMessageContaining("many cores");
-  }
-
-  @Test
   void aReadThatQueuesForANewDecoderTakesOneThatComesBack() throws Exception {
     GpuPool pool = FakeGpu.pool(1000, 8, gpu);
     Decoder decoder = FakeGpu.decoder(pool);
     serves(decoder, LARGE, ALONE, 0);
-    GpuSession holder = pool.lend(large, FIRST, ALONE);
+    GpuSession holder = pool.lend(large, ALONE);
     pool.usage().addDecodersBeingMade(1000);
-    try (GpuSession queued = pool.lend(large, FIRST, ALONE)) {
+    try (GpuSession queued = pool.lend(large, ALONE)) {
       FutureTask<Optional<Codec>> waiting = new FutureTask<>(queued::takeKept);
       new Thread(waiting).start();
       holder.close();
@@ -143,52 +110,20 @@ class GpuPoolTest {
   }
 
   @Test
-  void aFullGpuPassesVideosOnOnlyWhileACoreIsFree() throws Exception {
-    GpuPool pool = pool(32, true);
-    List<GpuSession> busy = new ArrayList<>();
-    for (int session = 0; session < 8; session++) {
-      busy.add(pool.lend(large, allOfLarge, ALONE));
-    }
-    assertThatThrownBy(() -> pool.lend(large, allOfLarge, AUTO))
-        .hasMessageContaining("engines were full");
-    busy.add(pool.lend(large, allOfLarge, NAMED_FIRST));
-    pool.usage().add(GpuUsage.Wait.CORES, 4 * SECOND);
-    assertThatThrownBy(() -> pool.lend(large, FIRST, AUTO)).hasMessageContaining("a new decoder");
-    busy.forEach(GpuSession::close);
-  }
-
-  @Test
-  void aGpuIsFullOnceAReadIsNoFasterThereThanOnACore() {
-    GpuCapacity capacity = new GpuCapacity();
-    IntStream.range(0, 50).forEach(read -> capacity.note(1, 5, 0.25));
-    assertThat(List.of(capacity.isFullWith(19), capacity.isFullWith(20)))
-        .containsExactly(false, true);
-    IntStream.range(0, 50).forEach(read -> capacity.note(1, 6, 60));
-    assertThat(List.of(capacity.isFullWith(1), capacity.isFullWith(2)))
-        .containsExactly(false, true);
-  }
-
-  @Test
-  void theCoresAreFreeWhileReadsHardlyWaitForThem() {
-    GpuUsage usage = new GpuUsage();
-    assertThat(usage.coresAreFree()).isTrue();
-    usage.add(GpuUsage.Wait.CORES, 1000 * SECOND);
-    usage.add(GpuUsage.Wait.SESSION, 100_000 * SECOND);
-    assertThat(usage.coresAreFree()).isFalse();
-    IntStream.range(0, 10).forEach(second -> usage.add(GpuUsage.Wait.ENGINES, SECOND));
-    assertThat(usage.coresAreFree()).isTrue();
-  }
-
-  @Test
-  void withoutASessionItDeclinesIfTheCpuCanServeAndElseWaits() throws Exception {
-    for (boolean idleCores : List.of(true, false)) {
-      GpuPool pool = pool(1, idleCores);
-      GpuSession taken = pool.lend(large, FIRST, NAMED_FIRST);
-      FutureTask<GpuSession> waiting = new FutureTask<>(() -> pool.lend(large, FIRST, ALONE));
-      new Thread(waiting).start();
-      assertThatThrownBy(() -> pool.lend(large, FIRST, NAMED_FIRST))
+  void withoutASessionAReadWaitsUnlessItMayTakeAnIdleCore() throws Exception {
+    GpuPool pool = pool(1);
+    serves(FakeGpu.decoder(pool), LARGE, ALONE, 0);
+    for (Options options : List.of(ALONE, NAMED_FIRST, AUTO)) {
+      GpuSession taken = pool.lend(large, ALONE);
+      FutureTask<GpuSession> waiting = new FutureTask<>(() -> pool.lend(large, options));
+      Thread thread = new Thread(waiting);
+      thread.start();
+      assertThatThrownBy(() -> pool.lend(large, AUTO_BESIDE_AN_IDLE_CORE))
           .isInstanceOf(DeclinedException.class)
-          .hasMessageContaining("busy");
+          .hasMessageContaining("every session");
+      while (thread.isAlive() && thread.getState() != Thread.State.TIMED_WAITING) {
+        Thread.sleep(1);
+      }
       assertThat(waiting).isNotDone();
       taken.close();
       waiting.get().close();
@@ -196,10 +131,22 @@ class GpuPoolTest {
   }
 
   @Test
+  void anIdleCoreTakesAReadThatWouldQueueForANewDecoder() throws Exception {
+    GpuPool pool = pool(8);
+    try (GpuSession first = pool.lend(large, AUTO_BESIDE_AN_IDLE_CORE)) {
+      assertThatThrownBy(() -> pool.lend(large, AUTO_BESIDE_AN_IDLE_CORE))
+          .hasMessageContaining("making decoders");
+      try (GpuSession second = pool.lend(large, AUTO)) {
+        assertThat(second.gpu()).isSameAs(first.gpu());
+      }
+    }
+  }
+
+  @Test
   void theLeastBusyGpuServesUnlessAnotherHasADecoder() throws Exception {
     FakeGpu second = new FakeGpu();
     GpuPool pool = FakeGpu.pool(8, 8, gpu, second);
-    try (GpuSession first = pool.lend(large, FIRST, ALONE)) {
+    try (GpuSession first = pool.lend(large, ALONE)) {
       assertThat(first.gpu()).isSameAs(gpu);
       serves(FakeGpu.decoder(pool), LARGE, ALONE, 0);
     }

@@ -7,8 +7,12 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.framemill.plugins.Fixtures;
+import io.framemill.plugins.container.PacketCursor;
 import io.framemill.plugins.ffmpeg.FfmpegDecoder;
+import io.framemill.plugins.ffmpeg.Indexer;
+import io.framemill.plugins.picture.Natives;
 import io.framemill.spi.Arguments;
+import io.framemill.spi.Blob;
 import io.framemill.spi.DeclinedException;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Decoder;
@@ -214,6 +218,46 @@ class NvdecTest {
     assertThat(decoder.describe())
         .containsEntry("decoders", "1 created, 0 reused")
         .containsKey("waits for");
+  }
+
+  /** Whichever picture is damaged, no frame that was decoded after it has been handed over. */
+  @ParameterizedTest
+  @ValueSource(strings = {"sound/h264.mp4", "sound/hevc-open-gop.mp4"})
+  void aDamagedPictureSendsTheVideoToTheCpuAlsoIfItIsOnlyAReference(String name) throws Exception {
+    Natives.loadFfmpeg();
+    int[] packetOfFrame;
+    try (PacketCursor cursor = new PacketCursor(Blob.of(Fixtures.video(name)), WITH_FALLBACK)) {
+      packetOfFrame = new Indexer(cursor, WITH_FALLBACK).index().order().packetOfFrame();
+    }
+    for (int damaged = 0; damaged < packetOfFrame.length; damaged++) {
+      gpu.damagedPacket = damaged;
+      List<Integer> packets = new ArrayList<>();
+      try (Video video = decoder.open(Fixtures.source(Fixtures.video(name)), WITH_FALLBACK)) {
+        assertThatThrownBy(
+                () ->
+                    video.read(
+                        Fixtures.all(video), (frame, picture) -> packets.add(packetOfFrame[frame])))
+            .isInstanceOf(DeclinedException.class)
+            .hasMessageContaining("a damaged picture");
+      }
+      assertThat(packets).allMatch(packet -> packet < gpu.damagedPacket);
+    }
+    gpu.damagedPacket = 0;
+    assertThatThrownBy(() -> read(decoder, name, 3)).hasMessageContaining("a damaged picture");
+  }
+
+  @Test
+  void aDriverThatDoesNotTellOfDamageGetsNoH264() throws Exception {
+    gpu.tellsOfDamage = false;
+    assertThatThrownBy(() -> read(decoder, "sound/h264.mp4", 0))
+        .isInstanceOf(DeclinedException.class)
+        .hasMessageContaining("cannot tell whether");
+    assertThat(read(decoder, "sound/vp9.webm", 0)).hasSize(1);
+  }
+
+  @Test
+  void theBundledFfmpegHasTheKnownLayout() {
+    assertThat(Natives.knowsPrivateStructs()).isTrue();
   }
 
   /** Were the last frame handed over, the CPU would have nothing left to judge. */
