@@ -109,8 +109,7 @@ final class CudaGpu implements Gpu {
     // FFmpeg's default get_format picks the device's format once this is set. Each further
     // thread would take a further surface, of which more than 32 can fail.
     decoder.hw_device_ctx(av_buffer_ref(context)).thread_count(1);
-    // Pictures then stay in the driver's surfaces, which spares a copy and lets it be asked of
-    // them.
+    // Pictures then stay in the driver's surfaces, so that it can be asked about them.
     if (DecodeStatus.covers(decoder.codec_id())) {
       decoder.hwaccel_flags(decoder.hwaccel_flags() | AV_HWACCEL_FLAG_UNSAFE_OUTPUT);
     }

@@ -21,7 +21,6 @@ import org.bytedeco.ffmpeg.avutil.AVHWDeviceContext;
  * </pre>
  */
 final class DecodeStatus {
-
   private static final int FRAME_BYTES = 32;
   private static final int INDEX_REF = 8;
   private static final int DECODER = 24;

@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A GPU, for one read. It never judges a file: whatever goes wrong, it declines. */
 final class GpuDevice implements Device, AutoCloseable {
-
   private final GpuSession session;
   private final IntConsumer intact;
   private final DecoderSetup setup;

@@ -29,7 +29,6 @@ final class GpuPool {
   private static final long POLL_MILLIS = 10;
 
   private final List<SharedGpu> gpus;
-
   private final Refusals<StreamKind> undecodable = new Refusals<>();
   private final Refusals<DecoderSetup> inexact = new Refusals<>();
   private final GpuUsage usage = new GpuUsage();
