@@ -203,7 +203,7 @@ class JobTest {
   @Test
   void theNextDecoderTakesOverInTheMiddleOfARead() throws IOException {
     Run.job(Run.SAMPLES, folder.resolve("out"), Run.SMALL, "--decoder=quitter,ffmpeg")
-        .expect(0, "not by quitter (3): its memory ran out");
+        .expect(0, "not by quitter (3), for instance: its memory ran out");
     assertThat(Written.at(folder.resolve("out")).digest())
         .isEqualTo(run("plain", Run.SAMPLES, Run.SMALL).digest());
     assertThat(Written.at(folder.resolve("out")).ledger().values())

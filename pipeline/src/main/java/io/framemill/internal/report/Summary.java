@@ -58,7 +58,13 @@ public final class Summary {
         .forEach(
             (decoder, group) -> {
               if (!group.example().startsWith(NO_GPU)) {
-                lines.add("  not by " + decoder + " (" + group.videos() + "): " + group.example());
+                lines.add(
+                    "  not by "
+                        + decoder
+                        + " ("
+                        + group.videos()
+                        + "), for instance: "
+                        + group.example());
               }
             });
     return lines;

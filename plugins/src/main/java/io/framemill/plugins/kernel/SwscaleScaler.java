@@ -1,6 +1,7 @@
 package io.framemill.plugins.kernel;
 
 import static org.bytedeco.ffmpeg.global.avutil.AVCOL_SPC_RGB;
+import static org.bytedeco.ffmpeg.global.avutil.AVCOL_SPC_SMPTE170M;
 
 import io.framemill.plugins.picture.Canvas;
 import io.framemill.plugins.picture.NativeFrame;
@@ -14,22 +15,25 @@ import io.framemill.spi.Resize;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.internal.YuvScaler;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
 
 /** Scales a frame's picture as the codec put it out, into RGB or into YUV. */
 final class SwscaleScaler implements YuvScaler {
+  private final int flags;
   private final Size target;
   private final Swscale toRgb;
-  private final YuvViews toYuv;
+  private final Map<Size, YuvViews> toYuv = new HashMap<>();
   private final Canvas scaled = new Canvas();
   private final Canvas turned = new Canvas();
 
   /** Takes the {@code SWS_} flags of the filter. */
   SwscaleScaler(int flags, Size target) {
+    this.flags = flags;
     this.target = target;
     toRgb = new Swscale(flags);
-    toYuv = new YuvViews(flags, target);
   }
 
   @Override
@@ -54,26 +58,41 @@ final class SwscaleScaler implements YuvScaler {
   @Override
   public Optional<RawPicture> yuv(Frame frame, Resize.Corner corner, Size size)
       throws VideoException {
-    // The orientation comes first, since asking for the picture may tone-map it.
     if (frame instanceof NativeFrame decoded) {
-      return decoded.orientation() == Orientation.UPRIGHT
-          ? toYuv.view(decoded.picture(), corner, size)
-          : Optional.empty();
+      return yuv(decoded.picture(), decoded.orientation(), corner, size);
     }
-    Optional<RawPicture> upright =
-        frame.raw().filter(raw -> Orientation.ofExif(raw.orientation()) == Orientation.UPRIGHT);
-    if (upright.isEmpty()) {
+    Optional<RawPicture> raw = frame.raw();
+    if (raw.isEmpty()) {
       return Optional.empty();
     }
-    try (Picture picture = Picture.of(upright.get())) {
-      return toYuv.view(picture.frame(), corner, size);
+    try (Picture picture = Picture.of(raw.get())) {
+      return yuv(picture.frame(), Orientation.ofExif(raw.get().orientation()), corner, size);
     }
+  }
+
+  private Optional<RawPicture> yuv(
+      AVFrame picture, Orientation orientation, Resize.Corner corner, Size size)
+      throws VideoException {
+    Optional<byte[]> view =
+        toYuv
+            .computeIfAbsent(orientation.apply(target), stored -> new YuvViews(flags, stored))
+            .view(picture, orientation.inStored(corner, size, target), orientation.apply(size));
+    return view.map(
+        planes -> {
+          int area = (int) size.area();
+          Size chroma = new Size(size.height() / 2, size.width() / 2);
+          orientation.apply(planes, 0, size);
+          orientation.apply(planes, area, chroma);
+          orientation.apply(planes, area + area / 4, chroma);
+          return new RawPicture(
+              "yuv420p", size, AVCOL_SPC_SMPTE170M, false, Orientation.UPRIGHT.exif(), planes);
+        });
   }
 
   @Override
   public void close() {
     toRgb.close();
-    toYuv.close();
+    toYuv.values().forEach(YuvViews::close);
     scaled.close();
     turned.close();
   }

@@ -1,6 +1,5 @@
 package io.framemill.plugins.kernel;
 
-import static org.bytedeco.ffmpeg.global.avutil.AVCOL_SPC_SMPTE170M;
 import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_YUV420P;
 import static org.bytedeco.ffmpeg.global.avutil.av_get_pix_fmt_name;
 import static org.bytedeco.ffmpeg.global.swscale.sws_alloc_context;
@@ -8,10 +7,8 @@ import static org.bytedeco.ffmpeg.global.swscale.sws_freeContext;
 import static org.bytedeco.ffmpeg.global.swscale.sws_init_context;
 import static org.bytedeco.ffmpeg.global.swscale.sws_scale;
 
-import io.framemill.plugins.picture.Orientation;
 import io.framemill.plugins.picture.Picture;
 import io.framemill.plugins.picture.Swscale;
-import io.framemill.spi.RawPicture;
 import io.framemill.spi.Reason;
 import io.framemill.spi.Resize;
 import io.framemill.spi.Size;
@@ -26,7 +23,7 @@ import org.bytedeco.ffmpeg.avutil.AVFrame;
 import org.bytedeco.ffmpeg.swscale.SwsContext;
 import org.jspecify.annotations.Nullable;
 
-/** Scales YUV pictures and cuts views from them, as {@link YuvScaler#yuv} describes them. */
+/** Scales YUV pictures and cuts views from them, in {@link YuvScaler#yuv}'s format. */
 final class YuvViews implements AutoCloseable {
   private static final byte BLACK = 16;
   private static final byte NO_COLOUR = (byte) 128;
@@ -58,8 +55,8 @@ final class YuvViews implements AutoCloseable {
         && !(movesChroma && target.equals(new Size(picture.height(), picture.width())));
   }
 
-  Optional<RawPicture> view(AVFrame picture, Resize.Corner corner, Size size)
-      throws VideoException {
+  /** Returns the planes of a view, one after another. */
+  Optional<byte[]> view(AVFrame picture, Resize.Corner corner, Size size) throws VideoException {
     if (!takes(picture, corner)) {
       return Optional.empty();
     }
@@ -92,9 +89,7 @@ final class YuvViews implements AutoCloseable {
     cut(whole, 1, corner, size, planes, area);
     cut(whole, 2, corner, size, planes, area + area / 4);
     MatrixChange.from(picture.colorspace()).ifPresent(change -> change.apply(planes, size));
-    return Optional.of(
-        new RawPicture(
-            "yuv420p", size, AVCOL_SPC_SMPTE170M, false, Orientation.UPRIGHT.exif(), planes));
+    return Optional.of(planes);
   }
 
   /** Copies what a view shows of a plane. Where it reaches over an edge, it is left as it is. */

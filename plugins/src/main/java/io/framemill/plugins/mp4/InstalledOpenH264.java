@@ -11,6 +11,7 @@ import io.framemill.plugins.picture.InstalledLibrary;
 import io.framemill.plugins.picture.Natives;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
 
@@ -111,6 +112,6 @@ final class InstalledOpenH264 {
 
   @Override
   public String toString() {
-    return "OpenH264 2.6 (" + library.getName() + ")";
+    return "OpenH264 2.6 (" + Objects.toString(library.getFile(), library.getName()) + ")";
   }
 }

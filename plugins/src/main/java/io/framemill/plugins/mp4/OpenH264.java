@@ -37,10 +37,15 @@ public final class OpenH264 implements Mp4Encoder {
     return installed
         .get()
         .map(InstalledOpenH264::toString)
-        .orElse(
-            "the bundled OpenH264; for over twice the speed, install OpenH264 2.6.0, as by 'conda"
-                + " install openh264=2.6.0', or name its file in "
-                + InstalledOpenH264.LIBRARY.variable());
+        .orElseGet(() -> "the bundled OpenH264; for over twice the speed, " + howToInstall());
+  }
+
+  private static String howToInstall() {
+    String variable = InstalledOpenH264.LIBRARY.variable();
+    String install = "install OpenH264 2.6.0, as by 'conda install openh264=2.6.0'";
+    return InstalledOpenH264.LIBRARY.isNamedIn(System.getenv())
+        ? "unset " + variable + ", which names no OpenH264 2.6.0 that loads, and " + install
+        : install;
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.framemill.plugins.nvdec;
 
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_EXPORT_DATA_FILM_GRAIN;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_AV1;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_FLAG_DISCARD;
 import static org.bytedeco.ffmpeg.global.avutil.AVCOL_RANGE_JPEG;
 import static org.bytedeco.ffmpeg.global.avutil.AV_FRAME_DATA_FILM_GRAIN_PARAMS;
 import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_NONE;
@@ -18,6 +19,7 @@ import io.framemill.plugins.picture.Picture;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.IntConsumer;
@@ -35,6 +37,13 @@ final class GpuDevice implements Device, AutoCloseable {
   private final DecoderSetup setup;
   private final StreamKind kind;
   private @Nullable Downloader downloader;
+
+  /**
+   * The packets whose pictures an edit list hides. FFmpeg would drop those before they are asked
+   * about.
+   */
+  private final BitSet hidden = new BitSet();
+
   private boolean gavePicture;
   private volatile boolean stopped;
 
@@ -96,7 +105,11 @@ final class GpuDevice implements Device, AutoCloseable {
           throw new CancellationException();
         }
         session.waitFor(GpuUsage.Wait.ENGINES);
-        codec.decode(packet, number, discard, checked(output));
+        if ((packet.flags() & AV_PKT_FLAG_DISCARD) != 0) {
+          hidden.set(number);
+        }
+        codec.decode(
+            packet.flags(packet.flags() & ~AV_PKT_FLAG_DISCARD), number, discard, checked(output));
         if (codec.lacksDevice()) {
           throw notOnGpu();
         }
@@ -127,8 +140,10 @@ final class GpuDevice implements Device, AutoCloseable {
         session.gaveFirstPicture();
       }
       requireIntact(picture);
-      output.accept(packet, picture);
-      intact.accept(packet);
+      if (packet < 0 || !hidden.get(packet)) {
+        output.accept(packet, picture);
+        intact.accept(packet);
+      }
     };
   }
 

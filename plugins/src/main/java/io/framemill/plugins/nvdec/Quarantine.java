@@ -1,9 +1,11 @@
 package io.framemill.plugins.nvdec;
 
+import io.framemill.plugins.container.Packets;
 import io.framemill.plugins.ffmpeg.VideoIndex;
 import io.framemill.plugins.picture.Picture;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 
@@ -26,9 +28,21 @@ final class Quarantine implements AutoCloseable {
     packetOfFrame = index.order().packetOfFrame();
     frameOfPacket = index.order().frameOfPacket(index.packets().count());
     lastShown = frameOfPacket.clone();
-    for (int packet = 1; packet < lastShown.length; packet++) {
-      lastShown[packet] = Math.max(lastShown[packet], lastShown[packet - 1]);
+    Packets packets = index.packets();
+    for (int packet = 0; packet < lastShown.length; packet++) {
+      if (packets.has(packet, Packets.Trait.DISCARDED)) {
+        lastShown[packet] = firstFrameAfter(packets, packet);
+      }
+      lastShown[packet] = Math.max(lastShown[packet], packet == 0 ? -1 : lastShown[packet - 1]);
     }
+  }
+
+  /** A hidden picture has come out once this frame has. If there is none, it comes at the end. */
+  private int firstFrameAfter(Packets packets, int hidden) {
+    return (int)
+        Arrays.stream(packetOfFrame)
+            .takeWhile(packet -> packets.shownAt(packet) < packets.shownAt(hidden))
+            .count();
   }
 
   /** Takes the pictures of rising frames. */

@@ -3,6 +3,7 @@ package io.framemill.plugins.picture;
 import static org.bytedeco.opencv.global.opencv_core.flip;
 import static org.bytedeco.opencv.global.opencv_core.transpose;
 
+import io.framemill.spi.Resize;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import java.util.Arrays;
@@ -72,5 +73,30 @@ public enum Orientation {
       }
     }
     return upright;
+  }
+
+  /** Returns where a view of the upright picture starts in the stored one. */
+  public Resize.Corner inStored(Resize.Corner corner, Size view, Size upright) {
+    int top = flipsY ? upright.height() - corner.top() - view.height() : corner.top();
+    int left = flipsX ? upright.width() - corner.left() - view.width() : corner.left();
+    return transposes ? new Resize.Corner(left, top) : new Resize.Corner(top, left);
+  }
+
+  /** Turns a plane of bytes upright, where it lies in an array. */
+  public void apply(byte[] planes, int offset, Size upright) {
+    if (this == UPRIGHT) {
+      return;
+    }
+    int height = upright.height();
+    int width = upright.width();
+    byte[] stored = Arrays.copyOfRange(planes, offset, offset + height * width);
+    for (int y = 0; y < height; y++) {
+      int row = flipsY ? height - 1 - y : y;
+      for (int x = 0; x < width; x++) {
+        int column = flipsX ? width - 1 - x : x;
+        planes[offset + y * width + x] =
+            stored[transposes ? column * height + row : row * width + column];
+      }
+    }
   }
 }

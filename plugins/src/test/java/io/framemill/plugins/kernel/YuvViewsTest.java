@@ -6,6 +6,7 @@ import static org.bytedeco.ffmpeg.global.swscale.SWS_ACCURATE_RND;
 import static org.bytedeco.ffmpeg.global.swscale.SWS_BICUBIC;
 import static org.bytedeco.ffmpeg.global.swscale.SWS_FULL_CHR_H_INT;
 
+import io.framemill.plugins.picture.Orientation;
 import io.framemill.spi.Frame;
 import io.framemill.spi.RawPicture;
 import io.framemill.spi.Resize;
@@ -19,10 +20,12 @@ import java.util.function.IntBinaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class YuvViewsTest {
   private static final Size SOURCE = new Size(96, 128);
   private static final Size HALF = new Size(48, 64);
+  private static final int ACCURATE = SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT;
   private static final Resize.Corner ORIGIN = new Resize.Corner(0, 0);
 
   /** A frame that has only its raw picture, as one does between the steps of a staged job. */
@@ -63,8 +66,7 @@ class YuvViewsTest {
   }
 
   private static int[] colour(Frame frame) throws VideoException {
-    try (SwscaleScaler scaler =
-        new SwscaleScaler(SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT, SOURCE)) {
+    try (SwscaleScaler scaler = new SwscaleScaler(ACCURATE, SOURCE)) {
       RgbImage rgb = (RgbImage) scaler.scale(frame);
       return new int[] {rgb.get(9, 9, 0), rgb.get(9, 9, 1), rgb.get(9, 9, 2)};
     }
@@ -107,9 +109,33 @@ class YuvViewsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
+  void aViewOfATurnedFrameShowsWhatItDoesInRgb(int orientation) throws Exception {
+    Frame frame =
+        frame(
+            6,
+            false,
+            orientation,
+            (plane, place) -> plane == 2 ? 128 : plane == 1 ? 100 + place / 4 : 60 + place / 2);
+    Size scaled = Orientation.ofExif(orientation).apply(HALF);
+    Size size = new Size(20, 32);
+    try (SwscaleScaler direct = new SwscaleScaler(ACCURATE, scaled);
+        SwscaleScaler back = new SwscaleScaler(ACCURATE, size)) {
+      RgbImage view =
+          (RgbImage)
+              back.scale(new Raw(direct.yuv(frame, new Resize.Corner(3, 8), size).orElseThrow()));
+      RgbImage whole = (RgbImage) direct.scale(frame);
+      for (int at = 0; at < 3 * size.area(); at++) {
+        int y = at / 3 / size.width();
+        int x = at / 3 % size.width();
+        assertThat(view.get(y, x, at % 3)).isCloseTo(whole.get(y + 3, x + 8, at % 3), within(4));
+      }
+    }
+  }
+
   @Test
-  void turnedFramesAndThoseOfRgbGoThroughRgb() throws Exception {
-    assertThat(yuv(frame(1, false, 3, (plane, place) -> 99), SOURCE, ORIGIN, SOURCE)).isEmpty();
+  void aFrameOfRgbStaysInRgb() throws Exception {
     Frame rgb = Frame.of(RgbImage.packed(SOURCE, new byte[(int) (3 * SOURCE.area())]));
     assertThat(yuv(rgb, SOURCE, ORIGIN, SOURCE)).isEmpty();
   }

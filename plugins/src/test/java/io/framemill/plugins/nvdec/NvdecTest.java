@@ -247,6 +247,16 @@ class NvdecTest {
   }
 
   @Test
+  void picturesThatAnEditListHidesAreAskedAboutAndStayHidden() throws Exception {
+    String name = "sound/h264-edit-list.mp4";
+    assertThat(read(decoder, name, 0, 1, 9).equals(read(new FfmpegDecoder(), name, 0, 1, 9)))
+        .isTrue();
+    gpu.damagedPacket = 0;
+    assertThatThrownBy(() -> read(decoder, name, 0, 1, 9))
+        .hasMessageContaining("a damaged picture");
+  }
+
+  @Test
   void aDriverThatDoesNotTellOfDamageGetsNoH264() throws Exception {
     gpu.tellsOfDamage = false;
     assertThatThrownBy(() -> read(decoder, "sound/h264.mp4", 0))
