@@ -35,8 +35,7 @@ final class YuvViews implements AutoCloseable {
   private static final int MAX_CONTEXTS = 4;
 
   /** A view's chroma starts at its own corner, which may lie between the chroma of the whole. */
-  private record Setup(
-      int format, int height, int width, boolean fullRange, int oddTop, int oddLeft) {}
+  private record Setup(int format, int height, int width, int range, int oddTop, int oddLeft) {}
 
   private final int flags;
   private final Size target;
@@ -67,12 +66,12 @@ final class YuvViews implements AutoCloseable {
             picture.format(),
             picture.height(),
             picture.width(),
-            Swscale.isFullRange(picture),
+            picture.color_range(),
             corner.top() & 1,
             corner.left() & 1);
     Swscale.expectRows(
         sws_scale(
-            contextFor(setup),
+            contextFor(setup, picture),
             picture.data(),
             picture.linesize(),
             0,
@@ -109,7 +108,7 @@ final class YuvViews implements AutoCloseable {
     }
   }
 
-  private SwsContext contextFor(Setup setup) throws VideoException {
+  private SwsContext contextFor(Setup setup, AVFrame picture) throws VideoException {
     SwsContext context = contexts.get(setup);
     if (context != null) {
       return context;
@@ -122,7 +121,7 @@ final class YuvViews implements AutoCloseable {
         .src_format(setup.format)
         .src_h(setup.height)
         .src_w(setup.width)
-        .src_range(setup.fullRange ? 1 : 0);
+        .src_range(Swscale.isFullRange(picture) ? 1 : 0);
     context.dst_format(AV_PIX_FMT_YUV420P).dst_h(target.height()).dst_w(target.width());
     context
         .dst_v_chr_pos(PIXEL / 2 + PIXEL * setup.oddTop)

@@ -49,11 +49,16 @@ final class GpuRead implements AutoCloseable {
       throws VideoException, IOException {
     this.session = session;
     this.frames = frames;
-    quarantine = new Quarantine(index);
-    device = new GpuDevice(session, index.setup(), packet -> offer(quarantine.clearedBy(packet)));
-    FrameReader reader = new FrameReader(index, cursor, device, options, frames, this::put);
-    feeder = new Thread(() -> feed(reader), "framemill-gpu");
-    feeder.setDaemon(true);
+    try {
+      quarantine = new Quarantine(index);
+      device = new GpuDevice(session, index.setup(), packet -> offer(quarantine.clearedBy(packet)));
+      FrameReader reader = new FrameReader(index, cursor, device, options, frames, this::put);
+      feeder = new Thread(() -> feed(reader), "framemill-gpu");
+      feeder.setDaemon(true);
+    } catch (Throwable e) {
+      session.close();
+      throw e;
+    }
   }
 
   /** Hands over distinct, rising frames on the calling thread. */
@@ -67,26 +72,11 @@ final class GpuRead implements AutoCloseable {
       throws VideoException, IOException {
     for (int done = 0; done < frames.length; ) {
       int[] rest = Arrays.copyOfRange(frames, done, frames.length);
-      try (GpuRead read = on(pool.lend(index, options), index, cursor, options, rest)) {
+      try (GpuRead read = new GpuRead(pool.lend(index, options), index, cursor, options, rest)) {
         read.start();
         options.releaseCore();
         done += read.deliver(output);
       }
-    }
-  }
-
-  private static GpuRead on(
-      GpuSession session,
-      VideoIndex index,
-      PacketCursor cursor,
-      DecodeOptions options,
-      int[] frames)
-      throws VideoException, IOException {
-    try {
-      return new GpuRead(session, index, cursor, options, frames);
-    } catch (Throwable e) {
-      session.close();
-      throw e;
     }
   }
 
