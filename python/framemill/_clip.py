@@ -3,13 +3,13 @@
 import io
 from collections.abc import Iterable, Iterator
 from copy import copy
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ._errors import UsageError
+from . import _mp4
 from ._shard import Row
 
 Clip = dict[str, Any]
@@ -17,19 +17,38 @@ Clip = dict[str, Any]
 _BY_FRAME = ("frame_indices", "timestamps", "model_timestamps")
 
 
-def join(parts: list[Row], annotations: Iterable[Any]) -> Clip:
+class SoundFormat(NamedTuple):
+    rate: int
+    channels: int
+
+    @classmethod
+    def of(cls, descriptor: dict[str, Any]) -> "SoundFormat | None":
+        """Returns that of a dataset, if it stores sound."""
+        words = dict(word.split("=") for word in descriptor["settings"].get("audio", "").split())
+        return cls(int(words["rate"]), int(words["channels"])) if words else None
+
+
+def join(parts: list[Row], annotations: Iterable[Any], sound: SoundFormat | None) -> Clip:
     """Shares nothing mutable with the rows, which other items may be made from."""
-    pixels = _pixels(parts)
+    pixels, tensors = _pixels(parts), _tensors(parts)
     return (
         {column: copy(value) for column, value in parts[0].items() if column not in ("images", "video")}
         | {column: [value for part in parts for value in part[column]] for column in _BY_FRAME}
         | {
             "pixels": pixels,
             "shape": list(pixels.shape),
-            "tensors": _tensors(parts),
+            "tensors": tensors,
             "annotations": annotations,
         }
+        | ({"audio": _audio(parts, tensors.pop("audio", None), sound), "audio_rate": sound.rate} if sound else {})
     )
+
+
+def _audio(parts: list[Row], tensor: NDArray[Any] | None, sound: SoundFormat) -> NDArray[Any]:
+    """A video without sound gives no samples, so that every item has an array of one kind."""
+    pieces = [_mp4.sound(part["video"]["bytes"]) for part in parts] if parts[0]["encoding"] == "mp4" else [tensor]
+    nothing = np.empty((sound.channels, 0), np.float32)
+    return np.concatenate([nothing, *(piece for piece in pieces if piece is not None)], axis=1)
 
 
 def _pixels(parts: list[Row]) -> NDArray[Any]:
@@ -48,24 +67,8 @@ def _pixels(parts: list[Row]) -> NDArray[Any]:
 
 def _pictures(part: Row) -> Iterator[NDArray[Any]]:
     if part["encoding"] == "mp4":
-        return _video_frames(part["video"]["bytes"])
+        return _mp4.frames(part["video"]["bytes"])
     return (np.asarray(Image.open(io.BytesIO(image["bytes"]), formats=[part["encoding"]])) for image in part["images"])
-
-
-def _video_frames(mp4: bytes) -> Iterator[NDArray[Any]]:
-    try:
-        import av
-    except ImportError as error:
-        raise UsageError("clips stored as MP4 need PyAV; install it with 'pip install av'") from error
-    try:
-        with av.open(io.BytesIO(mp4), "r", format="mp4") as file:
-            stream = file.streams.video[0]
-            # A loader has a process for each core already. Damage must fail, and not be painted over.
-            stream.thread_count = 1
-            stream.codec_context.options = {"err_detect": "explode"}
-            yield from (frame.to_ndarray(format="rgb24") for frame in file.decode(stream))
-    except av.FFmpegError as error:
-        raise ValueError(f"an MP4 does not decode ({error})") from error
 
 
 def _tensors(parts: list[Row]) -> dict[str, NDArray[Any]]:

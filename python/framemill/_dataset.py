@@ -24,7 +24,8 @@ class Dataset(_Base[Clip]):
     """A dataset's clips, by number.
 
     An item is a dict of one view of one clip, with its parts joined: `pixels` as a NumPy array, the row's other
-    columns, `tensors` by name, and `annotations` parsed. Reading one reads the row groups that hold it.
+    columns, `tensors` by name, and `annotations` parsed. A dataset with sound also gives `audio`, as floats by
+    channel and time, and `audio_rate`. Reading an item reads the row groups that hold it.
 
     Args:
         path: The job's output: a local folder, or a URL that pyarrow opens, such as `gs://` or `s3://`.

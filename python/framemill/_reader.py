@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ._annotations import Annotations, text_of
-from ._clip import Clip, join
+from ._clip import Clip, SoundFormat, join
 from ._index import Index
 from ._shard import Row, ShardFile
 
@@ -21,6 +21,7 @@ class Reader:
 
     def __init__(self, index: Index) -> None:
         self._index = index
+        self._sound = SoundFormat.of(index.descriptor)
         self._file: ShardFile | None = None
 
     def read(self, item: int) -> StoredItem:
@@ -38,6 +39,7 @@ class Reader:
         rows = Annotations(stored.parts[0]["annotations"])
         with self._index.folder.blaming(f"data/{stored.shard}"):
             if self._index.per == "view":
-                return join(stored.parts, list(rows))
+                return join(stored.parts, list(rows), self._sound)
             own = text_of(stored.parts[0], stored.annotation, self._index.descriptor)
-            return join(stored.parts, rows) | own | {"annotation": rows[stored.annotation] if rows else None}
+            annotation = rows[stored.annotation] if rows else None
+            return join(stored.parts, rows, self._sound) | own | {"annotation": annotation}

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.framemill.internal.row.Row;
 import io.framemill.internal.shard.SequenceExamples;
+import io.framemill.internal.tensor.SoundTensor;
 import io.framemill.spi.Tensor;
 import io.framemill.spi.Value;
 import java.io.IOException;
@@ -74,6 +75,14 @@ public final class ClipTensor {
   /** Returns the frames, as a tensor named {@code pixels}. */
   public Tensor pixels() {
     return (Tensor) requireNonNull(row.frames());
+  }
+
+  /**
+   * Returns its sound, if {@code --audio} or the recipe asks for that and the video has any: {@code
+   * float32}, by channel and then by time, at the rate that was asked for.
+   */
+  public Optional<Tensor> audio() {
+    return row.tensor(SoundTensor.NAME);
   }
 
   /** Returns, by name, those measures of its whole clip that {@code --measure} asks for. */

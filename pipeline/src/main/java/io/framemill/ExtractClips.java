@@ -94,6 +94,11 @@ public final class ExtractClips extends PTransform<PCollection<?>, ExtractClips.
     return withFlags("--tensor=" + words);
   }
 
+  /** Gives each clip its sound. The words are {@code --audio}'s, such as {@code "rate=48000"}. */
+  public ExtractClips withAudio(String words) {
+    return withFlags("--audio=" + (words.isBlank() ? "true" : words));
+  }
+
   /** Seeds random sampling, together with each video's id. */
   public ExtractClips withSeed(long seed) {
     return withFlags("--seed=" + seed);

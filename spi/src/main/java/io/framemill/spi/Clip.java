@@ -2,6 +2,7 @@ package io.framemill.spi;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
@@ -14,13 +15,22 @@ public final class Clip implements Serializable {
   private final int unpaddedLength;
   private final double @Nullable [] modelTimestamps;
   private final double sampleFps;
+  private final @Nullable Ticks ticks;
+
+  /** Says that the frames were taken at a steady rate: from some time, or else from the first's. */
+  private record Ticks(@Nullable Double first) implements Serializable {}
 
   private Clip(
-      int[] frames, int unpaddedLength, double @Nullable [] modelTimestamps, double sampleFps) {
+      int[] frames,
+      int unpaddedLength,
+      double @Nullable [] modelTimestamps,
+      double sampleFps,
+      @Nullable Ticks ticks) {
     this.frames = frames;
     this.unpaddedLength = unpaddedLength;
     this.modelTimestamps = modelTimestamps;
     this.sampleFps = sampleFps;
+    this.ticks = ticks;
   }
 
   /** Returns a clip of one or more frames, numbered from 0. Repeats and order are kept. */
@@ -28,7 +38,7 @@ public final class Clip implements Serializable {
     if (frames.length == 0) {
       throw new IllegalArgumentException("a clip needs at least one frame");
     }
-    return new Clip(frames.clone(), frames.length, null, 0);
+    return new Clip(frames.clone(), frames.length, null, 0, null);
   }
 
   /**
@@ -42,14 +52,29 @@ public final class Clip implements Serializable {
       throw new IllegalArgumentException(
           timestamps.length + " timestamps for a clip of " + frames.length + " frames");
     }
-    return new Clip(frames, unpaddedLength, timestamps.clone(), sampleFps);
+    return new Clip(frames, unpaddedLength, timestamps.clone(), sampleFps, null);
   }
 
   /**
-   * Returns this clip with the rate that it was taken at, which its frames' times only come near.
+   * Returns this clip with the steady rate that it was taken at, which its frames' times only come
+   * near. Its sound then starts with its first frame, and lasts one tick of that rate for each
+   * frame.
    */
   public Clip atRate(double fps) {
-    return new Clip(frames, unpaddedLength, modelTimestamps, fps);
+    return new Clip(frames, unpaddedLength, modelTimestamps, fps, new Ticks(null));
+  }
+
+  /**
+   * The same, for ticks that need not start just when a frame does.
+   *
+   * @param firstTick seconds, on the clock of the video that the sampler was given
+   */
+  public Clip atRate(double fps, double firstTick) {
+    if (!(fps > 0 && firstTick >= 0)) {
+      throw new IllegalArgumentException(
+          "a clip cannot be taken at a rate of " + fps + " from " + firstTick + " s");
+    }
+    return new Clip(frames, unpaddedLength, modelTimestamps, fps, new Ticks(firstTick));
   }
 
   /** Returns this clip with its last frame, and that frame's time, repeated up to a length. */
@@ -64,7 +89,7 @@ public final class Clip implements Serializable {
       times = Arrays.copyOf(modelTimestamps, length);
       Arrays.fill(times, frames.length, length, times[frames.length - 1]);
     }
-    return new Clip(padded, unpaddedLength, times, sampleFps);
+    return new Clip(padded, unpaddedLength, times, sampleFps, ticks);
   }
 
   /** Returns this clip with other frames in the place of its own, and times that follow them. */
@@ -74,7 +99,7 @@ public final class Clip implements Serializable {
           others.length + " frames for a clip of " + frames.length + " frames");
     }
     if (modelTimestamps == null) {
-      return new Clip(others.clone(), unpaddedLength, null, sampleFps);
+      return new Clip(others.clone(), unpaddedLength, null, sampleFps, ticks);
     }
     double[] times = new double[frames.length];
     for (int i = 0; i < times.length; i++) {
@@ -84,7 +109,7 @@ public final class Clip implements Serializable {
       double least = follows ? times[i - 1] : Math.min(0, modelTimestamps[i]);
       times[i] = Math.max(least, modelTimestamps[i] + shift);
     }
-    return new Clip(others.clone(), unpaddedLength, times, sampleFps);
+    return new Clip(others.clone(), unpaddedLength, times, sampleFps, ticks);
   }
 
   /** Returns the frame numbers, padding included. */
@@ -114,13 +139,21 @@ public final class Clip implements Serializable {
         : OptionalDouble.of(sampleFps);
   }
 
+  /** Returns when its first tick is in a video, if it was taken {@linkplain #atRate at a rate}. */
+  public OptionalDouble firstTick(VideoInfo video) {
+    return ticks == null || !(sampleFps > 0)
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(Objects.requireNonNullElse(ticks.first, video.timestamp(frames[0])));
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Clip that
         && Arrays.equals(frames, that.frames)
         && unpaddedLength == that.unpaddedLength
         && Arrays.equals(modelTimestamps, that.modelTimestamps)
-        && Double.compare(sampleFps, that.sampleFps) == 0;
+        && Double.compare(sampleFps, that.sampleFps) == 0
+        && Objects.equals(ticks, that.ticks);
   }
 
   @Override

@@ -40,6 +40,11 @@ public interface DecodeOptions {
     return false;
   }
 
+  /** Returns whether {@link Video#sound()} may be asked for, so that opening can prepare for it. */
+  default boolean sound() {
+    return false;
+  }
+
   /** Returns how many threads this video may use now: above 1 only while cores are idle. */
   default int threads() {
     return 1;

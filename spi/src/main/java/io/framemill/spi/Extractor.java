@@ -13,7 +13,7 @@ public interface Extractor<P> extends AutoCloseable {
   /** Returns what it gives for every clip: one field or more. */
   List<Field> fields();
 
-  /** Returns which frames it needs. */
+  /** Returns what it needs of a clip. */
   Needs needs();
 
   /** Returns what takes from each frame all that it needs of it. One thread uses the result. */
@@ -32,11 +32,15 @@ public interface Extractor<P> extends AutoCloseable {
   @Override
   default void close() {}
 
-  /** The frames that an extractor sees. */
+  /** What an extractor gets of a clip. */
   enum Needs {
     /** A clip's frames as they are decoded. {@code --keep} can judge by the numbers that follow. */
     SOURCE_FRAMES,
     /** The frames of each view of a clip that is kept, resized as they are stored, in 8-bit RGB. */
-    STORED_FRAMES
+    STORED_FRAMES,
+    /**
+     * Its sound, for a {@link SoundExtractor}. {@code --keep} can judge by the numbers that follow.
+     */
+    SOUND
   }
 }

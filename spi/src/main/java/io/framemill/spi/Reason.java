@@ -16,7 +16,7 @@ public enum Reason {
   UNSUPPORTED_CODEC,
   /** Its container promises more bytes than the file has. */
   TRUNCATED,
-  /** A frame that is needed is missing or corrupt. */
+  /** A frame or sound that is needed is missing or corrupt. */
   DAMAGED,
   /** Its size does not fit the resize. */
   BAD_GEOMETRY,
@@ -35,11 +35,13 @@ public enum Reason {
   /** A plugin threw, or broke its contract. */
   PLUGIN_ERROR,
   /** Each of its clips failed a rule of {@code --keep}. It is skipped, not failed. */
-  DROPPED;
+  DROPPED,
+  /** It has no sound, which {@code --audio} requires. It is skipped, not failed. */
+  NO_AUDIO;
 
   /** Returns whether a video with this reason counts as skipped, and not as failed. */
   public boolean isSkip() {
-    return this == TOO_SHORT || this == DROPPED;
+    return this == TOO_SHORT || this == DROPPED || this == NO_AUDIO;
   }
 
   @Override

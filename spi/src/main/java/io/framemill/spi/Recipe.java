@@ -12,30 +12,41 @@ public final class Recipe {
   private final Spec resize;
   private final Map<String, String> tensor;
   private final @Nullable Conditioning conditioning;
+  private final @Nullable SoundFormat audio;
 
   private Recipe(
-      Spec sampler, Spec resize, Map<String, String> tensor, @Nullable Conditioning conditioning) {
+      Spec sampler,
+      Spec resize,
+      Map<String, String> tensor,
+      @Nullable Conditioning conditioning,
+      @Nullable SoundFormat audio) {
     this.sampler = sampler;
     this.resize = resize;
     this.tensor = tensor;
     this.conditioning = conditioning;
+    this.audio = audio;
   }
 
   /** Returns a recipe of any loaded sampler and resizer, with {@code uint8} {@code THWC} output. */
   public static Recipe of(Spec sampler, Spec resize) {
-    return new Recipe(sampler, resize, Map.of(), null);
+    return new Recipe(sampler, resize, Map.of(), null, null);
   }
 
   /** Returns this recipe with one key of {@code --tensor} set, such as {@code layout}. */
   public Recipe withTensor(String key, String value) {
     Map<String, String> changed = new LinkedHashMap<>(tensor);
     changed.put(key, value);
-    return new Recipe(sampler, resize, Collections.unmodifiableMap(changed), conditioning);
+    return new Recipe(sampler, resize, Collections.unmodifiableMap(changed), conditioning, audio);
   }
 
   /** Returns this recipe with extra tensors beside each clip. */
   public Recipe withConditioning(Conditioning extras) {
-    return new Recipe(sampler, resize, tensor, extras);
+    return new Recipe(sampler, resize, tensor, extras, audio);
+  }
+
+  /** Returns this recipe with each clip's sound, as {@code --audio} stores it. */
+  public Recipe withAudio(SoundFormat format) {
+    return new Recipe(sampler, resize, tensor, conditioning, format);
   }
 
   /** Returns the sampler's spec. */
@@ -56,5 +67,10 @@ public final class Recipe {
   /** Returns what makes the extra tensors, if there are any. */
   public Optional<Conditioning> conditioning() {
     return Optional.ofNullable(conditioning);
+  }
+
+  /** Returns the form in which it stores sound, if it does. */
+  public Optional<SoundFormat> audio() {
+    return Optional.ofNullable(audio);
   }
 }

@@ -52,6 +52,22 @@ public interface Video extends AutoCloseable {
     return false;
   }
 
+  /**
+   * Returns its sound, or nothing if it has none. It is asked only if the video was opened with
+   * {@link DecodeOptions#sound()}.
+   *
+   * @throws DeclinedException if this decoder does not read sound, as by default. A file's sound
+   *     then comes from the built-in decoder, if that can open it.
+   */
+  default Optional<Sound> sound() throws VideoException, IOException {
+    throw new DeclinedException(Reason.NO_AUDIO, "it does not read sound");
+  }
+
+  /** Returns the file's sound tracks in their order, for {@code framemill probe}. */
+  default List<SoundTrack> soundTracks() throws VideoException, IOException {
+    return List.of();
+  }
+
   /** Frees what the video holds. */
   @Override
   default void close() {}

@@ -13,6 +13,8 @@ import io.framemill.internal.row.RowPosition;
 import io.framemill.internal.sample.Survey;
 import io.framemill.internal.settings.ClipSettings;
 import io.framemill.internal.shard.ParquetFormat;
+import io.framemill.internal.tensor.SampleRange;
+import io.framemill.spi.SoundTrack;
 import io.framemill.spi.Spec;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
@@ -21,6 +23,7 @@ import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -43,14 +46,18 @@ final class ProbeCommand implements Cli.Action {
             || given.sampler != null
             || given.resize != null
             || given.measure != null
-            || given.keep != null;
+            || given.keep != null
+            || given.audio != null;
     if (given.recipe == null && given.sampler == null) {
       given.sampler = Spec.parse("all");
     }
     List<Pass.Judged> clips;
+    boolean withSound;
     ClipSettings settings = flags.settings();
     try (ClipReader reader = new ClipReader(settings, flags.isolate())) {
-      describe(video, reader.describe(video), out);
+      ClipReader.Description facts = reader.describe(video);
+      describe(video, facts, out);
+      withSound = settings.audio() != null && !facts.soundTracks().isEmpty();
       if (withClips && settings.tolerance() > 0) {
         Survey survey = reader.survey(video, new ParquetFormat());
         Survey.describeSaving(survey.pictures(), survey.exactPictures()).ifPresent(out::println);
@@ -68,7 +75,7 @@ final class ProbeCommand implements Cli.Action {
           position.clips() == 0 ? "" : " of " + position.clips(),
           clip.describeShape(),
           Words.count(position.views(), "view"),
-          Words.count(clip.parts(settings.maxRecordBytes()).size(), "part"));
+          Words.count(sampled.parts(), "part"));
       int[] frames = clip.frameIndices();
       out.println(
           "  frames "
@@ -77,6 +84,16 @@ final class ProbeCommand implements Cli.Action {
                   .mapToObj(String::valueOf)
                   .collect(joining(" "))
               + (frames.length > MAX_FRAMES ? " ... " + frames[frames.length - 1] : ""));
+      if (withSound) {
+        SampleRange sound = sampled.span().samples(settings.storedSound().orElseThrow());
+        out.printf(
+            Locale.ROOT,
+            "  audio from %.3f s for %.3f s: float32 CT %dx%d%n",
+            sampled.span().start(),
+            sampled.span().seconds(),
+            sound.format().channels(),
+            sound.length());
+      }
       sampled
           .clip()
           .numbers()
@@ -110,7 +127,27 @@ final class ProbeCommand implements Cli.Action {
         "  rate       %.3f measured, %.3f declared%n",
         info.measuredRate(),
         info.declaredRate());
+    facts
+        .soundTracks()
+        .forEach(
+            track -> out.println("  sound      " + spelled(track, facts.soundTracks().size() > 1)));
+    if (facts.soundTracks().isEmpty()) {
+      out.println("  sound      none");
+    }
     out.println("  decoder    " + facts.decoder());
     info.warnings().forEach(warning -> out.println("  warning    " + warning));
+  }
+
+  /** Leaves out what the file does not state. */
+  private static String spelled(SoundTrack track, boolean oneOfSeveral) {
+    return Stream.of(
+            track.codec(),
+            track.rate() == 0 ? "" : track.rate() + " Hz",
+            track.channels() == 0 ? "" : Words.count(track.channels(), "channel"),
+            track.seconds() == 0 ? "" : String.format(Locale.ROOT, "%.3f s", track.seconds()),
+            track.language(),
+            track.chosen() && oneOfSeveral ? "the one that --audio takes" : "")
+        .filter(fact -> !fact.isEmpty())
+        .collect(joining(", "));
   }
 }

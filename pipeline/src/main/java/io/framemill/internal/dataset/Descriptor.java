@@ -3,8 +3,10 @@ package io.framemill.internal.dataset;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.framemill.internal.settings.Audio;
 import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Reason;
+import io.framemill.spi.SoundFormat;
 import io.framemill.spi.Spec;
 import java.io.Serializable;
 import java.util.List;
@@ -99,6 +101,11 @@ public record Descriptor(
   /** Returns what the values of the dataset's pixels mean. */
   public TensorFormat tensor() {
     return TensorFormat.of(Spec.parseWords(settings.getOrDefault("tensor", "")));
+  }
+
+  /** Returns the form of the dataset's sound, if it stores any. */
+  public Optional<SoundFormat> sound() {
+    return Audio.of(settings.getOrDefault("audio", ""), Optional.empty()).map(Audio::format);
   }
 
   public Descriptor unfinished() {

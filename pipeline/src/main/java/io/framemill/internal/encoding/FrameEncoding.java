@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.framemill.internal.Services;
 import io.framemill.internal.row.Row;
 import io.framemill.internal.row.RowHeader;
+import io.framemill.internal.tensor.SampleRange;
+import io.framemill.internal.tensor.SoundTensor;
 import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Extraction;
 import io.framemill.spi.Field;
 import io.framemill.spi.Size;
+import io.framemill.spi.SoundFormat;
+import io.framemill.spi.Tensor;
 import io.framemill.spi.Value;
 import io.framemill.spi.Video;
 import io.framemill.spi.VideoException;
@@ -18,7 +22,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 
 /**
- * How a row stores its frames. To add one, implement this and annotate it with
+ * How a row stores its frames and its sound. To add one, implement this and annotate it with
  * {@code @AutoService}.
  */
 public interface FrameEncoding extends Serializable {
@@ -63,6 +67,25 @@ public interface FrameEncoding extends Serializable {
   void pictures(Row row, int[] slots, TensorFormat tensor, Video.Receiver receiver)
       throws VideoException, IOException;
 
+  /** Takes a row whose sound, if any, is a tensor, and returns it with that where it belongs. */
+  default Row withSoundInPlace(Row row, SoundFormat format) throws VideoException, IOException {
+    return row;
+  }
+
+  /** Hands over the sound of a row in this encoding, if it has any. */
+  default void readSound(Row row, SoundFormat format, SampleRange.Receiver receiver)
+      throws VideoException, IOException {
+    Optional<Tensor> sound = row.tensor(SoundTensor.NAME);
+    if (sound.isPresent()) {
+      SoundTensor.read(sound.get(), format, receiver);
+    }
+  }
+
+  /** Returns about how large a tensor of sound becomes. */
+  default long estimateSound(long rawBytes) {
+    return rawBytes;
+  }
+
   /** Returns about how large raw frames of ordinary footage become. */
   long estimate(long rawBytes);
 
@@ -80,6 +103,11 @@ public interface FrameEncoding extends Serializable {
 
   /** Returns why it cannot store frames of some size, and the way out, if it cannot. */
   default Optional<String> refusal(Size size) {
+    return Optional.empty();
+  }
+
+  /** The same, for sound. */
+  default Optional<String> refusal(SoundFormat format) {
     return Optional.empty();
   }
 }

@@ -4,34 +4,30 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.auto.service.AutoService;
 import io.framemill.internal.Services;
-import io.framemill.internal.plugin.Catalog;
 import io.framemill.internal.row.Row;
 import io.framemill.internal.row.RowHeader;
+import io.framemill.internal.tensor.SampleRange;
+import io.framemill.internal.tensor.SoundTensor;
 import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Appearance;
-import io.framemill.spi.Arguments;
-import io.framemill.spi.Blob;
-import io.framemill.spi.DecodeOptions;
-import io.framemill.spi.DecoderFactory;
 import io.framemill.spi.Extraction;
 import io.framemill.spi.Field;
 import io.framemill.spi.RawPicture;
 import io.framemill.spi.Reason;
 import io.framemill.spi.Size;
-import io.framemill.spi.Source;
+import io.framemill.spi.Sound;
+import io.framemill.spi.SoundFormat;
+import io.framemill.spi.Tensor;
 import io.framemill.spi.Value;
 import io.framemill.spi.Video;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.internal.Mp4Encoder;
 import java.io.IOException;
-import java.nio.channels.SeekableByteChannel;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletionStage;
-import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 
-/** All frames of a row as one MP4 file of H.264. */
+/** All frames of a row as one MP4 file of H.264, with its sound as AAC. */
 @AutoService(FrameEncoding.class)
 public record Mp4Encoding() implements FrameEncoding {
   public static final int DEFAULT_QUANTIZER = 16;
@@ -42,11 +38,18 @@ public record Mp4Encoding() implements FrameEncoding {
   /** Even grainy footage becomes this many times smaller. */
   private static final int SHRINKS_AT_LEAST = 16;
 
+  /** AAC is about this many times smaller than floats. */
+  private static final int SOUND_SHRINKS = 10;
+
   /** A row's raw size has to fit an int. */
   private static final long MAX_RAW_BYTES = 1 << 30;
 
   private static final class Loaded {
     static final Mp4Encoder ENCODER = Services.first(Mp4Encoder.class);
+  }
+
+  static Mp4Encoder encoder() {
+    return Loaded.ENCODER;
   }
 
   @Override
@@ -57,6 +60,11 @@ public record Mp4Encoding() implements FrameEncoding {
   @Override
   public long estimate(long rawBytes) {
     return rawBytes / SHRINKS;
+  }
+
+  @Override
+  public long estimateSound(long rawBytes) {
+    return rawBytes / SOUND_SHRINKS;
   }
 
   @Override
@@ -79,20 +87,30 @@ public record Mp4Encoding() implements FrameEncoding {
                     .formatted(size, need));
   }
 
+  @Override
+  public Optional<String> refusal(SoundFormat format) {
+    return encoder()
+        .unmetNeed(format)
+        .map(
+            need ->
+                "sound at %s samples a second cannot be stored in an MP4, which needs %s"
+                    .formatted(format.rate(), need));
+  }
+
   /**
    * Starts a file at a row's rate, and at a size that its frames fill once they look like their
    * source.
    */
   public static Mp4Encoder.Writer open(
       RowHeader row, int frames, int quantizer, Appearance left, Size size) {
-    Mp4Encoder.Writer file = Loaded.ENCODER.open(size, frames, fps(row), quantizer);
+    Mp4Encoder.Writer file = encoder().open(size, frames, fps(row), quantizer);
     Size square = squared(row.size(), left);
     double zoom = Math.max(1, (double) size.width() / square.width());
     Size scaled =
         new Size((int) Math.round(square.height() * zoom), Math.max(size.width(), square.width()));
     return left.equals(Appearance.PLAIN)
         ? file
-        : Loaded.ENCODER.correcting(left.curve(), scaled, size, file);
+        : encoder().correcting(left.curve(), scaled, size, file);
   }
 
   /** Returns the size of stored frames once their pixels are square. */
@@ -134,7 +152,7 @@ public record Mp4Encoding() implements FrameEncoding {
 
   @Override
   public Extraction<ResizedFrame> begin(RowHeader row, int quality) {
-    Mp4Encoder.Writer file = Loaded.ENCODER.open(row.size(), row.frames(), fps(row), quality);
+    Mp4Encoder.Writer file = encoder().open(row.size(), row.frames(), fps(row), quality);
     return new Extraction<>() {
       @Override
       public void add(int slot, ResizedFrame frame) throws VideoException, IOException {
@@ -161,10 +179,7 @@ public record Mp4Encoding() implements FrameEncoding {
   @Override
   public void pictures(Row row, int[] slots, TensorFormat tensor, Video.Receiver receiver)
       throws VideoException, IOException {
-    DecoderFactory ffmpeg = Catalog.with(List.of()).find(DecoderFactory.class, "ffmpeg");
-    Source file = new Source.File(new InMemory(UUID.randomUUID().toString(), row.files().get(0)));
-    try (Video video =
-        ffmpeg.create(Arguments.parse(ffmpeg, "")).open(file, DecodeOptions.DEFAULTS)) {
+    try (Video video = new Mp4Bytes(row.files().get(0)).decode()) {
       if (video.info().frameCount() != row.header().frames()) {
         throw new VideoException(Reason.DAMAGED, "its MP4 has " + video.info());
       }
@@ -172,15 +187,31 @@ public record Mp4Encoding() implements FrameEncoding {
     }
   }
 
-  private record InMemory(String version, byte[] bytes) implements Blob {
-    @Override
-    public String location() {
-      return "clip.mp4";
+  @Override
+  public Row withSoundInPlace(Row row, SoundFormat format) throws VideoException, IOException {
+    Optional<Tensor> sound = row.tensor(SoundTensor.NAME);
+    if (sound.isEmpty()) {
+      return row;
     }
+    try (Mp4Sound track = new Mp4Sound(format)) {
+      SoundTensor.read(sound.get(), format, track::add);
+      RowHeader header = row.header();
+      return new Row(
+          header,
+          header.framesOf(type(), List.of(track.addTo(row.files().get(0), header))),
+          row.values().stream().filter(value -> !value.equals(sound.get())).toList());
+    }
+  }
 
-    @Override
-    public SeekableByteChannel open() {
-      return new SeekableInMemoryByteChannel(bytes);
+  @Override
+  public void readSound(Row row, SoundFormat format, SampleRange.Receiver receiver)
+      throws VideoException, IOException {
+    try (Video video = new Mp4Bytes(row.files().get(0)).decode()) {
+      Optional<Sound> sound = video.sound();
+      if (sound.isPresent()) {
+        long samples = Math.round(video.soundTracks().get(0).seconds() * format.rate());
+        new SampleRange(format, 0, samples).read(sound.get(), receiver);
+      }
     }
   }
 }

@@ -13,6 +13,7 @@ import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.ShardLine;
 import io.framemill.internal.encoding.FrameEncoding;
 import io.framemill.internal.encoding.Mp4Encoding;
+import io.framemill.internal.encoding.Mp4Sound;
 import io.framemill.internal.history.LedgerLine;
 import io.framemill.internal.row.Cells;
 import io.framemill.internal.row.ClipNames;
@@ -23,6 +24,7 @@ import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Appearance;
 import io.framemill.spi.Size;
+import io.framemill.spi.SoundFormat;
 import io.framemill.spi.Spec;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.internal.Mp4Encoder;
@@ -48,12 +50,14 @@ final class ClipFiles {
   private final boolean keepsSize;
   private final Dataset dataset;
   private final TensorFormat tensor;
+  private final Optional<SoundFormat> soundFormat;
   private final int quantizer;
   private final Map<String, Appearance> appearances = new HashMap<>();
 
   // The view that is being joined from its parts, which are adjacent and in order.
   private final List<RowHeader> parts = new ArrayList<>();
   private Mp4Encoder.@Nullable Writer joined;
+  private @Nullable Mp4Sound sound;
 
   /** Takes the quantizer for clips that are not stored as one MP4. */
   ClipFiles(Dataset dataset, Descriptor descriptor, int quantizer) {
@@ -64,6 +68,15 @@ final class ClipFiles {
             FIXING_A_SIZE,
             Spec.parse(descriptor.settings().getOrDefault("resize", "none")).values().keySet());
     this.quantizer = quantizer;
+    soundFormat = descriptor.sound();
+    Optional<String> refusal = soundFormat.flatMap(new Mp4Encoding()::refusal);
+    if (refusal.isPresent()) {
+      throw new JobException(
+          dataset.root()
+              + ": "
+              + refusal.get()
+              + "; make it again with --overwrite and such a rate in --audio");
+    }
   }
 
   /** Takes what the ledger says of a video whose clips are to come. */
@@ -107,8 +120,7 @@ final class ClipFiles {
         join(row);
       }
       if (parts.size() == header.position().parts()) {
-        clips.accept(
-            describe(row, asStored ? row.files().get(0) : requireNonNull(joined).finish()));
+        clips.accept(describe(row, asStored ? row.files().get(0) : finishView()));
         endView();
       }
     } catch (VideoException e) {
@@ -139,6 +151,15 @@ final class ClipFiles {
             IntStream.range(0, part.header().frames()).toArray(),
             tensor,
             (slot, frame) -> file.put(before + slot, frame.rgb()));
+    if (soundFormat.isPresent()) {
+      sound = sound == null ? new Mp4Sound(soundFormat.get()) : sound;
+      FrameEncoding.of(part.header()).readSound(part, soundFormat.get(), sound::add);
+    }
+  }
+
+  private byte[] finishView() throws VideoException, IOException {
+    byte[] mute = requireNonNull(joined).finish();
+    return sound == null ? mute : sound.addTo(mute, RowHeader.join(parts));
   }
 
   private int frames() {
@@ -172,6 +193,10 @@ final class ClipFiles {
     if (joined != null) {
       joined.close();
       joined = null;
+    }
+    if (sound != null) {
+      sound.close();
+      sound = null;
     }
   }
 }

@@ -17,6 +17,9 @@ public final class ExportReport {
   /** Videos that were stored flat or squashed, and whose ledger does not say how to mend that. */
   final List<String> unlikeSource = new ArrayList<>();
 
+  /** Videos without sound, in a dataset that stores it. */
+  final List<String> muteVideos = new ArrayList<>();
+
   /** Clips whose frames have changed under a person's edit. */
   final List<String> reframed = new ArrayList<>();
 
@@ -83,6 +86,11 @@ public final class ExportReport {
       lines.add(
           "Warning: the clips of %s look flat or out of shape, as they were stored; run the job with --overwrite --hdr=tonemap --squarePixels: %s"
               .formatted(Words.count(unlikeSource.size(), "video"), named(unlikeSource)));
+    }
+    if (!muteVideos.isEmpty()) {
+      lines.add(
+          "Warning: the clips of %s have no sound; to leave such videos out, run the job with --overwrite and required=true in --audio: %s"
+              .formatted(Words.count(muteVideos.size(), "video"), named(muteVideos)));
     }
     if (!reframed.isEmpty()) {
       lines.add(

@@ -17,6 +17,7 @@ import io.framemill.internal.dataset.ShardLine;
 import io.framemill.internal.history.LedgerLine;
 import io.framemill.internal.migration.OlderLedger;
 import io.framemill.internal.row.ClipNames;
+import io.framemill.internal.sample.SampledVideo;
 import io.framemill.internal.storage.Locations;
 import java.io.Closeable;
 import java.io.IOException;
@@ -46,6 +47,7 @@ public final class Exporter {
   private final Journal journal;
   private final MetadataFile metadata;
   private final Settings settings;
+  private final boolean hasSound;
 
   /** The clips in the folder that are videos of the dataset, and so must not be touched. */
   private final Set<String> sources = new HashSet<>();
@@ -58,7 +60,9 @@ public final class Exporter {
 
   private final ExportReport report = new ExportReport();
 
-  private Exporter(Dataset dataset, String target, Settings settings) throws IOException {
+  private Exporter(Dataset dataset, Descriptor descriptor, String target, Settings settings)
+      throws IOException {
+    hasSound = descriptor.sound().isPresent();
     this.settings = settings;
     folder = new ExportFolder(dataset.storage(), target);
     journal = new Journal(folder, new Journal.Owner(dataset.id().orElseThrow(), dataset.root()));
@@ -81,9 +85,9 @@ public final class Exporter {
           "%s has no clip, so %s stays as it is; 'framemill inspect' says what became of its videos"
               .formatted(dataset.root(), target));
     }
+    ClipFiles clips = new ClipFiles(dataset, descriptor, settings.quantizer);
     try (Closeable lock = ExportFolder.lock(dataset.storage(), target)) {
-      return new Exporter(dataset, target, settings)
-          .run(dataset, shards, new ClipFiles(dataset, descriptor, settings.quantizer));
+      return new Exporter(dataset, descriptor, target, settings).run(dataset, shards, clips);
     }
   }
 
@@ -121,6 +125,9 @@ public final class Exporter {
       report.staleVideos.add(video.videoId());
     } else if (video.status() == LedgerLine.Status.PARTIAL) {
       report.partialVideos.add(video.videoId());
+    }
+    if (video.clips() > 0 && hasSound && video.warnings().contains(SampledVideo.NO_SOUND)) {
+      report.muteVideos.add(video.videoId());
     }
     if (OlderLedger.lacksAppearance(video)) {
       report.unlikeSource.add(video.videoId());

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.framemill.internal.encoding.FrameEncoding;
 import io.framemill.internal.encoding.RawEncoding;
+import io.framemill.internal.plugin.Catalog;
 import io.framemill.internal.plugin.PluginJars;
+import io.framemill.internal.settings.Audio;
 import io.framemill.internal.settings.ClipSettings;
 import io.framemill.internal.settings.Curation;
 import io.framemill.internal.settings.Defaults;
@@ -12,10 +14,12 @@ import io.framemill.internal.settings.KeepRule;
 import io.framemill.internal.settings.RecipeSpec;
 import io.framemill.internal.storage.Storage;
 import io.framemill.spi.DecodeOptions;
+import io.framemill.spi.SoundFormat;
 import io.framemill.spi.Spec;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -51,6 +55,15 @@ public final class ClipFlags {
       paramLabel = "WORDS",
       description = "Any of dtype, layout, mean and std, such as 'dtype=float16 layout=TCHW'.")
   @Nullable String tensor;
+
+  @Option(
+      names = "--audio",
+      paramLabel = "WORDS",
+      fallbackValue = "true",
+      description =
+          "Stores each clip's sound; alone, as 'rate=16000 channels=1 required=false'. false turns"
+              + " a recipe's off.")
+  public @Nullable String audio;
 
   @Option(
       names = "--measure",
@@ -129,20 +142,26 @@ public final class ClipFlags {
 
   /** Returns the settings, after checking every spec against the plugins. */
   ClipSettings settings(Storage storage, FrameEncoding encoding, int quality, Defaults defaults) {
+    RecipeSpec specs =
+        new RecipeSpec(
+            recipe,
+            sampler,
+            resize,
+            Flags.parsed("--tensor", requireNonNullElse(tensor, ""), Spec::parseWords),
+            defaults.sampler(),
+            defaults.kernel());
+    List<String> jars = PluginJars.of(storage, plugins);
+    Optional<SoundFormat> ofRecipe = specs.audio(Catalog.with(jars));
     ClipSettings settings =
         new ClipSettings(
-            new RecipeSpec(
-                recipe,
-                sampler,
-                resize,
-                Flags.parsed("--tensor", requireNonNullElse(tensor, ""), Spec::parseWords),
-                defaults.sampler(),
-                defaults.kernel()),
+            specs,
             encoding,
             quality,
             new Curation(
                 measure == null ? List.of() : Flags.parsed("--measure", measure, ClipFlags::specs),
                 Flags.parsed("--keep", requireNonNullElse(keep, ""), KeepRule::parseAll)),
+            Flags.parsed("--audio", requireNonNullElse(audio, ""), text -> Audio.of(text, ofRecipe))
+                .orElse(null),
             seed,
             Flags.within("--tolerance", tolerance, 0, MAX_SECONDS),
             Flags.within("--maxRecordMiB", maxRecordMiB, 1, MAX_RECORD_MIB).intValue(),
@@ -150,7 +169,7 @@ public final class ClipFlags {
             requireNonNullElse(squarePixels, defaults.squarePixels()),
             Flags.choice("--onDamage", onDamage, Map.of("fail", false, "salvage", true)),
             Flags.parsed("--decoder", decoder, ClipFlags::decoders),
-            PluginJars.of(storage, plugins),
+            jars,
             timeoutSeconds == null
                 ? 0
                 : Flags.within("--videoTimeoutSeconds", timeoutSeconds, 0.001, MAX_SECONDS),

@@ -108,16 +108,20 @@ public final class Flags {
   }
 
   /**
-   * Takes the next word, if that is the flag's value. Without one, a switch or a flag of Beam's is
-   * true.
+   * Takes the next word, if that is the flag's value. Without one, a switch, a flag with a fallback
+   * or a flag of Beam's is true.
    */
   private static String valueOf(String flag, @Nullable OptionSpec option, Deque<String> rest) {
     boolean isSwitch = option != null && option.typeInfo().isBoolean();
     String next = requireNonNullElse(rest.peek(), "--");
-    if (isSwitch ? next.matches("(?i)true|false") : !next.startsWith("--")) {
+    boolean standsAlone = isSwitch || (option != null && !option.fallbackValue().isEmpty());
+    // What follows such a flag may be an operand.
+    boolean isValue =
+        !standsAlone || next.matches(isSwitch ? "(?i)true|false" : "(?is)true|false|[a-z]+=[^/]*");
+    if (isValue && !next.startsWith("--")) {
       return rest.remove();
     }
-    if (option != null && !isSwitch) {
+    if (option != null && !standsAlone) {
       throw new UsageException(flag + " needs a value, as in " + flag + "=...");
     }
     return "true";

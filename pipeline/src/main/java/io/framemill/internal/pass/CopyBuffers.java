@@ -2,6 +2,7 @@ package io.framemill.internal.pass;
 
 import io.framemill.internal.row.Row;
 import io.framemill.internal.row.RowHeader;
+import io.framemill.internal.sample.Part;
 import io.framemill.internal.sample.RowShapes;
 import io.framemill.internal.sample.SampledVideo;
 import io.framemill.spi.Span;
@@ -19,15 +20,15 @@ record CopyBuffers(
   /** A runner copies each element, so they are kept well below a row's size. */
   private static final long MAX_BYTES = 32 << 20;
 
-  List<FrameAssembler.Buffer> of(PlannedClip clip, Extractors ofSource) {
-    Extractors.Work work = ofSource.on(clip.whole());
+  List<FrameAssembler.Buffer> of(PlannedClip clip, Extractors ofSource) throws VideoException {
+    Extractors.Work work = ofSource.on(clip);
     List<FrameAssembler.Buffer> buffers =
         new ArrayList<>(ofSource.isEmpty() ? List.of() : List.of(work));
     int most = (int) Math.max(1, MAX_BYTES / frameBytes());
-    for (RowHeader part : shapes.parts(clip.whole())) {
-      for (int slot = 0; slot < part.frames(); slot += most) {
-        buffers.add(
-            new Copy(clip, part, new Span(slot, Math.min(part.frames(), slot + most)), work));
+    for (Part part : shapes.parts(clip.clip(), clip.whole())) {
+      int frames = part.header().frames();
+      for (int slot = 0; slot < frames; slot += most) {
+        buffers.add(new Copy(clip, part, new Span(slot, Math.min(frames, slot + most)), work));
       }
     }
     return buffers;
@@ -39,12 +40,12 @@ record CopyBuffers(
 
   private final class Copy implements FrameAssembler.Buffer {
     private final PlannedClip clip;
-    private final RowHeader part;
+    private final Part part;
     private final Span slots;
     private final Extractors.Work work;
     private final Map<Integer, CopiedFrame> copies = new TreeMap<>();
 
-    Copy(PlannedClip clip, RowHeader part, Span slots, Extractors.Work work) {
+    Copy(PlannedClip clip, Part part, Span slots, Extractors.Work work) {
       this.clip = clip;
       this.part = part;
       this.slots = slots;
@@ -53,7 +54,7 @@ record CopyBuffers(
 
     @Override
     public int[] frames() {
-      return Arrays.copyOfRange(part.frameIndices(), slots.from(), slots.to());
+      return Arrays.copyOfRange(part.header().frameIndices(), slots.from(), slots.to());
     }
 
     @Override
@@ -70,17 +71,18 @@ record CopyBuffers(
     public void finish() throws VideoException, IOException {
       boolean starts = slots.from() == 0;
       List<Row> views = new ArrayList<>();
-      for (int view = 0; view < part.position().views(); view++) {
-        RowHeader row = part.inView(view);
+      for (int view = 0; view < part.header().position().views(); view++) {
+        RowHeader row = part.header().inView(view);
         views.add(
             starts
-                ? new Row(row, null, sideTensors.of(clip, row)).withValuesOfClip(clip.values())
+                ? new Row(row, null, sideTensors.of(clip, row, part.sound()))
+                    .withValuesOfClip(clip.values())
                 : new Row(row, null, List.of()));
       }
       List<CopiedFrame> frames = List.copyOf(copies.values());
       copies.clear();
       outbox.add(
-          bytes(),
+          bytes() + (starts ? views.size() * part.soundBytes() : 0),
           starts ? List.of(work) : List.of(),
           values ->
               new DecodedFrames(

@@ -11,7 +11,6 @@ import io.framemill.spi.ClipInfo;
 import io.framemill.spi.Extraction;
 import io.framemill.spi.Extractor;
 import io.framemill.spi.Field;
-import io.framemill.spi.Measure;
 import io.framemill.spi.Reason;
 import io.framemill.spi.Value;
 import io.framemill.spi.VideoException;
@@ -32,7 +31,7 @@ final class ExtractorRun<P> {
   private static final long POLL_MILLIS = 100;
 
   private final PluginInstance<Extractor<?>> plugin;
-  private final Measure.Preview<P> preview;
+
   private final VideoWorker worker;
   private final Extraction<P> extraction;
   private CompletableFuture<List<Value>> answer = new CompletableFuture<>();
@@ -40,12 +39,11 @@ final class ExtractorRun<P> {
   ExtractorRun(
       PluginInstance<Extractor<?>> plugin,
       Extractor<P> extractor,
-      Measure.Preview<P> preview,
       RowHeader clip,
       VideoWorker worker)
       throws VideoException, IOException {
     this.plugin = plugin;
-    this.preview = preview;
+
     this.worker = worker;
     extraction = plugin.call(it -> extractor.begin(new Info(clip)));
   }
@@ -56,8 +54,10 @@ final class ExtractorRun<P> {
     }
   }
 
-  void add(int slot, SourceFrame frame) throws VideoException, IOException {
-    call(it -> extraction.add(slot, frame.preview(preview)));
+  /** Gives it a preview or a stretch of sound. Making that may be the plugin's work too. */
+  void add(int slot, PluginInstance.Call<Extractor<?>, P> input)
+      throws VideoException, IOException {
+    call(it -> extraction.add(slot, input.on(it)));
   }
 
   void finish() throws VideoException, IOException {

@@ -8,33 +8,48 @@ import io.framemill.internal.row.RowHeader;
 import io.framemill.internal.video.VideoWorker;
 import io.framemill.spi.Extractor;
 import io.framemill.spi.Measure;
+import io.framemill.spi.SoundExtractor;
 import io.framemill.spi.Value;
 import io.framemill.spi.VideoException;
+import io.framemill.spi.Waveform;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Some of a job's extractors, as one pass uses them. */
 final class Extractors implements AutoCloseable {
   /** So much of the time in which a model loads does not count as the video's. */
   private static final double SECONDS_TO_OPEN = 1800;
 
-  /** An open extractor, and the preview that this pass's thread takes for it. */
-  private record Bound<P>(
+  /** An open extractor of frames, and the preview that this pass's thread takes for it. */
+  private record Viewer<P>(
       PluginInstance<Extractor<?>> plugin, Extractor<P> extractor, Measure.Preview<P> preview) {
-    static <P> Bound<P> of(PluginInstance<Extractor<?>> plugin, Extractor<P> extractor)
+    static <P> Viewer<P> of(PluginInstance<Extractor<?>> plugin, Extractor<P> extractor)
         throws VideoException, IOException {
-      return new Bound<>(plugin, extractor, plugin.call(it -> extractor.preview()));
+      return new Viewer<>(plugin, extractor, plugin.call(it -> extractor.preview()));
     }
 
-    ExtractorRun<P> begin(RowHeader clip, VideoWorker worker) throws VideoException, IOException {
-      return new ExtractorRun<>(plugin, extractor, preview, clip, worker);
+    Viewing<P> begin(RowHeader clip, VideoWorker worker) throws VideoException, IOException {
+      return new Viewing<>(new ExtractorRun<>(plugin, extractor, clip, worker), preview);
     }
   }
 
+  /** Such an extractor at work on a clip. */
+  private record Viewing<P>(ExtractorRun<P> run, Measure.Preview<P> preview) {
+    void show(int slot, SourceFrame frame) throws VideoException, IOException {
+      run.add(slot, it -> frame.preview(preview));
+    }
+  }
+
+  /** An open extractor of sound. */
+  private record Listener(PluginInstance<Extractor<?>> plugin, SoundExtractor extractor) {}
+
   private final VideoWorker worker;
-  private final List<Bound<?>> all = new ArrayList<>();
+  private final List<Viewer<?>> viewers = new ArrayList<>();
+  private final List<Listener> listeners = new ArrayList<>();
   private final List<OpenExtractors.Use> uses = new ArrayList<>();
   private final List<ExtractorRun<?>> unclosed = new ArrayList<>();
 
@@ -48,7 +63,11 @@ final class Extractors implements AutoCloseable {
           OpenExtractors.Use use = OpenExtractors.use(catalog, built.spec());
           uses.add(use);
           PluginInstance<Extractor<?>> open = use.open(built);
-          all.add(Bound.of(open, open.instance()));
+          if (open.instance() instanceof SoundExtractor listener) {
+            listeners.add(new Listener(open, listener));
+          } else {
+            viewers.add(Viewer.of(open, open.instance()));
+          }
         }
       }
     } catch (Throwable e) {
@@ -57,23 +76,37 @@ final class Extractors implements AutoCloseable {
     }
   }
 
-  static Predicate<PluginInstance<Extractor<?>>> needing(Extractor.Needs needs) {
-    return plugin -> plugin.instance().needs() == needs;
+  /** Returns whether an extractor works after the resize. All others work on the source. */
+  static boolean needsStoredFrames(PluginInstance<Extractor<?>> plugin) {
+    return plugin.instance().needs() == Extractor.Needs.STORED_FRAMES;
   }
 
   boolean isEmpty() {
-    return all.isEmpty();
+    return viewers.isEmpty() && listeners.isEmpty();
+  }
+
+  boolean seeFrames() {
+    return !viewers.isEmpty();
   }
 
   /** Has the previews of a frame made, which it then keeps. */
   void preview(SourceFrame frame) throws VideoException, IOException {
-    for (Bound<?> bound : all) {
-      bound.plugin.run(it -> frame.preview(bound.preview));
+    for (Viewer<?> viewer : viewers) {
+      viewer.plugin.run(it -> frame.preview(viewer.preview));
     }
   }
 
-  Work on(RowHeader clip) {
-    return new Work(clip);
+  Work on(PlannedClip clip) {
+    return new Work(clip.whole(), clip.sound());
+  }
+
+  /** Starts on a view that has left its video, and so has only its stored frames. */
+  Work on(RowHeader view) {
+    return new Work(
+        view,
+        () -> {
+          throw new IllegalStateException("a stored view has no sound to hear");
+        });
   }
 
   @Override
@@ -88,14 +121,19 @@ final class Extractors implements AutoCloseable {
     uses.forEach(OpenExtractors.Use::close);
   }
 
-  /** Their work on a clip, or on one view. It starts with the first frame. */
+  /**
+   * Their work on a clip, or on one view. It starts with the first frame, and listens at the end.
+   */
   final class Work implements FrameAssembler.Buffer {
     private final RowHeader clip;
+    private final Supplier<ClipSound> sound;
+    private final List<Viewing<?>> viewings = new ArrayList<>();
     private final List<ExtractorRun<?>> runs = new ArrayList<>();
     private final List<Value> values = new ArrayList<>();
 
-    private Work(RowHeader clip) {
+    private Work(RowHeader clip, Supplier<ClipSound> sound) {
       this.clip = clip;
+      this.sound = sound;
     }
 
     @Override
@@ -105,18 +143,39 @@ final class Extractors implements AutoCloseable {
 
     @Override
     public void put(int slot, SourceFrame frame) throws VideoException, IOException {
-      while (runs.size() < all.size()) {
-        ExtractorRun<?> run = all.get(runs.size()).begin(clip, worker);
-        unclosed.add(run);
-        runs.add(run);
+      while (viewings.size() < viewers.size()) {
+        Viewing<?> viewing = viewers.get(viewings.size()).begin(clip, worker);
+        viewings.add(viewing);
+        track(viewing.run);
       }
-      for (ExtractorRun<?> run : runs) {
-        run.add(slot, frame);
+      for (Viewing<?> viewing : viewings) {
+        viewing.show(slot, frame);
       }
+    }
+
+    private void listen(Listener listener) throws VideoException, IOException {
+      ExtractorRun<Waveform> run =
+          new ExtractorRun<>(listener.plugin, listener.extractor, clip, worker);
+      track(run);
+      AtomicInteger stretches = new AtomicInteger();
+      sound
+          .get()
+          .read(
+              listener.plugin.call(it -> listener.extractor.format()),
+              stretch -> run.add(stretches.getAndIncrement(), it -> stretch));
+    }
+
+    private void track(ExtractorRun<?> run) {
+      unclosed.add(run);
+      runs.add(run);
     }
 
     @Override
     public void finish() throws VideoException, IOException {
+      viewings.clear();
+      for (Listener listener : listeners) {
+        listen(listener);
+      }
       for (ExtractorRun<?> run : runs) {
         run.finish();
       }

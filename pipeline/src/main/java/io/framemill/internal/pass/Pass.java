@@ -5,6 +5,7 @@ import io.framemill.internal.isolate.Task;
 import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.row.Row;
+import io.framemill.internal.sample.ClipSpan;
 import io.framemill.internal.sample.DecodeReport;
 import io.framemill.internal.sample.Piece;
 import io.framemill.internal.sample.RowShapes;
@@ -15,6 +16,7 @@ import io.framemill.internal.settings.KeepRule;
 import io.framemill.internal.video.VideoWorker;
 import io.framemill.spi.Extractor;
 import io.framemill.spi.Field;
+import io.framemill.spi.SoundFormat;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.io.IOException;
@@ -23,6 +25,7 @@ import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +40,19 @@ import org.jspecify.annotations.Nullable;
  * fit does a stage decode them again, after the stage before it has ended.
  */
 public final class Pass implements AutoCloseable {
-  /** A clip without its pixels, with the rule that drops it if one does. */
-  public record Judged(Row clip, @Nullable KeepRule failed) implements Serializable {}
+  /**
+   * A clip without its pixels.
+   *
+   * @param parts how many rows each of its views becomes
+   * @param failed the rule that drops it, if one does
+   */
+  public record Judged(Row clip, int parts, ClipSpan span, @Nullable KeepRule failed)
+      implements Serializable {}
+
+  private static final Predicate<PluginInstance<Extractor<?>>> OF_SOURCE =
+      plugin -> !Extractors.needsStoredFrames(plugin);
+
+  private static final SoundFormat ANY_FORMAT = new SoundFormat(16_000, 1);
 
   private final VideoWorker worker;
   private final Curation curation;
@@ -88,8 +102,8 @@ public final class Pass implements AutoCloseable {
   /** Hands over the rows of the clips that are kept, in order. */
   public DecodeReport rows(Task.Output<Row> output) throws VideoException, IOException {
     Outbox<Row> outbox = new Outbox<>(budget, output);
-    try (Extractors ofSource = outsideOfRules(Extractor.Needs.SOURCE_FRAMES);
-        Extractors ofStored = outsideOfRules(Extractor.Needs.STORED_FRAMES);
+    try (Extractors ofSource = outsideOfRules(OF_SOURCE);
+        Extractors ofStored = outsideOfRules(OF_SOURCE.negate());
         FrameResizer resizer = new FrameResizer(sampled.recipe());
         RowBuffers rows =
             new RowBuffers(
@@ -108,7 +122,7 @@ public final class Pass implements AutoCloseable {
   /** Stops short of the resize, and hands over the frames of those clips at full size. */
   public DecodeReport frames(Task.Output<DecodedFrames> output) throws VideoException, IOException {
     Outbox<DecodedFrames> outbox = new Outbox<>(budget, output);
-    try (Extractors ofSource = outsideOfRules(Extractor.Needs.SOURCE_FRAMES)) {
+    try (Extractors ofSource = outsideOfRules(OF_SOURCE)) {
       CopyBuffers copies =
           new CopyBuffers(sampled, shapes, new SideTensors(sampled, worker), outbox);
       fillKeptClips(clip -> copies.of(clip, ofSource));
@@ -117,15 +131,20 @@ public final class Pass implements AutoCloseable {
     return report.build();
   }
 
-  /** Stops at the verdicts, and returns each clip with all values of its source frames. */
+  /**
+   * Stops at the verdicts, and returns each clip with all values of its source frames and sound.
+   */
   public List<Judged> verdicts() throws VideoException, IOException {
     List<Judged> clips = new ArrayList<>();
     sampleAndJudge(
-        Extractors.needing(Extractor.Needs.SOURCE_FRAMES),
+        OF_SOURCE,
         (clip, failed) ->
             clips.add(
                 new Judged(
-                    new Row(clip.whole(), null, clip.values()).light(), failed.orElse(null))));
+                    new Row(clip.whole(), null, clip.values()).light(),
+                    shapes.parts(clip.clip(), clip.whole()).size(),
+                    shapes.span(clip.clip()),
+                    failed.orElse(null))));
     if (clips.isEmpty()) {
       throw DecodeReport.whyEmpty(List.of(report.build()));
     }
@@ -136,17 +155,26 @@ public final class Pass implements AutoCloseable {
   public void rehearse() throws VideoException, IOException {
     try (Extractors none = new Extractors(worker, any -> false)) {
       Stage read =
-          new Stage(frames, HeldFrames.Need.PIXELS, budget, clip -> List.of(none.on(clip.whole())));
-      sampleAndJudge(any -> false, (clip, failed) -> read.offer(clip));
+          new Stage(frames, HeldFrames.Need.PIXELS, budget, clip -> List.of(none.on(clip)));
+      sampleAndJudge(
+          any -> false,
+          (clip, failed) -> {
+            read.offer(clip);
+            if (worker.readsSound()) {
+              clip.sound()
+                  .get()
+                  .read(worker.settings().storedSound().orElse(ANY_FORMAT), stretch -> {});
+            }
+          });
       read.finish();
     } catch (VideoException e) {
       throw located(e);
     }
   }
 
-  private Extractors outsideOfRules(Extractor.Needs needs) throws VideoException, IOException {
-    return new Extractors(
-        worker, Extractors.needing(needs).and(plugin -> !curation.judgesBy(plugin)));
+  private Extractors outsideOfRules(Predicate<PluginInstance<Extractor<?>>> which)
+      throws VideoException, IOException {
+    return new Extractors(worker, which.and(plugin -> !curation.judgesBy(plugin)));
   }
 
   private void fillKeptClips(Stage.Work buffers) throws VideoException, IOException {
@@ -190,23 +218,23 @@ public final class Pass implements AutoCloseable {
       throws VideoException, IOException {
     List<Field> stored = worker.settings().schema().fields();
     try (Extractors judges = new Extractors(worker, which)) {
+      Function<PlannedClip, Judgement> judgement =
+          clip -> new Judgement(clip, judges.on(clip), curation, stored, next);
       Stage judge =
           new Stage(
-              frames,
-              HeldFrames.Need.PREVIEWS,
-              budget,
-              clip ->
-                  List.of(new Judgement(clip, judges.on(clip.whole()), curation, stored, next)));
-      PlannedClip.Receiver keepAll = clip -> next.accept(clip, Optional.empty());
-      new Sampling(
-              sampled,
-              shapes,
-              frames,
-              judges,
-              worker.deadline(),
-              report,
-              judges.isEmpty() ? keepAll : judge::offer)
-          .run(share);
+              frames, HeldFrames.Need.PREVIEWS, budget, clip -> List.of(judgement.apply(clip)));
+      PlannedClip.Receiver receiver =
+          clip -> {
+            if (judges.seeFrames()) {
+              judge.offer(clip);
+            } else if (judges.isEmpty()) {
+              next.accept(clip, Optional.empty());
+            } else {
+              // Sound alone decides, so no frame is decoded for a clip that is dropped.
+              judgement.apply(clip).finish();
+            }
+          };
+      new Sampling(sampled, shapes, frames, judges, worker.deadline(), report, receiver).run(share);
       judge.finish();
     }
   }

@@ -7,14 +7,17 @@ import io.framemill.spi.Value;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * A clip on its way through a pass.
  *
  * @param whole its header, in its first view and in one part
+ * @param sound is asked only by those who need it
  * @param values those that are known so far, and are to be stored
  */
-record PlannedClip(Clip clip, Resize resize, RowHeader whole, List<Value> values) {
+record PlannedClip(
+    Clip clip, Resize resize, RowHeader whole, Supplier<ClipSound> sound, List<Value> values) {
   /** Takes a pass's clips, in order. */
   @FunctionalInterface
   interface Receiver {
@@ -31,6 +34,6 @@ record PlannedClip(Clip clip, Resize resize, RowHeader whole, List<Value> values
   }
 
   PlannedClip with(List<Value> known) {
-    return new PlannedClip(clip, resize, whole, known);
+    return new PlannedClip(clip, resize, whole, sound, known);
   }
 }

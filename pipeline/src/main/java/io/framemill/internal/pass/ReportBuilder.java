@@ -56,8 +56,8 @@ final class ReportBuilder {
     dropped.computeIfAbsent(rule.toString(), any -> new ArrayList<>()).add(clip.number());
   }
 
-  void kept(PlannedClip clip) {
-    rows += (long) clip.resize().views().size() * shapes.parts(clip.whole()).size();
+  void kept(PlannedClip clip) throws VideoException {
+    rows += (long) clip.resize().views().size() * shapes.parts(clip.clip(), clip.whole()).size();
   }
 
   /** Takes some of the video's clips, and whether they are all that it has. */

@@ -14,7 +14,6 @@ import io.framemill.internal.settings.ClipSettings;
 import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.internal.video.VideoWorker;
 import io.framemill.spi.Extraction;
-import io.framemill.spi.Extractor;
 import io.framemill.spi.Frame;
 import io.framemill.spi.Value;
 import io.framemill.spi.VideoException;
@@ -69,8 +68,7 @@ public record ResizedView(List<List<ResizedFrames>> parts) implements Serializab
   /** Returns the values of the extractors that need its stored frames. */
   public List<Value> extract(VideoWorker worker) throws VideoException, IOException {
     TensorFormat tensor = worker.settings().recipe(Map.of()).tensor();
-    try (Extractors extractors =
-        new Extractors(worker, Extractors.needing(Extractor.Needs.STORED_FRAMES))) {
+    try (Extractors extractors = new Extractors(worker, Extractors::needsStoredFrames)) {
       RowHeader whole =
           RowHeader.join(parts.stream().map(part -> part.get(0).row().header()).toList());
       List<ResizedFrame> frames =
@@ -100,7 +98,9 @@ public record ResizedView(List<List<ResizedFrames>> parts) implements Serializab
           encoder.add(slot, frames.get(slot));
         }
         rows.accept(
-            new Row(bare.header(), FrameEncoding.framesOf(encoder), bare.values())
+            settings
+                .withSoundInPlace(
+                    new Row(bare.header(), FrameEncoding.framesOf(encoder), bare.values()))
                 .withValuesOfClip(values));
       }
     }

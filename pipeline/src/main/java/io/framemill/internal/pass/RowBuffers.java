@@ -6,8 +6,10 @@ import io.framemill.internal.encoding.FrameEncoding;
 import io.framemill.internal.encoding.ResizedFrame;
 import io.framemill.internal.row.Row;
 import io.framemill.internal.row.RowHeader;
+import io.framemill.internal.sample.Part;
 import io.framemill.internal.sample.RowShapes;
 import io.framemill.internal.settings.ClipSettings;
+import io.framemill.internal.tensor.SampleRange;
 import io.framemill.spi.Extraction;
 import io.framemill.spi.Frame;
 import io.framemill.spi.Resize;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -46,18 +49,19 @@ final class RowBuffers implements AutoCloseable {
   }
 
   /** Returns a clip's buffers. Extractors come before the rows that wait for them. */
-  List<FrameAssembler.Buffer> of(PlannedClip clip, Extractors ofSource, Extractors ofStored) {
+  List<FrameAssembler.Buffer> of(PlannedClip clip, Extractors ofSource, Extractors ofStored)
+      throws VideoException {
     List<FrameAssembler.Buffer> buffers = new ArrayList<>();
-    Extractors.Work ofClip = ofSource.on(clip.whole());
+    Extractors.Work ofClip = ofSource.on(clip);
     if (!ofSource.isEmpty()) {
       buffers.add(ofClip);
     }
     for (int view = 0; view < clip.resize().views().size(); view++) {
-      Extractors.Work ofView = ofStored.on(clip.whole());
+      Extractors.Work ofView = ofStored.on(clip);
       if (!ofStored.isEmpty()) {
         buffers.add(new InView(ofView, resizer, clip.resize(), view));
       }
-      for (RowHeader part : shapes.parts(clip.whole().inView(view))) {
+      for (Part part : shapes.parts(clip.clip(), clip.whole().inView(view))) {
         buffers.add(new RowBuffer(clip, part, List.of(ofClip, ofView)));
       }
     }
@@ -93,12 +97,14 @@ final class RowBuffers implements AutoCloseable {
   private final class RowBuffer implements FrameAssembler.Buffer {
     private final PlannedClip clip;
     private final RowHeader header;
+    private final Optional<SampleRange> sound;
     private final List<Extractors.Work> extractions;
     private @Nullable Extraction<ResizedFrame> encoder;
 
-    RowBuffer(PlannedClip clip, RowHeader header, List<Extractors.Work> extractions) {
+    RowBuffer(PlannedClip clip, Part part, List<Extractors.Work> extractions) {
       this.clip = clip;
-      this.header = header;
+      header = part.header();
+      sound = part.sound();
       this.extractions = extractions;
     }
 
@@ -131,9 +137,11 @@ final class RowBuffers implements AutoCloseable {
         frames = FrameEncoding.framesOf(full);
       }
       budget.addRows(-bytes());
-      // Masks are read only now, since a long clip's would not fit in memory.
+      // Masks and sound are read only now, since a long clip's would not fit in memory.
       Row row =
-          new Row(header, frames, sideTensors.of(clip, header)).withValuesOfClip(clip.values());
+          settings
+              .withSoundInPlace(new Row(header, frames, sideTensors.of(clip, header, sound)))
+              .withValuesOfClip(clip.values());
       outbox.add(row.bytes(), extractions, row::withValuesOfClip);
     }
   }

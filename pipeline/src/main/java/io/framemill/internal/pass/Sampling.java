@@ -94,7 +94,12 @@ final class Sampling {
   private void handOver(Clip clip, int number, int count) throws VideoException, IOException {
     Resize resize = shapes.resize(clip);
     PlannedClip planned =
-        new PlannedClip(clip, resize, shapes.header(clip, resize, number, count), List.of());
+        new PlannedClip(
+            clip,
+            resize,
+            shapes.header(clip, resize, number, count),
+            () -> ClipSound.of(clip, sampled, shapes),
+            List.of());
     report.sampled(planned);
     next.accept(planned);
   }
@@ -155,7 +160,7 @@ final class Sampling {
       }
       sampler.run(it -> picker.inspect(index, frame.pixels()));
       Optional<Picker.Progress> progress = sampler.call(it -> picker.progress());
-      if (!frames.hold(frame) && progress.isPresent() && !judges.isEmpty()) {
+      if (!frames.hold(frame) && progress.isPresent() && judges.seeFrames()) {
         // So a clip of 4K is judged without a decode of its own.
         judges.preview(frame);
         frames.holdPreviews(frame);

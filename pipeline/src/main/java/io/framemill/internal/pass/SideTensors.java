@@ -7,6 +7,8 @@ import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.row.RowHeader;
 import io.framemill.internal.sample.SampledVideo;
 import io.framemill.internal.storage.Locations;
+import io.framemill.internal.tensor.SampleRange;
+import io.framemill.internal.tensor.SoundTensor;
 import io.framemill.internal.video.OpenVideo;
 import io.framemill.internal.video.VideoWorker;
 import io.framemill.spi.Blob;
@@ -28,7 +30,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The tensors that come from a request's own files: a recipe's conditioning, and object masks. */
+/**
+ * The tensors that come from a request's own files: a recipe's conditioning, object masks, and
+ * sound.
+ */
 final class SideTensors {
   private final SampledVideo sampled;
   private final VideoWorker worker;
@@ -46,12 +51,24 @@ final class SideTensors {
     firstFrame = mayBeAsked ? copy(sampled.video(), sampled.offset()) : null;
   }
 
-  /** Returns a row's tensors: on part 0 the conditioning of its clip, and on each its own masks. */
-  List<Value> of(PlannedClip clip, RowHeader row) throws VideoException, IOException {
+  /**
+   * Returns a row's tensors: on part 0 the conditioning of its clip, and on each its own masks and
+   * sound.
+   */
+  List<Value> of(PlannedClip clip, RowHeader row, Optional<SampleRange> sound)
+      throws VideoException, IOException {
     List<Value> tensors =
         new ArrayList<>(row.position().part() == 0 ? conditioning(clip.whole()) : List.of());
     if (sampled.masks().isPresent()) {
       tensors.addAll(sampled.masks().get().tensors(row, clip.resize()));
+    }
+    if (sound.isPresent()) {
+      if (tensors.stream().anyMatch(tensor -> tensor.name().equals(SoundTensor.NAME))) {
+        throw new VideoException(
+            Reason.BAD_PARAMS,
+            "its recipe gives a tensor named audio, as --audio does; leave that flag out");
+      }
+      tensors.add(SoundTensor.of(sampled.sound().orElseThrow(), sound.get()));
     }
     for (Value tensor : tensors) {
       if (measured.contains(Field.of(tensor))) {

@@ -24,6 +24,7 @@ import io.framemill.internal.video.Fingerprint;
 import io.framemill.internal.video.OpenVideo;
 import io.framemill.internal.video.VideoWorker;
 import io.framemill.spi.Extractor;
+import io.framemill.spi.SoundTrack;
 import io.framemill.spi.Value;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
@@ -44,7 +45,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ClipReader implements AutoCloseable {
   /** What a decoder says of a whole file. */
-  public record Description(VideoInfo info, String decoder) implements Serializable {}
+  public record Description(VideoInfo info, List<SoundTrack> soundTracks, String decoder)
+      implements Serializable {}
 
   private final Supervisor<VideoWorker> supervisor;
   private final RequestRunner runner;
@@ -176,7 +178,7 @@ public final class ClipReader implements AutoCloseable {
         request,
         (worker, none) -> {
           OpenVideo video = worker.fileOf(request, true).open();
-          return new Description(video.info(), video.decoder());
+          return new Description(video.info(), video.soundTracks(), video.decoder());
         });
   }
 

@@ -12,10 +12,12 @@ import io.framemill.internal.row.RowPosition;
 import io.framemill.internal.row.VideoMetadata;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.tensor.TensorFormat;
+import io.framemill.spi.Value;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,6 +42,9 @@ final class Gallery {
   /** A video with more clips shows two small frames of each, in place of a whole filmstrip. */
   private static final int MAX_FILMSTRIPS = 4;
 
+  /** The page holds the files that it plays, so they get this much in all. */
+  private static final long PLAYED_BYTES = 32 << 20;
+
   /** How many frames of a clip are shown, and the longest side of each. */
   private record Style(int frames, int side) {}
 
@@ -54,14 +59,21 @@ final class Gallery {
    * A clip in its first view.
    *
    * @param frames the span of all its parts' frames
+   * @param players those of its parts' MP4s, in Base64, that there is room for
    */
   record Strip(
       RowHeader header,
       Map<String, Double> measures,
       IntSummaryStatistics frames,
-      List<Picture> pictures) {
+      List<Picture> pictures,
+      List<String> players) {
     Strip(Row row) {
-      this(row.header(), row.numbers(), new IntSummaryStatistics(), new ArrayList<>());
+      this(
+          row.header(),
+          row.numbers(),
+          new IntSummaryStatistics(),
+          new ArrayList<>(),
+          new ArrayList<>());
     }
   }
 
@@ -73,6 +85,9 @@ final class Gallery {
 
   /** By the id of their first row. */
   private final Map<String, Strip> ends = new HashMap<>();
+
+  /** By video, the bytes of the MP4s that the page plays. */
+  private final Map<String, Long> played = new HashMap<>();
 
   Gallery(Dataset dataset, DatasetSample sample) throws IOException {
     this.dataset = dataset;
@@ -129,6 +144,21 @@ final class Gallery {
           requireNonNull(videos.get(header.video().videoId()))
               .computeIfAbsent(at.clip(), clip -> new Strip(row));
       extend(strip, row, hasFilmstrips(header) ? FILMSTRIP : PAIR, at.parts());
+      offerToPlay(strip, row);
+    }
+  }
+
+  /** Each video has its share of the room. Its first clip may take more, while there is any. */
+  private void offerToPlay(Strip strip, Row row) {
+    if (row.frames() instanceof Value.File mp4 && sample.descriptor().sound().isPresent()) {
+      String video = row.header().video().videoId();
+      long own = played.getOrDefault(video, 0L);
+      long all = played.values().stream().mapToLong(bytes -> bytes).sum();
+      int size = mp4.bytes().length;
+      if (all + size <= PLAYED_BYTES && (own == 0 || own + size <= PLAYED_BYTES / videos.size())) {
+        played.put(video, own + size);
+        strip.players.add(Base64.getEncoder().encodeToString(mp4.bytes()));
+      }
     }
   }
 

@@ -47,7 +47,9 @@ public final class HtmlReport {
     Map<String, String> settings = new LinkedHashMap<>(sample.descriptor().settings());
     settings
         .keySet()
-        .retainAll(List.of("recipe", "sampler", "resize", "tensor", "format", "encoding", "keep"));
+        .retainAll(
+            List.of(
+                "recipe", "sampler", "resize", "tensor", "format", "encoding", "audio", "keep"));
     Map<String, Object> page =
         Map.of(
             "name",
@@ -174,10 +176,17 @@ public final class HtmlReport {
     }
     clip.measures().forEach((name, value) -> facts.add(name + " " + Words.rounded(value)));
     return Map.of(
-        "number", header.position().clip(),
-        "about", String.join(" · ", facts),
-        "pictures", clip.pictures(),
-        "x", clip.frames().getMin(),
-        "width", clip.frames().getMax() - clip.frames().getMin() + 1);
+        "number",
+        header.position().clip(),
+        "about",
+        String.join(" · ", facts),
+        "pictures",
+        clip.pictures(),
+        "players",
+        clip.players(),
+        "x",
+        clip.frames().getMin(),
+        "width",
+        clip.frames().getMax() - clip.frames().getMin() + 1);
   }
 }

@@ -5,6 +5,7 @@ import io.framemill.spi.Tensor;
 import io.framemill.spi.Value;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -52,6 +53,10 @@ public record Row(RowHeader header, @Nullable Value frames, List<Value> values)
 
   public List<Tensor> tensors() {
     return values.stream().filter(Tensor.class::isInstance).map(Tensor.class::cast).toList();
+  }
+
+  public Optional<Tensor> tensor(String name) {
+    return tensors().stream().filter(tensor -> tensor.name().equals(name)).findFirst();
   }
 
   public SortedMap<String, Double> numbers() {

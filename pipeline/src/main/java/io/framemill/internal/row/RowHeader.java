@@ -43,9 +43,8 @@ public record RowHeader(
     return slice(video, position.inView(view), 0, frames());
   }
 
-  /** Cuts a whole clip along time into parts of at most so many bytes, but of a frame at least. */
-  public List<RowHeader> parts(long maxBytes) {
-    int most = (int) Math.min(frames(), Math.max(1, maxBytes / frameBytes()));
+  /** Cuts a whole clip along time into parts of so many frames, and one for the rest. */
+  public List<RowHeader> parts(int most) {
     int parts = (frames() - 1) / most + 1;
     return IntStream.range(0, parts)
         .mapToObj(

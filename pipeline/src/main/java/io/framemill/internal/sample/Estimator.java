@@ -55,15 +55,20 @@ public final class Estimator {
     long textBytes = format.textBytes(shapes.metadata());
     long rows = 0;
     long bytes = 0;
+    long soundBytes = 0;
     for (Clip clip : clips) {
       RowHeader whole = shapes.header(clip, shapes.resize(clip), 0, clips.size());
       long views = whole.position().views();
-      rows += views * shapes.parts(whole).size();
+      List<Part> parts = shapes.parts(clip, whole);
+      rows += views * parts.size();
+      soundBytes +=
+          views
+              * settings.encoding().estimateSound(parts.stream().mapToLong(Part::soundBytes).sum());
       bytes +=
           views
               * whole.frames()
               * (whole.frameBytes() + (sampled.masks().isPresent() ? whole.size().area() : 0));
-      if (settings.encoding().estimate(bytes) + rows * textBytes > MAX_VIDEO_BYTES) {
+      if (settings.encoding().estimate(bytes) + soundBytes + rows * textBytes > MAX_VIDEO_BYTES) {
         throw new VideoException(
             Reason.TOO_LARGE,
             "its rows would be above the limit of "
@@ -79,6 +84,7 @@ public final class Estimator {
             + (pictures + decoded.length + sampled.framesOf(guess).length)
                 * (sampled.info().size().area() + COST_OF_A_PICTURE)
             + bytes
+            + soundBytes
             + rows * textBytes;
     boolean inSections = sampled.hasSections() && seeksCheaply(sampled);
     Estimate plan =
@@ -88,7 +94,7 @@ public final class Estimator {
             fixed ? clips.size() : inSections ? sampled.info().frameCount() : 1,
             fixed || (guess.isEmpty() && !inSections) ? null : clips.size(),
             rows,
-            settings.encoding().estimate(bytes) + rows * textBytes,
+            settings.encoding().estimate(bytes) + soundBytes + rows * textBytes,
             fixed
                 && settings.encoding().type() == Field.Type.TENSOR
                 && settings.curation().rules().isEmpty()

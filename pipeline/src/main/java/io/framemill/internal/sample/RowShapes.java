@@ -1,5 +1,6 @@
 package io.framemill.internal.sample;
 
+import io.framemill.internal.Words;
 import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.row.RowHeader;
 import io.framemill.internal.row.RowPosition;
@@ -11,9 +12,11 @@ import io.framemill.spi.Clip;
 import io.framemill.spi.Reason;
 import io.framemill.spi.Resize;
 import io.framemill.spi.Size;
+import io.framemill.spi.SoundFormat;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -21,6 +24,9 @@ import java.util.Optional;
 
 /** Works out the rows that a video's clips become: their sizes, times and parts, but no pixel. */
 public final class RowShapes {
+  /** A row of one frame may be larger than was asked for, but has to fit in memory. */
+  private static final long MAX_SOUND_OF_A_FRAME = 128 << 20;
+
   private final SampledVideo sampled;
   private final ClipSettings settings;
   private final VideoMetadata metadata;
@@ -70,11 +76,57 @@ public final class RowShapes {
         settings.encoding().name());
   }
 
-  /** Cuts a clip into the parts that {@code --maxRecordMiB} allows. */
-  public List<RowHeader> parts(RowHeader whole) {
-    long most = settings.maxRecordBytes();
+  public ClipSpan span(Clip clip) {
+    return ClipSpan.of(clip, sampled.info(), sampled.video().info().timestamp(sampled.offset()));
+  }
+
+  /** Cuts a clip into the parts that {@code --maxRecordMiB} allows, of a frame at least. */
+  public List<Part> parts(Clip clip, RowHeader whole) throws VideoException {
+    long record = settings.maxRecordBytes();
     // Masks stay as large as they are, however small the frames become.
-    return whole.parts(sampled.masks().isPresent() ? most : settings.encoding().maxRawBytes(most));
+    long raw = sampled.masks().isPresent() ? record : settings.encoding().maxRawBytes(record);
+    int most = (int) Math.min(whole.frames(), Math.max(1, raw / whole.frameBytes()));
+    Optional<SoundFormat> format =
+        settings.storedSound().filter(any -> sampled.sound().isPresent());
+    if (format.isEmpty()) {
+      return whole.parts(most).stream().map(part -> new Part(part, Optional.empty())).toList();
+    }
+    ClipSpan span = span(clip);
+    while (true) {
+      List<Part> parts = withSound(whole.parts(most), span, format.get());
+      double fullest =
+          parts.stream()
+              .mapToDouble(
+                  part ->
+                      (double) part.header().rawBytes() / raw + (double) part.soundBytes() / record)
+              .max()
+              .orElseThrow();
+      if (fullest <= 1 || most == 1) {
+        return checked(parts);
+      }
+      most = Math.max(1, Math.min(most - 1, (int) (most / fullest)));
+    }
+  }
+
+  private static List<Part> withSound(List<RowHeader> headers, ClipSpan span, SoundFormat format) {
+    List<Part> parts = new ArrayList<>();
+    int slot = 0;
+    for (RowHeader header : headers) {
+      parts.add(new Part(header, Optional.of(span.samples(format, slot, slot + header.frames()))));
+      slot += header.frames();
+    }
+    return parts;
+  }
+
+  private List<Part> checked(List<Part> parts) throws VideoException {
+    long largest = parts.stream().mapToLong(Part::soundBytes).max().orElseThrow();
+    if (largest > Math.max(settings.maxRecordBytes(), MAX_SOUND_OF_A_FRAME)) {
+      throw new VideoException(
+          Reason.TOO_LARGE,
+          "the sound between two of its clip's frames takes %s, which is too much for a row; take more frames, or lower the rate of --audio"
+              .formatted(Words.bytes(largest)));
+    }
+    return parts;
   }
 
   /** Returns what an export has to do to resized frames, if they are stored flat or squashed. */

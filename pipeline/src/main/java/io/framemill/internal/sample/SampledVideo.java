@@ -17,6 +17,7 @@ import io.framemill.spi.Limits;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Reason;
 import io.framemill.spi.Sampler;
+import io.framemill.spi.Sound;
 import io.framemill.spi.Span;
 import io.framemill.spi.Spec;
 import io.framemill.spi.VideoException;
@@ -37,12 +38,16 @@ public final class SampledVideo {
   /** A video up to this long is not worth sharing by sections, and its clips count from 0. */
   private static final double MOST_SECONDS_IN_ONE = 60;
 
+  public static final String NO_SOUND = "no sound was found in it";
+
   private final VideoRequest request;
 
   private final VideoFile file;
   private final ResolvedRecipe recipe;
   private final OpenVideo video;
   private final @Nullable ObjectMasks masks;
+  private final boolean readsSound;
+  private final Optional<Sound> sound;
   private final int offset;
   private final VideoInfo info;
   private final boolean hasTolerance;
@@ -57,6 +62,13 @@ public final class SampledVideo {
     recipe = recipe(request, settings);
     video = file.open();
     masks = masks(request, recipe, file, video, worker);
+    readsSound = worker.readsSound();
+    sound = readsSound ? video.sound() : Optional.empty();
+    if (sound.isEmpty() && settings.audio() != null && settings.audio().required()) {
+      throw new VideoException(
+          Reason.NO_AUDIO,
+          NO_SOUND + ", and --audio has required=true; leave that out to store it without");
+    }
     Span range = range(request, video.info(), recipe.sampler());
     offset = range.from();
     info = video.info().slice(range.from(), range.to());
@@ -220,6 +232,9 @@ public final class SampledVideo {
     List<String> warnings = new ArrayList<>(video.info().warnings());
     FrameRange.warning(video.info(), request.end()).ifPresent(warnings::add);
     Optional.ofNullable(masks).flatMap(ObjectMasks::warning).ifPresent(warnings::add);
+    if (readsSound) {
+      warnings.addAll(sound.map(Sound::warnings).orElse(List.of(NO_SOUND)));
+    }
     if (hasTolerance && plan instanceof Plan.ByContent) {
       warnings.add("--tolerance moved no frame, since the sampler picks frames by their pixels");
     }
@@ -229,6 +244,11 @@ public final class SampledVideo {
   /** Returns what tells this plan from another for the same video. */
   public String digest() {
     return PlanDigest.of(video.info().frameCount(), offset, clipsOrCandidates());
+  }
+
+  /** Returns the video's sound, if it has any and the job reads sound. */
+  public Optional<Sound> sound() {
+    return sound;
   }
 
   public Optional<ObjectMasks> masks() {

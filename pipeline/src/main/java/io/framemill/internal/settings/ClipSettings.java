@@ -5,17 +5,25 @@ import io.framemill.internal.Words;
 import io.framemill.internal.encoding.FrameEncoding;
 import io.framemill.internal.plugin.Catalog;
 import io.framemill.internal.plugin.DecoderChain;
+import io.framemill.internal.row.Row;
 import io.framemill.internal.row.RowSchema;
 import io.framemill.internal.storage.Storage;
 import io.framemill.internal.tensor.Dtype;
+import io.framemill.internal.tensor.SoundTensor;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Field;
 import io.framemill.spi.Size;
+import io.framemill.spi.SoundExtractor;
+import io.framemill.spi.SoundFormat;
 import io.framemill.spi.Spec;
+import io.framemill.spi.VideoException;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** All that decides what rows a video gives, and how it is read to get them. */
 public record ClipSettings(
@@ -23,6 +31,7 @@ public record ClipSettings(
     FrameEncoding encoding,
     int quality,
     Curation curation,
+    @Nullable Audio audio,
     long seed,
     double tolerance,
     int maxRecordMiB,
@@ -46,6 +55,7 @@ public record ClipSettings(
         encoding,
         quality,
         curation,
+        audio,
         seed,
         tolerance,
         maxRecordMiB,
@@ -56,6 +66,23 @@ public record ClipSettings(
         pluginJars,
         timeoutSeconds,
         storage);
+  }
+
+  /** Returns the form in which rows store sound, if they do. */
+  public Optional<SoundFormat> storedSound() {
+    return Optional.ofNullable(audio).map(Audio::format);
+  }
+
+  /** Returns a row that has its sound as a tensor with that where its encoding keeps it. */
+  public Row withSoundInPlace(Row row) throws VideoException, IOException {
+    return audio == null ? row : encoding.withSoundInPlace(row, audio.format());
+  }
+
+  /** Returns whether sound is read: for the rows, or for an extractor. */
+  public boolean readsSound() {
+    return audio != null
+        || curation.extractors(catalog()).stream()
+            .anyMatch(built -> built.instance() instanceof SoundExtractor);
   }
 
   public long maxRecordBytes() {
@@ -99,7 +126,23 @@ public record ClipSettings(
               });
     }
     curation.extractors(catalog());
+    storedSound().ifPresent(this::check);
     decoderChain();
+  }
+
+  private void check(SoundFormat sound) {
+    encoding
+        .refusal(sound)
+        .ifPresent(
+            refusal -> {
+              throw new UsageException("--audio: " + refusal);
+            });
+    for (Field field : schema().fields()) {
+      if (field.type() != Field.Type.NUMBER && SoundTensor.isReserved(field.name())) {
+        throw new UsageException(
+            "--measure gives " + field.name() + ", as --audio does; rename that field");
+      }
+    }
   }
 
   public RowSchema schema() {
@@ -119,6 +162,9 @@ public record ClipSettings(
 
     if (tolerance > 0) {
       described.put("tolerance", Words.number(tolerance));
+    }
+    if (audio != null) {
+      described.put("audio", audio.toString());
     }
     described.putAll(curation.describe(catalog()));
     return described;

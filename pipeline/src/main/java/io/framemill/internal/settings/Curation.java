@@ -12,6 +12,7 @@ import io.framemill.internal.row.RowSchema;
 import io.framemill.spi.Extractor;
 import io.framemill.spi.ExtractorFactory;
 import io.framemill.spi.Field;
+import io.framemill.spi.SoundExtractor;
 import io.framemill.spi.Spec;
 import io.framemill.spi.Value;
 import java.io.Serializable;
@@ -42,7 +43,7 @@ public record Curation(List<Spec> stored, List<KeepRule> rules) implements Seria
       }
       if (built.stream().noneMatch(extractor -> canJudge(extractor, rule))) {
         throw new UsageException(
-            "--keep cannot use %s: it judges before the resize, and so needs a number from a measure of the source frames"
+            "--keep cannot use %s: it judges before the resize, and so needs a number from a measure of the source frames or the sound"
                 .formatted(rule.measure()));
       }
     }
@@ -87,6 +88,9 @@ public record Curation(List<Spec> stored, List<KeepRule> rules) implements Seria
           if (extractor.fields().isEmpty()) {
             throw new IllegalArgumentException("it declares no field");
           }
+          if ((extractor.needs() == Extractor.Needs.SOUND) != extractor instanceof SoundExtractor) {
+            throw new IllegalArgumentException("a SoundExtractor needs SOUND, and no other does");
+          }
           return extractor;
         });
   }
@@ -101,7 +105,7 @@ public record Curation(List<Spec> stored, List<KeepRule> rules) implements Seria
   }
 
   private static boolean canJudge(PluginInstance<Extractor<?>> extractor, KeepRule rule) {
-    return extractor.instance().needs() == Extractor.Needs.SOURCE_FRAMES
+    return extractor.instance().needs() != Extractor.Needs.STORED_FRAMES
         && extractor.instance().fields().contains(new Field(rule.measure(), Field.Type.NUMBER));
   }
 

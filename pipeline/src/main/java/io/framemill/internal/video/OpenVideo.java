@@ -5,7 +5,10 @@ import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.spi.DeclinedException;
 import io.framemill.spi.Decoder;
 import io.framemill.spi.Reason;
+import io.framemill.spi.Sound;
+import io.framemill.spi.SoundTrack;
 import io.framemill.spi.Source;
+import io.framemill.spi.Spec;
 import io.framemill.spi.Video;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
@@ -41,8 +44,12 @@ public final class OpenVideo implements AutoCloseable {
   /** The decoder that served the last request. It stays open while better ones are asked again. */
   private @Nullable Opened standby;
 
+  /** The file once more, if only the built-in decoder reads its sound. */
+  private @Nullable OpenVideo forSound;
+
   private long framesDecoded;
   private boolean failed;
+  private boolean soundFailed;
   private boolean declinedForNow;
 
   public OpenVideo(DecoderChain chain, Source source, VideoWorker worker)
@@ -144,7 +151,7 @@ public final class OpenVideo implements AutoCloseable {
 
   /** Returns whether a read ended in an exception. */
   boolean hasFailed() {
-    return failed;
+    return failed || soundFailed || (forSound != null && forSound.hasFailed());
   }
 
   public long framesDecoded() {
@@ -170,6 +177,45 @@ public final class OpenVideo implements AutoCloseable {
 
   boolean hasFixedSizeFrames() throws VideoException, IOException {
     return current.decoder.call(it -> current.video.hasFixedSizeFrames());
+  }
+
+  public List<SoundTrack> soundTracks() throws VideoException, IOException {
+    return current.decoder.call(it -> List.copyOf(current.video.soundTracks()));
+  }
+
+  /** Returns its sound, if it has any. That lasts until the next request. */
+  public Optional<Sound> sound() throws VideoException, IOException {
+    Opened serving = current;
+    try {
+      return serving
+          .decoder
+          .call(it -> serving.video.sound())
+          .map(
+              sound ->
+                  new OpenSound(
+                      serving.decoder, sound, worker.deadline(), () -> soundFailed = true));
+    } catch (DeclinedException e) {
+      boolean isFile = source instanceof Source.File && serving.info.kind() == VideoInfo.Kind.VIDEO;
+      return isFile ? builtInSound() : Optional.empty();
+    }
+  }
+
+  private Optional<Sound> builtInSound() throws VideoException, IOException {
+    try {
+      if (forSound == null) {
+        forSound =
+            new OpenVideo(
+                DecoderChain.of(worker.settings().catalog(), List.of(Spec.parse("ffmpeg"))),
+                source,
+                worker);
+      }
+      return forSound.sound();
+    } catch (VideoException e) {
+      if (e.reason() == Reason.UNREADABLE) {
+        return Optional.empty();
+      }
+      throw e;
+    }
   }
 
   /** Reads distinct, rising frames, and holds the decoder to giving exactly those. */
@@ -224,6 +270,9 @@ public final class OpenVideo implements AutoCloseable {
 
   @Override
   public void close() {
+    if (forSound != null) {
+      forSound.close();
+    }
     videos.forEach(Video::close);
   }
 }

@@ -24,6 +24,7 @@ public final class VideoWorker implements AutoCloseable {
   private final IntSupplier threads;
 
   private final ParquetCells parquetCells;
+  private final boolean readsSound;
 
   private @Nullable VideoFile file;
   private volatile CoreUse core = CoreUse.ALONE;
@@ -34,6 +35,7 @@ public final class VideoWorker implements AutoCloseable {
     this.threads = threads;
     parquetCells = new ParquetCells(settings.storage());
     Thread.currentThread().setContextClassLoader(settings.catalog().loader());
+    readsSound = settings.readsSound();
   }
 
   public ClipSettings settings() {
@@ -42,6 +44,10 @@ public final class VideoWorker implements AutoCloseable {
 
   public Deadline deadline() {
     return deadline;
+  }
+
+  public boolean readsSound() {
+    return readsSound;
   }
 
   ParquetCells parquetCells() {
@@ -104,6 +110,11 @@ public final class VideoWorker implements AutoCloseable {
     @Override
     public boolean overWhite() {
       return worker.settings.recipe(Map.of()).resizer().instance().laysOverWhite();
+    }
+
+    @Override
+    public boolean sound() {
+      return worker.readsSound;
     }
 
     @Override

@@ -13,6 +13,7 @@ import static org.bytedeco.ffmpeg.presets.avutil.AVERROR_EINVAL;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -94,6 +95,14 @@ final class BlobIo implements AutoCloseable {
     }
   }
 
+  /** Reads in one step, since sound may be read while a GPU's thread reads pictures. */
+  static int readAt(SeekableByteChannel channel, long position, ByteBuffer target)
+      throws IOException {
+    synchronized (channel) {
+      return channel.position(position).read(target);
+    }
+  }
+
   private static BlobIo of(Pointer id) {
     return requireNonNull(OPEN.get(id.address()));
   }
@@ -107,8 +116,7 @@ final class BlobIo implements AutoCloseable {
     }
     try {
       int wanted = (int) Math.min(length, size - position);
-      int read =
-          blind ? wanted : channel.position(position).read(buffer.capacity(wanted).asByteBuffer());
+      int read = blind ? wanted : readAt(channel, position, buffer.capacity(wanted).asByteBuffer());
       if (read <= 0) {
         throw new IOException("it became shorter while it was being read");
       }

@@ -1,5 +1,7 @@
 package io.framemill.plugins.container;
 
+import static org.bytedeco.ffmpeg.global.avcodec.AVDISCARD_ALL;
+import static org.bytedeco.ffmpeg.global.avcodec.AVDISCARD_DEFAULT;
 import static org.bytedeco.ffmpeg.global.avcodec.av_codec_is_decoder;
 import static org.bytedeco.ffmpeg.global.avcodec.av_codec_iterate;
 import static org.bytedeco.ffmpeg.global.avcodec.av_packet_alloc;
@@ -11,6 +13,7 @@ import static org.bytedeco.ffmpeg.global.avformat.avformat_close_input;
 import static org.bytedeco.ffmpeg.global.avformat.avformat_find_stream_info;
 import static org.bytedeco.ffmpeg.global.avformat.avformat_open_input;
 import static org.bytedeco.ffmpeg.global.avutil.AVERROR_EOF;
+import static org.bytedeco.ffmpeg.global.avutil.AVMEDIA_TYPE_AUDIO;
 import static org.bytedeco.ffmpeg.global.avutil.AVMEDIA_TYPE_VIDEO;
 import static org.bytedeco.ffmpeg.global.avutil.av_opt_set;
 import static org.bytedeco.ffmpeg.presets.avutil.AVERROR_EAGAIN;
@@ -26,6 +29,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bytedeco.ffmpeg.avcodec.AVCodec;
@@ -42,7 +46,7 @@ final class Container implements AutoCloseable {
   private static final String FORMATS =
       "mov,matroska,avi,mpegts,mpeg,flv,asf,gif,apng,ogg,mxf,nut,rm,dv,wtv,ivf,yuv4mpegpipe,"
           + "h264,hevc,vvc,obu,av1,m4v,mpegvideo,vc1,h263,mp3,wav,flac,aac";
-  private static final String VIDEO_DECODERS = videoDecoders();
+  private static final String VIDEO_DECODERS = decodersOf(AVMEDIA_TYPE_VIDEO);
 
   private final BlobIo io;
   private final AVFormatContext format;
@@ -73,11 +77,11 @@ final class Container implements AutoCloseable {
     }
   }
 
-  private static String videoDecoders() {
+  private static String decodersOf(int kind) {
     StringJoiner names = new StringJoiner(",");
     Pointer state = new Pointer();
     for (AVCodec codec = av_codec_iterate(state); codec != null; codec = av_codec_iterate(state)) {
-      if (codec.type() == AVMEDIA_TYPE_VIDEO && av_codec_is_decoder(codec) != 0) {
+      if (codec.type() == kind && av_codec_is_decoder(codec) != 0) {
         names.add(codec.name().getString());
       }
     }
@@ -96,6 +100,23 @@ final class Container implements AutoCloseable {
   void lookAtPackets() throws VideoException, IOException {
     avformat_find_stream_info(format, (AVDictionary) null);
     io.rethrow();
+  }
+
+  /** The same, for the sound tracks. Some state their rate only in their packets. */
+  void lookAtSound() throws VideoException, IOException {
+    av_opt_set(format, "codec_whitelist", decodersOf(AVMEDIA_TYPE_AUDIO), 0);
+    lookAtPackets();
+  }
+
+  /** Returns FFmpeg's short name for the container. */
+  String name() {
+    return format.iformat().name().getString().split(",", 2)[0];
+  }
+
+  /** Has FFmpeg pass over the packets of all other tracks, without fetching them where it can. */
+  void readOnly(Predicate<AVStream> wanted) {
+    tracks()
+        .forEach(track -> track.discard(wanted.test(track) ? AVDISCARD_DEFAULT : AVDISCARD_ALL));
   }
 
   void goBlind() {

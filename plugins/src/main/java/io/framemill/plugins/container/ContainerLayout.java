@@ -64,7 +64,7 @@ public record ContainerLayout(
     ByteBuffer bytes = ByteBuffer.allocate(count);
     boolean more = at >= 0 && at < file.size();
     while (more && bytes.hasRemaining()) {
-      more = file.position(at + bytes.position()).read(bytes) > 0;
+      more = BlobIo.readAt(file, at + bytes.position(), bytes) > 0;
     }
     return bytes.clear();
   }

@@ -1,8 +1,6 @@
 package io.framemill.plugins.container;
 
 import static org.bytedeco.ffmpeg.avformat.AVFormatContext.AVFMT_FLAG_NOPARSE;
-import static org.bytedeco.ffmpeg.global.avcodec.AVDISCARD_ALL;
-import static org.bytedeco.ffmpeg.global.avcodec.AVDISCARD_DEFAULT;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_AV1;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_H264;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_HEVC;
@@ -11,7 +9,6 @@ import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_PRORES;
 import static org.bytedeco.ffmpeg.global.avformat.AVFMT_NOTIMESTAMPS;
 import static org.bytedeco.ffmpeg.global.avformat.AVSEEK_FLAG_BACKWARD;
 import static org.bytedeco.ffmpeg.global.avformat.av_seek_frame;
-import static org.bytedeco.ffmpeg.global.avutil.AVMEDIA_TYPE_AUDIO;
 import static org.bytedeco.ffmpeg.global.avutil.AV_TIME_BASE;
 import static org.bytedeco.ffmpeg.global.avutil.av_q2d;
 
@@ -19,6 +16,7 @@ import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -26,6 +24,7 @@ import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avformat.AVFormatContext;
 import org.bytedeco.ffmpeg.avformat.AVStream;
 import org.bytedeco.ffmpeg.avutil.AVRational;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the packets of a file's main video track. */
 public final class Demuxer implements AutoCloseable {
@@ -43,6 +42,7 @@ public final class Demuxer implements AutoCloseable {
   private final AVStream stream;
   private final int streamIndex;
   private final boolean lookedAtPackets;
+  private @Nullable SoundListener listener;
 
   /** Opens the main track, whose number may be known from an earlier opening. */
   Demuxer(
@@ -51,7 +51,7 @@ public final class Demuxer implements AutoCloseable {
     file = new Container(channel, fileName, options);
     format = file.format();
     try {
-      container = format.iformat().name().getString().split(",", 2)[0];
+      container = file.name();
       // An MP4's tables say all that is needed. Without them FFmpeg has to look at the packets,
       // not least to learn how far pictures are reordered.
       AVStream listed =
@@ -73,10 +73,7 @@ public final class Demuxer implements AutoCloseable {
       throw e;
     }
     streamIndex = stream.index();
-    file.tracks()
-        .forEach(
-            other ->
-                other.discard(other.index() == streamIndex ? AVDISCARD_DEFAULT : AVDISCARD_ALL));
+    overhear(null);
     if (hasSampleTable()) {
       format.flags(format.flags() | AVFMT_FLAG_NOPARSE);
     }
@@ -92,8 +89,19 @@ public final class Demuxer implements AutoCloseable {
   }
 
   boolean isAudio(int track) {
-    return track < format.nb_streams()
-        && format.streams(track).codecpar().codec_type() == AVMEDIA_TYPE_AUDIO;
+    return track < format.nb_streams() && SoundTracks.isSound(format.streams(track));
+  }
+
+  /** Returns the sound tracks that go with the video, the one to take first. */
+  public List<AVStream> soundTracks() {
+    return SoundTracks.byPreference(file, streamIndex);
+  }
+
+  /** Has the packets of sound that it comes by shown to a listener from now on, or to none. */
+  void overhear(@Nullable SoundListener sound) {
+    listener = sound;
+    file.readOnly(
+        track -> track.index() == streamIndex || (sound != null && SoundTracks.isSound(track)));
   }
 
   /** Returns the length that the container states for all tracks together, or less than 0. */
@@ -133,7 +141,14 @@ public final class Demuxer implements AutoCloseable {
 
   /** Moves to the track's next packet; false at the end, or at a {@link #readError()}. */
   boolean next() throws VideoException, IOException {
-    return file.next(track -> track == streamIndex);
+    while (file.next(track -> track == streamIndex || (listener != null && isAudio(track)))) {
+      int track = file.packet().stream_index();
+      if (listener == null || track == streamIndex) {
+        return true;
+      }
+      listener.accept(format.streams(track), file.packet());
+    }
+    return false;
   }
 
   /** Returns why {@link #next()} stopped short of the end, if it did. */

@@ -91,9 +91,9 @@ final class Mp4 {
   }
 
   /** An edit list can put samples in any order, so the last need not lie furthest. */
-  private static long endOfSamples(AVStream video) {
-    return IntStream.range(0, avformat_index_get_entries_count(video))
-        .mapToObj(sample -> avformat_index_get_entry(video, sample))
+  static long endOfSamples(AVStream track) {
+    return IntStream.range(0, avformat_index_get_entries_count(track))
+        .mapToObj(sample -> avformat_index_get_entry(track, sample))
         .mapToLong(sample -> sample.pos() + sample.size())
         .max()
         .orElse(0);

@@ -4,9 +4,11 @@ import static org.bytedeco.ffmpeg.global.avutil.AV_NOPTS_VALUE;
 
 import io.framemill.spi.Blob;
 import io.framemill.spi.DecodeOptions;
+import io.framemill.spi.SoundTrack;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
@@ -63,6 +65,33 @@ public final class PacketCursor implements AutoCloseable {
       closeDemuxer();
     }
     return scan;
+  }
+
+  /** The same, and shows a listener the packets of sound that lie between. */
+  public Scan scan(SoundListener sound) throws VideoException, IOException {
+    if (next != 0) {
+      closeDemuxer();
+    }
+    demuxer().overhear(sound);
+    Scan scan = scan(false);
+    demuxer().overhear(null);
+    return scan;
+  }
+
+  /** Opens a sound track. It shares the file, and whatever of that has been fetched. */
+  public SoundDemuxer openSound(int soundTrack) throws VideoException, IOException {
+    int video = videoTrack();
+    return new SoundDemuxer(new Container(channel, blob.fileName(), options), soundTrack, video);
+  }
+
+  public List<SoundTrack> soundTracks() throws VideoException, IOException {
+    try (Container file = new Container(channel, blob.fileName(), options)) {
+      return SoundTracks.describe(file, videoTrack());
+    }
+  }
+
+  private int videoTrack() throws VideoException, IOException {
+    return track.isPresent() ? track.getAsInt() : demuxer().stream().index();
   }
 
   public record Scan(Packets packets, Optional<String> readError) {}

@@ -2,13 +2,17 @@ package io.framemill.plugins.ffmpeg;
 
 import io.framemill.plugins.container.PacketCursor;
 import io.framemill.plugins.picture.Natives;
+import io.framemill.plugins.sound.FileSound;
 import io.framemill.spi.Blob;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Reason;
+import io.framemill.spi.Sound;
+import io.framemill.spi.SoundTrack;
 import io.framemill.spi.Video;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 /** A file that FFmpeg has open, on whichever device decodes it. */
@@ -32,6 +36,7 @@ public final class FfmpegVideo implements Video {
   private final VideoInfo info;
   private final Reader reader;
   private final Converter converter;
+  private final Optional<FileSound> sound;
 
   public FfmpegVideo(Blob blob, DecodeOptions options, Reader reader)
       throws VideoException, IOException {
@@ -49,6 +54,7 @@ public final class FfmpegVideo implements Video {
       throw e;
     }
     converter = new Converter(index.display(), options);
+    sound = index.sound().map(track -> new FileSound(track, cursor, options));
   }
 
   @Override
@@ -83,7 +89,18 @@ public final class FfmpegVideo implements Video {
   }
 
   @Override
+  public Optional<Sound> sound() {
+    return sound.map(Sound.class::cast);
+  }
+
+  @Override
+  public List<SoundTrack> soundTracks() throws VideoException, IOException {
+    return cursor.soundTracks();
+  }
+
+  @Override
   public void close() {
+    sound.ifPresent(FileSound::close);
     converter.close();
     cursor.close();
   }

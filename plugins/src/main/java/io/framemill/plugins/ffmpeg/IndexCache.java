@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 final class IndexCache {
   private static final long MAX_BYTES = 16 << 20;
 
-  private record Key(String location, String version, boolean salvage) {}
+  private record Key(String location, String version, boolean salvage, boolean sound) {}
 
   private final Map<Key, VideoIndex> indexes = new LinkedHashMap<>(16, 0.75f, true);
   private long bytes;
 
   VideoIndex get(Blob blob, PacketCursor cursor, DecodeOptions options)
       throws VideoException, IOException {
-    Key key = new Key(blob.location(), blob.version(), options.salvage());
+    Key key = new Key(blob.location(), blob.version(), options.salvage(), options.sound());
     VideoIndex index = find(key);
     if (index == null) {
       index = new Indexer(cursor, options).index();

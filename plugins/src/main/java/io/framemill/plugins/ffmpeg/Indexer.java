@@ -23,6 +23,7 @@ import io.framemill.plugins.container.Matroska;
 import io.framemill.plugins.container.PacketCursor;
 import io.framemill.plugins.container.Packets;
 import io.framemill.plugins.dav1d.Dav1d;
+import io.framemill.plugins.sound.SoundIndexer;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Reason;
@@ -74,6 +75,7 @@ public final class Indexer {
   private final String container;
   private final ContainerLayout layout;
   private final long fileBytes;
+  private final SoundIndexer sound;
 
   public Indexer(PacketCursor cursor, DecodeOptions options) throws VideoException, IOException {
     this.cursor = cursor;
@@ -90,6 +92,7 @@ public final class Indexer {
     declaredRate = cursor.demuxer().declaredRate();
     container = cursor.demuxer().container();
     fileBytes = cursor.channel().size();
+    sound = new SoundIndexer(cursor, options);
     layout = ContainerLayout.read(cursor.demuxer(), cursor.channel());
   }
 
@@ -97,7 +100,7 @@ public final class Indexer {
     Optional<String> damage = lossInLayout();
     // An MP4's tables list every packet, so a large remote file need not be fetched to index it.
     boolean blind = cursor.demuxer().hasSampleTable() && !layout.fragmented() && !options.salvage();
-    PacketCursor.Scan scan = cursor.scan(blind);
+    PacketCursor.Scan scan = options.sound() ? sound.scan(blind, layout) : cursor.scan(blind);
     damage = damage.isPresent() ? damage : breakInContainer(scan);
     if (damage.isPresent() && !options.salvage()) {
       throw Faults.damaged(damage.get());
@@ -286,7 +289,10 @@ public final class Indexer {
         mayLackFootage ? timeline.gaps() : new int[0],
         salvaged,
         lostTail(),
-        plainOnly || packets.any(Packets.Trait.NEW_SETUP));
+        plainOnly || packets.any(Packets.Trait.NEW_SETUP),
+        sound.index(
+            new JoinedClock(
+                timeline, frame -> carriers[frame] < 0 ? -1 : packets.position(carriers[frame]))));
   }
 
   private Timeline timeline(Packets packets, int[] carriers) {
@@ -309,7 +315,7 @@ public final class Indexer {
               || Arrays.equals(Arrays.stream(shown).sorted().toArray(), decoded);
       if (shuffled && decoded.length == shown.length && Timeline.rises(decoded)) {
         Timeline borrowed = Timeline.of(decoded, lastTicks, tick, declaredRate);
-        return new Timeline(borrowed.seconds(), borrowed.duration(), true);
+        return new Timeline(borrowed.seconds(), borrowed.duration(), true, borrowed.shifts());
       }
     }
     return Timeline.of(shown, lastTicks, tick, declaredRate);

@@ -1,6 +1,9 @@
 package io.framemill.plugins.ffmpeg;
 
 import java.util.Arrays;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
@@ -9,8 +12,10 @@ import java.util.stream.IntStream;
  * @param seconds each frame's start, from the first frame's
  * @param duration from the first frame's start to the last frame's end
  * @param madeUp whether the file's own times were absent, doubled or out of order
+ * @param shifts from each of some frames on, the seconds that were added to the file's times
  */
-record Timeline(double[] seconds, double duration, boolean madeUp) {
+record Timeline(
+    double[] seconds, double duration, boolean madeUp, NavigableMap<Integer, Double> shifts) {
   /** A time that the file does not give; the same as FFmpeg's {@code AV_NOPTS_VALUE}. */
   static final long ABSENT = Long.MIN_VALUE;
 
@@ -32,13 +37,17 @@ record Timeline(double[] seconds, double duration, boolean madeUp) {
     double step = usualStep(ticks, tick, rate);
     boolean madeUp = !rises(ticks);
     double[] seconds = new double[ticks.length];
+    NavigableMap<Integer, Double> shifts = new TreeMap<>();
+    if (ticks[0] != ABSENT) {
+      shifts.put(0, -ticks[0] * tick);
+    }
     if (madeUp) {
-      repair(ticks, tick, step, seconds);
+      repair(ticks, tick, step, seconds, shifts);
     } else {
       Arrays.setAll(seconds, frame -> (ticks[frame] - ticks[0]) * tick);
     }
     double last = lastTicks > 0 && !madeUp ? lastTicks * tick : step;
-    return new Timeline(seconds, seconds[seconds.length - 1] + last, madeUp);
+    return new Timeline(seconds, seconds[seconds.length - 1] + last, madeUp, shifts);
   }
 
   /** Returns the frames that come far too late for a stream whose rate is otherwise steady. */
@@ -72,9 +81,10 @@ record Timeline(double[] seconds, double duration, boolean madeUp) {
     return 1 / (rate > 0 ? rate : DEFAULT_RATE);
   }
 
-  private static void repair(long[] ticks, double tick, double step, double[] seconds) {
+  private static void repair(
+      long[] ticks, double tick, double step, double[] seconds, Map<Integer, Double> shifts) {
     // What to add to the file's time; it changes where the clock restarts.
-    double offset = ticks[0] == ABSENT ? Double.NaN : -ticks[0] * tick;
+    double offset = shifts.getOrDefault(0, Double.NaN);
     for (int frame = 1; frame < ticks.length; frame++) {
       double previous = seconds[frame - 1];
       double own = time(ticks, frame, tick) + offset;
@@ -85,7 +95,10 @@ record Timeline(double[] seconds, double duration, boolean madeUp) {
         seconds[frame] = Math.min(previous + step, (previous + following) / 2);
       } else {
         seconds[frame] = previous + step;
-        offset = ticks[frame] == ABSENT ? offset : seconds[frame] - ticks[frame] * tick;
+        if (ticks[frame] != ABSENT) {
+          offset = seconds[frame] - ticks[frame] * tick;
+          shifts.put(frame, offset);
+        }
       }
     }
   }

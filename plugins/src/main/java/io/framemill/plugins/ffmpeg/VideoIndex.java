@@ -3,6 +3,7 @@ package io.framemill.plugins.ffmpeg;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_AV1;
 
 import io.framemill.plugins.container.Packets;
+import io.framemill.plugins.sound.SoundIndex;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
@@ -24,6 +25,7 @@ import java.util.Optional;
  * @param salvaged the damage that was passed over, if any
  * @param lostTail the warning for a file that was cut behind its last frame
  * @param plainOnly whether every read has to be a plain decode from the start
+ * @param sound its sound, if it has any and that was asked for
  */
 public record VideoIndex(
     Packets packets,
@@ -36,7 +38,8 @@ public record VideoIndex(
     int[] gaps,
     Optional<String> salvaged,
     Optional<String> lostTail,
-    boolean plainOnly) {
+    boolean plainOnly,
+    Optional<SoundIndex> sound) {
 
   VideoInfo describe(DecodeOptions options) throws VideoException {
     VideoInfo.Builder info =
@@ -74,6 +77,9 @@ public record VideoIndex(
 
   /** Returns about how much memory this takes. */
   long bytes() {
-    return 1500 + setup.declared().extradata().limit() + 48L * packets.count();
+    return 1500
+        + setup.declared().extradata().limit()
+        + 48L * packets.count()
+        + sound.map(SoundIndex::bytes).orElse(0L);
   }
 }

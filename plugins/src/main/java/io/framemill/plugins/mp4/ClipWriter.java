@@ -73,7 +73,7 @@ final class ClipWriter implements Mp4Encoder.Writer {
     planes.put(0, Canvas.pointer(source));
     strides.put(0, source.stride());
     AVFrame yuv = picture.frame();
-    Mp4File.check(sws_scale(toYuv, planes, strides, 0, size.height(), yuv.data(), yuv.linesize()));
+    Muxer.check(sws_scale(toYuv, planes, strides, 0, size.height(), yuv.data(), yuv.linesize()));
     encodeHeld();
   }
 

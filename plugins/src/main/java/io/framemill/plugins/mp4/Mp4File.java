@@ -1,11 +1,10 @@
 package io.framemill.plugins.mp4;
 
-import static org.bytedeco.ffmpeg.avformat.AVFormatContext.AVFMT_FLAG_BITEXACT;
+import static io.framemill.plugins.mp4.Muxer.check;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_FLAG_BITEXACT;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_FLAG_GLOBAL_HEADER;
 import static org.bytedeco.ffmpeg.global.avcodec.av_packet_alloc;
 import static org.bytedeco.ffmpeg.global.avcodec.av_packet_free;
-import static org.bytedeco.ffmpeg.global.avcodec.av_packet_rescale_ts;
 import static org.bytedeco.ffmpeg.global.avcodec.av_packet_unref;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_alloc_context3;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_find_encoder_by_name;
@@ -14,15 +13,6 @@ import static org.bytedeco.ffmpeg.global.avcodec.avcodec_open2;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_parameters_from_context;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_receive_packet;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_send_frame;
-import static org.bytedeco.ffmpeg.global.avformat.av_write_frame;
-import static org.bytedeco.ffmpeg.global.avformat.av_write_trailer;
-import static org.bytedeco.ffmpeg.global.avformat.avformat_alloc_output_context2;
-import static org.bytedeco.ffmpeg.global.avformat.avformat_free_context;
-import static org.bytedeco.ffmpeg.global.avformat.avformat_new_stream;
-import static org.bytedeco.ffmpeg.global.avformat.avformat_write_header;
-import static org.bytedeco.ffmpeg.global.avformat.avio_close_dyn_buf;
-import static org.bytedeco.ffmpeg.global.avformat.avio_get_dyn_buf;
-import static org.bytedeco.ffmpeg.global.avformat.avio_open_dyn_buf;
 import static org.bytedeco.ffmpeg.global.avutil.AVCOL_PRI_BT709;
 import static org.bytedeco.ffmpeg.global.avutil.AVCOL_RANGE_MPEG;
 import static org.bytedeco.ffmpeg.global.avutil.AVCOL_SPC_SMPTE170M;
@@ -31,27 +21,18 @@ import static org.bytedeco.ffmpeg.global.avutil.AVERROR_EAGAIN;
 import static org.bytedeco.ffmpeg.global.avutil.AVERROR_EOF;
 import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_YUV420P;
 import static org.bytedeco.ffmpeg.global.avutil.av_d2q;
-import static org.bytedeco.ffmpeg.global.avutil.av_free;
 import static org.bytedeco.ffmpeg.global.avutil.av_inv_q;
 import static org.bytedeco.ffmpeg.global.avutil.av_opt_set;
 import static org.bytedeco.ffmpeg.global.avutil.av_opt_set_int;
 
-import io.framemill.plugins.picture.Natives;
-import io.framemill.spi.Reason;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
 import java.util.Optional;
 import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
-import org.bytedeco.ffmpeg.avformat.AVFormatContext;
-import org.bytedeco.ffmpeg.avformat.AVIOContext;
-import org.bytedeco.ffmpeg.avformat.AVOutputFormat;
-import org.bytedeco.ffmpeg.avformat.AVStream;
 import org.bytedeco.ffmpeg.avutil.AVDictionary;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
 import org.bytedeco.ffmpeg.avutil.AVRational;
-import org.bytedeco.javacpp.BytePointer;
-import org.bytedeco.javacpp.Pointer;
 import org.jspecify.annotations.Nullable;
 
 /** An encoder and a muxer that write one file in memory. The same frames give the same bytes. */
@@ -69,14 +50,9 @@ final class Mp4File implements AutoCloseable {
   private static final int SLICES = 4;
   private static final int MIN_SLICED_SIDE = 160;
 
-  // Room for the index before the frames, where a reader of a pipe or a URL needs it.
-  private static final int INDEX_BYTES = 1024;
-  private static final int INDEX_BYTES_A_FRAME = 32;
-
   private final AVCodecContext encoder =
       avcodec_alloc_context3(avcodec_find_encoder_by_name("libopenh264"));
-  private final AVFormatContext muxer = new AVFormatContext(null);
-  private final AVIOContext memory = new AVIOContext(null);
+  private final Muxer muxer = new Muxer();
   private final AVPacket packet = av_packet_alloc();
 
   /** Frames that went into the encoder, and have not come out. */
@@ -88,7 +64,9 @@ final class Mp4File implements AutoCloseable {
       throws VideoException {
     try {
       openEncoder(size, frames, Math.max(MIN_FPS, Math.min(MAX_FPS, fps)), quantizer);
-      openMuxer(frames);
+      check(
+          avcodec_parameters_from_context(muxer.addTrack(encoder.time_base()).codecpar(), encoder));
+      muxer.start(frames);
       faster.ifPresent(library -> loan = library.lendTo(encoder));
     } catch (VideoException e) {
       close();
@@ -114,25 +92,13 @@ final class Mp4File implements AutoCloseable {
     check(avcodec_open2(encoder, null, (AVDictionary) null));
   }
 
-  private void openMuxer(int frames) throws VideoException {
-    check(avformat_alloc_output_context2(muxer, (AVOutputFormat) null, "mp4", (String) null));
-    check(avio_open_dyn_buf(memory));
-    muxer.pb(memory).flags(muxer.flags() | AVFMT_FLAG_BITEXACT);
-    long indexBytes = INDEX_BYTES + (long) INDEX_BYTES_A_FRAME * frames;
-    check(av_opt_set_int(muxer.priv_data(), "moov_size", indexBytes, 0));
-    AVStream stream = avformat_new_stream(muxer, null).time_base(encoder.time_base());
-    check(avcodec_parameters_from_context(stream.codecpar(), encoder));
-    check(avformat_write_header(muxer, (AVDictionary) null));
-  }
-
   /** Encodes the frame whose {@code pts} is the next number; null says that none is to come. */
   void add(@Nullable AVFrame frame) throws VideoException {
     check(avcodec_send_frame(encoder, frame));
     pending += frame == null ? 0 : 1;
     int result = avcodec_receive_packet(encoder, packet);
     for (; result >= 0; result = avcodec_receive_packet(encoder, packet)) {
-      av_packet_rescale_ts(packet.duration(1), encoder.time_base(), muxer.streams(0).time_base());
-      check(av_write_frame(muxer, packet));
+      muxer.write(0, packet.duration(1), encoder.time_base());
       av_packet_unref(packet);
       pending--;
     }
@@ -144,37 +110,14 @@ final class Mp4File implements AutoCloseable {
   byte[] finish() throws VideoException {
     add(null);
     if (pending != 0) {
-      throw failure("the encoder left out " + pending + " frames");
+      throw Muxer.failure("the encoder left out " + pending + " frames");
     }
-    check(av_write_trailer(muxer));
-    BytePointer written = new BytePointer((Pointer) null);
-    byte[] bytes = new byte[avio_get_dyn_buf(memory, written)];
-    written.get(bytes);
-    return bytes;
-  }
-
-  static void check(int result) throws VideoException {
-    if (result < 0) {
-      throw failure(Natives.errorText(result));
-    }
-  }
-
-  private static VideoException failure(String cause) {
-    return new VideoException(
-        Reason.BAD_PARAMS,
-        "a clip cannot be encoded as MP4 ("
-            + cause
-            + "); if it is all noise, raise --mp4Quantizer, or choose another --encoding");
+    return muxer.finish();
   }
 
   @Override
   public void close() {
-    if (!memory.isNull()) {
-      BytePointer written = new BytePointer((Pointer) null);
-      avio_close_dyn_buf(memory, written);
-      av_free(written);
-    }
-    avformat_free_context(muxer);
+    muxer.close();
     loan.close();
     avcodec_free_context(encoder);
     av_packet_free(packet);

@@ -1,14 +1,18 @@
 package io.framemill.plugins.mp4;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.picture.Natives;
 import io.framemill.spi.Appearance;
 import io.framemill.spi.Size;
+import io.framemill.spi.SoundFormat;
+import io.framemill.spi.VideoException;
 import io.framemill.spi.internal.Mp4Encoder;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The H.264 encoder that an LGPL build of FFmpeg has. */
+/** The H.264 encoder that an LGPL build of FFmpeg has, and its own for AAC. */
 @AutoService(Mp4Encoder.class)
 public final class OpenH264 implements Mp4Encoder {
   static final int BLOCK = 16;
@@ -73,5 +77,21 @@ public final class OpenH264 implements Mp4Encoder {
   @Override
   public Writer correcting(Appearance.Curve curve, Size scaled, Size size, Writer file) {
     return new CorrectingWriter(curve, scaled, size, file);
+  }
+
+  @Override
+  public Optional<String> unmetNeed(SoundFormat format) {
+    return AacEncoder.RATES.contains(format.rate())
+        ? Optional.empty()
+        : Optional.of(
+            AacEncoder.RATES.stream()
+                .map(String::valueOf)
+                .collect(joining(", ", "one of the rates ", "")));
+  }
+
+  @Override
+  public Dubbing dub(SoundFormat format) throws VideoException {
+    Natives.loadFfmpeg();
+    return new Dubber(format);
   }
 }

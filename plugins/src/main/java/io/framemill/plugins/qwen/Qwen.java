@@ -1,5 +1,7 @@
 package io.framemill.plugins.qwen;
 
+import io.framemill.plugins.sample.Indices;
+import io.framemill.spi.Arguments;
 import io.framemill.spi.Clip;
 import io.framemill.spi.Parameter;
 import io.framemill.spi.Reason;
@@ -8,7 +10,7 @@ import io.framemill.spi.VideoInfo;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** What both of Qwen's loaders share. The models take frames in pairs. */
+/** What Qwen's loaders share. The models take frames in pairs. */
 final class Qwen {
   static final Parameter<Double> FPS =
       Parameter.positive("fps", "Frames to take each second; of images, the rate that they have.")
@@ -19,6 +21,15 @@ final class Qwen {
       Parameter.integer("min_frames", 1, "The fewest frames to take by fps.").withDefault("4");
   static final Parameter<Integer> MAX_FRAMES =
       Parameter.integer("max_frames", 2, "The most frames to take by fps.").withDefault("768");
+
+  static final Parameter<Integer> MIN_PIXELS =
+      Parameter.integer("min_pixels", 1, "The least area of a frame; else that of 128 tokens.")
+          .optional();
+
+  static final int MIN_FRAME_TOKENS = 128;
+
+  /** Nine tenths of the models' context. */
+  static final int MAX_CLIP_TOKENS = 115_200;
 
   /** The most tokens that a budget gives to one frame. */
   static final int MAX_FRAME_TOKENS = 768;
@@ -63,6 +74,23 @@ final class Qwen {
     return Clip.of(images)
         .withModelTiming(
             IntStream.range(0, images.length).mapToDouble(i -> i / fps).toArray(), fps);
+  }
+
+  /** Returns a clip of all of a list of images, with the last twice if their count is odd. */
+  static Clip allImages(VideoInfo images, Arguments arguments) throws VideoException {
+    int count = images.frameCount();
+    return atRate(Indices.all(images).paddedTo(count + count % 2).frames(), arguments.get(FPS));
+  }
+
+  /** Returns the frames in so many pairs, if the video has enough for them. */
+  static int framesIn(long pairs, VideoInfo video) throws VideoException {
+    if (pairs < 1) {
+      throw noPair(video, 2 * pairs);
+    }
+    if (2 * pairs > video.frameCount()) {
+      throw Indices.tooShort(video, 2 * pairs + "; lower nframes");
+    }
+    return (int) (2 * pairs);
   }
 
   /** Returns the least that a budget may leave for a frame. */

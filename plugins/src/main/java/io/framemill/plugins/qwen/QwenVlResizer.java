@@ -24,9 +24,7 @@ public final class QwenVlResizer extends BuiltIn implements ResizerFactory {
       Parameter.integer(
               "patch", 1, "14 for Qwen2.5-VL, 16 for Qwen3-VL. A token is 2 by 2 patches.")
           .withDefault("14");
-  private static final Parameter<Integer> MIN_PIXELS =
-      Parameter.integer("min_pixels", 1, "The least area of a frame; else that of 128 tokens.")
-          .optional();
+
   private static final Parameter<Integer> MAX_PIXELS =
       Parameter.integer("max_pixels", 1, "The largest area of a frame, if the budget allows more.")
           .optional();
@@ -44,7 +42,7 @@ public final class QwenVlResizer extends BuiltIn implements ResizerFactory {
         "qwen-vl",
         "Shares a budget of pixels among the pairs of frames.",
         PATCH,
-        MIN_PIXELS,
+        Qwen.MIN_PIXELS,
         MAX_PIXELS,
         TOTAL_PIXELS,
         Geometry.RESIZED_HEIGHT,
@@ -56,8 +54,9 @@ public final class QwenVlResizer extends BuiltIn implements ResizerFactory {
     Optional<Size> asked = Geometry.resized(arguments);
     int factor = (int) Math.min(Integer.MAX_VALUE, 2L * arguments.get(PATCH));
     double token = (double) factor * factor;
-    double least = arguments.find(MIN_PIXELS).map(Double::valueOf).orElse(128 * token);
-    double total = arguments.find(TOTAL_PIXELS).orElse(128_000 * token * 0.9);
+    double least =
+        arguments.find(Qwen.MIN_PIXELS).map(Double::valueOf).orElse(Qwen.MIN_FRAME_TOKENS * token);
+    double total = arguments.find(TOTAL_PIXELS).orElse(Qwen.MAX_CLIP_TOKENS * token);
     int cap = arguments.find(MAX_PIXELS).orElse(Integer.MAX_VALUE);
     return new Resizer() {
       @Override
@@ -93,7 +92,7 @@ public final class QwenVlResizer extends BuiltIn implements ResizerFactory {
         : Geometry.smart(
             frame,
             factor,
-            arguments.find(MIN_PIXELS).map(Double::valueOf).orElse(least),
+            arguments.find(Qwen.MIN_PIXELS).map(Double::valueOf).orElse(least),
             arguments.find(MAX_PIXELS).map(Double::valueOf).orElse(most));
   }
 }

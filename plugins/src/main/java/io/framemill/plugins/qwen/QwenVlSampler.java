@@ -2,7 +2,6 @@ package io.framemill.plugins.qwen;
 
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltIn;
-import io.framemill.plugins.sample.Indices;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Sampler;
@@ -52,19 +51,12 @@ public final class QwenVlSampler extends BuiltIn implements SamplerFactory {
   private static Plan plan(Arguments arguments, VideoInfo video) throws VideoException {
     int total = video.frameCount();
     if (video.kind() != VideoInfo.Kind.VIDEO) {
-      int[] images = Indices.all(video).paddedTo(total + total % 2).frames();
-      return Plan.of(Qwen.atRate(images, arguments.get(Qwen.FPS)));
+      return Plan.of(Qwen.allImages(video, arguments));
     }
-    long count = 2 * pairs(arguments, video);
-    if (count < 2) {
-      throw Qwen.noPair(video, count);
-    }
-    if (count > total) {
-      throw Indices.tooShort(video, count + "; lower nframes");
-    }
+    int count = Qwen.framesIn(pairs(arguments, video), video);
     int first = video.whole().offset();
     int[] frames =
-        torchLinspace(first, first + total - 1, (int) count).map(frame -> frame - first).toArray();
+        torchLinspace(first, first + total - 1, count).map(frame -> frame - first).toArray();
     return Plan.of(Qwen.timed(frames, video, Qwen.rateOfWhole(video), first));
   }
 

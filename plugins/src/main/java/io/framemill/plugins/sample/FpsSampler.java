@@ -40,7 +40,7 @@ public final class FpsSampler extends BuiltIn implements SamplerFactory {
           frames.add(shown);
         }
       }
-      return Plan.of(Clip.of(frames.build().toArray()).atRate(rate));
+      return Plan.of(Clip.of(frames.build().toArray()).atRate(rate, 0));
     };
   }
 }

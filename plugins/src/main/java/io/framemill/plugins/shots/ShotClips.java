@@ -136,11 +136,14 @@ final class ShotClips {
     Limits.checkFrames((long) whole.size() * shape.frames + unfinished.size());
     if (unfinished.size() == shape.frames) {
       Clip clip = Clip.of(unfinished.stream().mapToInt(Integer::intValue).toArray());
-      LongStream ticks = LongStream.range(takenOfShot - shape.frames, takenOfShot);
+      double[] ticks =
+          LongStream.range(takenOfShot - shape.frames, takenOfShot)
+              .mapToDouble(this::tick)
+              .toArray();
       whole.add(
           shape
               .fps
-              .map(fps -> clip.withModelTiming(ticks.mapToDouble(this::tick).toArray(), fps))
+              .map(fps -> clip.withModelTiming(ticks, fps).atRate(fps, ticks[0]))
               .orElseGet(() -> Times.atOwnRate(clip, video)));
       unfinished.clear();
     }

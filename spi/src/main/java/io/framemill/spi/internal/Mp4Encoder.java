@@ -1,13 +1,17 @@
 package io.framemill.spi.internal;
 
 import io.framemill.spi.Appearance;
+import io.framemill.spi.Blob;
 import io.framemill.spi.RawPicture;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
+import io.framemill.spi.SoundFormat;
 import io.framemill.spi.VideoException;
+import io.framemill.spi.Waveform;
+import java.io.IOException;
 import java.util.Optional;
 
-/** Makes MP4 files of H.264. The built-in plugins provide it, since they have FFmpeg. */
+/** Makes MP4 files of H.264 and AAC. The built-in plugins provide it, since they have FFmpeg. */
 public interface Mp4Encoder {
 
   /** Returns which code encodes, for {@code framemill doctor}. */
@@ -28,6 +32,28 @@ public interface Mp4Encoder {
    * their middle.
    */
   Writer correcting(Appearance.Curve curve, Size scaled, Size size, Writer file);
+
+  /** Returns what sound would have to be like, if it cannot be encoded. */
+  Optional<String> unmetNeed(SoundFormat format);
+
+  /** Starts a sound track. */
+  Dubbing dub(SoundFormat format) throws VideoException;
+
+  /** A sound track in the making, for one thread. */
+  interface Dubbing extends AutoCloseable {
+    /** Encodes the next stretch. */
+    void add(Waveform sound) throws VideoException;
+
+    /**
+     * Returns a copy of a {@link Writer}'s file with this track, which starts with the first frame.
+     *
+     * @param times when to show each frame, in seconds that never fall; else as that file does
+     */
+    byte[] finish(Blob mute, Optional<double[]> times) throws VideoException, IOException;
+
+    @Override
+    void close();
+  }
 
   /** One file in the making, for one thread. */
   interface Writer extends AutoCloseable {

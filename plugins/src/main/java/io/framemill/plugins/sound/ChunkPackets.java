@@ -1,0 +1,106 @@
+package io.framemill.plugins.sound;
+
+import io.framemill.plugins.container.PacketCursor;
+import io.framemill.plugins.container.SoundDemuxer;
+import io.framemill.spi.VideoException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the packets of any chunk: by a checked seek where it can, else by reading on. */
+final class ChunkPackets implements AutoCloseable {
+  /** A block's run-up is the end of the block before, and should not cost a seek. */
+  private static final int KEPT_CHUNKS = 4;
+
+  /** Reading on through so many chunks' packets is no slower than a seek. */
+  private static final int NEAR_CHUNKS = 2;
+
+  private final PacketCursor file;
+  private final int track;
+  private final Map<Chunk, List<byte[]>> kept = new LinkedHashMap<>();
+  private @Nullable SoundDemuxer demuxer;
+
+  /** The number of the demuxer's current packet. */
+  private long current = -1;
+
+  private boolean seeksFail;
+
+  ChunkPackets(PacketCursor file, int track) {
+    this.file = file;
+    this.track = track;
+  }
+
+  List<byte[]> of(Chunk chunk) throws VideoException, IOException {
+    List<byte[]> packets = kept.remove(chunk);
+    if (packets == null) {
+      packets = read(chunk);
+    }
+    kept.put(chunk, packets);
+    if (kept.size() > KEPT_CHUNKS) {
+      kept.remove(kept.keySet().iterator().next());
+    }
+    return packets;
+  }
+
+  /** Returns the track's codec, once a chunk has been read. */
+  AVCodecParameters codec() throws VideoException, IOException {
+    return demuxer().stream().codecpar();
+  }
+
+  private List<byte[]> read(Chunk chunk) throws VideoException, IOException {
+    long first = chunk.first().number();
+    boolean isNear = first > current && first - current <= (long) NEAR_CHUNKS * chunk.packets();
+    if (!isNear && !seeksFail && first > 0) {
+      seeksFail = !seekTo(chunk.first());
+    } else if (first <= current) {
+      close();
+    }
+    List<byte[]> packets = new ArrayList<>();
+    for (long wanted = first; wanted < first + chunk.packets(); wanted++) {
+      for (; current < wanted; current++) {
+        if (!demuxer().next()) {
+          throw new IOException("it changed while it was being read");
+        }
+      }
+      packets.add(SoundCodec.bytesOf(demuxer().packet()));
+    }
+    return packets;
+  }
+
+  /** Makes a packet the current one, or else goes back to the start. */
+  private boolean seekTo(Bookmark wanted) throws VideoException, IOException {
+    SoundDemuxer open = demuxer();
+    if (open.seek(wanted.timestamp(), wanted.position())) {
+      while (open.next() && open.packet().pos() <= wanted.position()) {
+        if (wanted.marks(open.packet())) {
+          current = wanted.number();
+          return true;
+        }
+      }
+    }
+    close();
+    return false;
+  }
+
+  private SoundDemuxer demuxer() throws VideoException, IOException {
+    if (demuxer == null) {
+      demuxer = file.openSound(track);
+    }
+    return demuxer;
+  }
+
+  /** Frees the demuxer. Another read starts afresh. */
+  @Override
+  public void close() {
+    if (demuxer != null) {
+      demuxer.close();
+    }
+    demuxer = null;
+    current = -1;
+    kept.clear();
+  }
+}

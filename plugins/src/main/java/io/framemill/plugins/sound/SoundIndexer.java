@@ -1,0 +1,111 @@
+package io.framemill.plugins.sound;
+
+import static org.bytedeco.ffmpeg.global.avcodec.avcodec_get_name;
+
+import io.framemill.plugins.container.ContainerLayout;
+import io.framemill.plugins.container.PacketCursor;
+import io.framemill.plugins.container.SoundDemuxer;
+import io.framemill.plugins.container.SoundTracks;
+import io.framemill.spi.DeclinedException;
+import io.framemill.spi.DecodeOptions;
+import io.framemill.spi.Reason;
+import io.framemill.spi.VideoException;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.bytedeco.ffmpeg.avformat.AVStream;
+import org.jspecify.annotations.Nullable;
+
+/** Scans a file's packets, and indexes the sound track that goes with its video. */
+public final class SoundIndexer {
+  private final PacketCursor cursor;
+  private final DecodeOptions options;
+  private TrackScan.@Nullable Result scanned;
+
+  public SoundIndexer(PacketCursor cursor, DecodeOptions options) {
+    this.cursor = cursor;
+    this.options = options;
+  }
+
+  /** Does a {@linkplain PacketCursor#scan scan} of the video, and one of the sound. */
+  public PacketCursor.Scan scan(boolean blind, ContainerLayout layout)
+      throws VideoException, IOException {
+    if (!cursor.demuxer().container().equals("mov")) {
+      return scanTogether();
+    }
+    // An MP4 may lack only its last sound, which must not end the scan of its video.
+    for (int track : candidates()) {
+      if (take(scanAlone(track, !layout.fragmented()))) {
+        break;
+      }
+    }
+    return cursor.scan(blind);
+  }
+
+  /** Reads the file once. Only then is it known which of its tracks have packets. */
+  private PacketCursor.Scan scanTogether() throws VideoException, IOException {
+    Map<Integer, TrackScan> scans = new HashMap<>();
+    try {
+      PacketCursor.Scan video =
+          cursor.scan(
+              (track, packet) -> {
+                if (SoundTracks.isDecodable(track)) {
+                  scans
+                      .computeIfAbsent(track.index(), any -> new TrackScan(track))
+                      .add(packet, true);
+                }
+              });
+      for (int track : candidates()) {
+        if (scans.containsKey(track) && take(scans.get(track).finish(false))) {
+          break;
+        }
+      }
+      return video;
+    } finally {
+      scans.values().forEach(TrackScan::close);
+    }
+  }
+
+  /** Where tables list all packets, it fetches only the first. */
+  private TrackScan.Result scanAlone(int track, boolean hasTables)
+      throws VideoException, IOException {
+    try (SoundDemuxer packets = cursor.openSound(track);
+        TrackScan scan = new TrackScan(packets.stream())) {
+      for (boolean blind = false; packets.next(); ) {
+        scan.add(packets.packet(), !blind);
+        if (hasTables && !blind && scan.hasLength()) {
+          packets.goBlind();
+          blind = true;
+        }
+      }
+      return scan.finish(packets.isCutOffAt(cursor.channel().size()));
+    }
+  }
+
+  private List<Integer> candidates() throws VideoException, IOException {
+    List<AVStream> tracks = cursor.demuxer().soundTracks();
+    if (!tracks.isEmpty() && !SoundTracks.isDecodable(tracks.get(0))) {
+      throw new DeclinedException(
+          Reason.UNSUPPORTED_CODEC,
+          "the codec of its sound (%s) cannot be decoded; convert the sound to AAC, or add a decoder plugin"
+              .formatted(avcodec_get_name(tracks.get(0).codecpar().codec_id()).getString()));
+    }
+    return tracks.stream().filter(SoundTracks::isDecodable).map(AVStream::index).toList();
+  }
+
+  private boolean take(TrackScan.Result track) {
+    if (track.cutOff() || track.chunks().stream().anyMatch(Chunk::isHeard)) {
+      scanned = track;
+    }
+    return scanned != null;
+  }
+
+  /** Returns the index, once the video's clock is known; none if the file has no sound. */
+  public Optional<SoundIndex> index(VideoClock clock) throws VideoException {
+    return scanned == null
+        ? Optional.empty()
+        : Optional.of(new SoundIndex(scanned, clock, options.salvage()));
+  }
+}

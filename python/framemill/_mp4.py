@@ -1,0 +1,46 @@
+"""Decodes the rows that are stored as MP4."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._errors import UsageError
+
+
+def frames(mp4: bytes) -> Iterator[NDArray[Any]]:
+    with _opened(mp4) as file:
+        yield from (frame.to_ndarray(format="rgb24") for frame in _decoded(file, file.streams.video[0]))
+
+
+def sound(mp4: bytes) -> NDArray[np.float32] | None:
+    """Returns the samples by channel, without those that only fill the last packet."""
+    with _opened(mp4) as file:
+        if not file.streams.audio:
+            return None
+        track = file.streams.audio[0]
+        samples: NDArray[np.float32] = np.concatenate([frame.to_ndarray() for frame in _decoded(file, track)], axis=1)
+        return samples[:, : round(track.duration * track.time_base * track.rate)]
+
+
+@contextmanager
+def _opened(mp4: bytes) -> Iterator[Any]:
+    try:
+        import av
+    except ImportError as error:
+        raise UsageError("clips stored as MP4 need PyAV; install it with 'pip install av'") from error
+    try:
+        with av.open(io.BytesIO(mp4), "r", format="mp4") as file:
+            yield file
+    except av.FFmpegError as error:
+        raise ValueError(f"an MP4 does not decode ({error})") from error
+
+
+def _decoded(file: Any, track: Any) -> Iterator[Any]:
+    # A loader has a process for each core already. Damage must fail, and not be painted over.
+    track.thread_count = 1
+    track.codec_context.options = {"err_detect": "explode"}
+    yield from file.decode(track)
