@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.framemill.spi.Blob;
 import io.framemill.spi.DecoderFactory;
+import io.framemill.spi.ExtractorFactory;
 import io.framemill.spi.MeasureFactory;
 import io.framemill.spi.SamplerFactory;
 import io.framemill.spi.Source;
@@ -69,7 +70,8 @@ class ContractsTest {
             "sound/vp9.webm",
             "sound/av1.webm",
             "sound/mpeg2.ts",
-            "special/turned-90.mp4")
+            "special/turned-90.mp4",
+            "../audio/opus.mp4")
         .map(Fixtures::video)
         .map(Fixtures::source)
         .toArray(Source[]::new);
@@ -130,6 +132,14 @@ class ContractsTest {
                     () ->
                         org.junit.platform.commons.support.ReflectionSupport.invokeMethod(
                             method, contract)));
+  }
+
+  @Nested
+  class Loudness extends ExtractorContract {
+    @Override
+    protected ExtractorFactory factory() {
+      return Fixtures.plugin(ExtractorFactory.class, "loudness");
+    }
   }
 
   @Nested

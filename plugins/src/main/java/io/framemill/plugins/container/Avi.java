@@ -4,13 +4,18 @@ import static io.framemill.plugins.container.ContainerLayout.bytesAt;
 import static io.framemill.plugins.container.ContainerLayout.tag;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.bytedeco.ffmpeg.global.avformat.avformat_index_get_entries_count;
+import static org.bytedeco.ffmpeg.global.avutil.av_q2d;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.OptionalLong;
+import java.util.function.LongConsumer;
+import java.util.function.LongToDoubleFunction;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.bytedeco.ffmpeg.avformat.AVStream;
 
 /**
@@ -19,6 +24,10 @@ import org.bytedeco.ffmpeg.avformat.AVStream;
  */
 public final class Avi {
   private static final int HEAD_BYTES = 8;
+
+  /** A sound track with shorter ticks counts samples or bytes, and not packets. */
+  private static final double SHORTEST_PACKET_SECONDS = 0.005;
+
   private static final Pattern CHUNK_ID = Pattern.compile("\\p{Print}{4}");
 
   /**
@@ -26,11 +35,11 @@ public final class Avi {
    *
    * @param end where the last whole one ends
    * @param frames the track's chunks before that, with the empty ones that repeat a picture
-   * @param lastPicture where the last of those that is not empty starts
+   * @param lastFull where the last of those that is not empty starts
    * @param endOfFrames where the list of frames that was last entered claims to end
    * @param broken whether they stop before the file does
    */
-  private record Walk(long end, long frames, long lastPicture, long endOfFrames, boolean broken) {}
+  private record Walk(long end, long frames, long lastFull, long endOfFrames, boolean broken) {}
 
   private Avi() {}
 
@@ -93,15 +102,47 @@ public final class Avi {
     Walk walk = walk(file, video);
     boolean skipped = walk.end < packets.position(last) || walk.frames < indexed;
     boolean endedEarly =
-        walk.lastPicture > packets.position(last)
+        walk.lastFull > packets.position(last)
             || (walk.end < walk.endOfFrames && walk.frames < counted);
     return skipped || endedEarly ? OptionalLong.of(walk.end) : OptionalLong.empty();
   }
 
+  /**
+   * Returns by how many seconds a sound track's packets are late, given where they start. FFmpeg
+   * writes an empty chunk for each packet's worth of silence, but passes over those when it reads.
+   */
+  public static LongToDoubleFunction delays(
+      SeekableByteChannel file, AVStream sound, AVStream video) throws IOException {
+    double tick = av_q2d(sound.time_base());
+    if (tick < SHORTEST_PACKET_SECONDS
+        || avformat_index_get_entries_count(sound) >= sound.nb_frames()) {
+      return position -> 0;
+    }
+    LongStream.Builder emptyChunks = LongStream.builder();
+    LongStream.Builder packets = LongStream.builder();
+    walk(file, sound, emptyChunks, packets);
+    long[] empty = emptyChunks.build().toArray();
+    // It writes those of a late start behind the first packet.
+    long second = packets.build().skip(1).findFirst().orElse(0);
+    // And it starts the sound later by as much as B-frames hold the first picture back.
+    double heldBack = video.codecpar().video_delay() * av_q2d(video.time_base());
+    return position -> {
+      int before = -Arrays.binarySearch(empty, Math.max(position, second)) - 1;
+      return Math.max(0, before * tick - heldBack);
+    };
+  }
+
   private static Walk walk(SeekableByteChannel file, AVStream video) throws IOException {
-    Pattern frameId = Pattern.compile(String.format(Locale.ROOT, "%02d(?!pc|ix)..", video.index()));
+    return walk(file, video, empty -> {}, full -> {});
+  }
+
+  private static Walk walk(
+      SeekableByteChannel file, AVStream track, LongConsumer emptyChunks, LongConsumer fullChunks)
+      throws IOException {
+    Pattern frameId = Pattern.compile(String.format(Locale.ROOT, "%02d(?!pc|ix)..", track.index()));
     long frames = 0;
-    long lastPicture = 0;
+
+    long lastFull = 0;
     long endOfFrames = 0;
     long at = 0;
     while (true) {
@@ -116,14 +157,19 @@ public final class Avi {
       } else if (fits && end <= file.size()) {
         if (frameId.matcher(id).matches()) {
           frames++;
-          lastPicture = length(chunk) > 0 ? at : lastPicture;
+          if (length(chunk) == 0) {
+            emptyChunks.accept(at);
+          } else {
+            fullChunks.accept(at);
+            lastFull = at;
+          }
         }
         at = end + length(chunk) % 2;
       } else {
         return new Walk(
             Math.min(at, file.size()),
             frames,
-            lastPicture,
+            lastFull,
             endOfFrames,
             !fits && at + HEAD_BYTES <= file.size());
       }

@@ -66,14 +66,17 @@ public final class SoundDemuxer implements AutoCloseable {
     return Mp4.endOfSamples(stream()) > fileBytes;
   }
 
-  /** Asks for a place at or before a packet. Where it lands has to be checked. */
+  /**
+   * Asks for a place at or before a time, or in a stream, for a position. Where it lands has to be
+   * checked.
+   */
   public boolean seek(long timestamp, long position) {
     AVFormatContext format = file.format();
     if (Math.max(track, videoTrack) >= format.nb_streams()) {
       return false;
     }
     return switch (container) {
-          case "mov" -> av_seek_frame(format, track, timestamp, AVSEEK_FLAG_BACKWARD);
+          case "mov", "avi" -> av_seek_frame(format, track, timestamp, AVSEEK_FLAG_BACKWARD);
           // Their clocks may start again, and any packet can be found from any byte.
           case "mpegts", "mpeg" -> av_seek_frame(format, track, position, AVSEEK_FLAG_BYTE);
           // Their indexes list keyframes of the video.

@@ -1,6 +1,7 @@
 package io.framemill.plugins.container;
 
 import io.framemill.spi.VideoException;
+import java.io.IOException;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avformat.AVStream;
 
@@ -8,5 +9,5 @@ import org.bytedeco.ffmpeg.avformat.AVStream;
 @FunctionalInterface
 public interface SoundListener {
   /** Takes a packet, which is valid only during this call. */
-  void accept(AVStream track, AVPacket packet) throws VideoException;
+  void accept(AVStream track, AVPacket packet) throws VideoException, IOException;
 }

@@ -24,6 +24,7 @@ import io.framemill.plugins.container.PacketCursor;
 import io.framemill.plugins.container.Packets;
 import io.framemill.plugins.dav1d.Dav1d;
 import io.framemill.plugins.sound.SoundIndexer;
+import io.framemill.plugins.sound.VideoClock;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Reason;
@@ -290,9 +291,16 @@ public final class Indexer {
         salvaged,
         lostTail(),
         plainOnly || packets.any(Packets.Trait.NEW_SETUP),
-        sound.index(
-            new JoinedClock(
-                timeline, frame -> carriers[frame] < 0 ? -1 : packets.position(carriers[frame]))));
+        sound.index(clock(timeline, packets, carriers)));
+  }
+
+  private VideoClock clock(Timeline timeline, Packets packets, int[] carriers) {
+    // An AVI has no times to show pictures at, and FFmpeg's guesses are late where there are
+    // B-frames.
+    boolean goesByChunks = container.equals("avi") && carriers[0] >= 0;
+    return new JoinedClock(
+        goesByChunks ? timeline.startingAt(packets.decodedAt(carriers[0]) * tick) : timeline,
+        frame -> carriers[frame] < 0 ? -1 : packets.position(carriers[frame]));
   }
 
   private Timeline timeline(Packets packets, int[] carriers) {
@@ -315,7 +323,8 @@ public final class Indexer {
               || Arrays.equals(Arrays.stream(shown).sorted().toArray(), decoded);
       if (shuffled && decoded.length == shown.length && Timeline.rises(decoded)) {
         Timeline borrowed = Timeline.of(decoded, lastTicks, tick, declaredRate);
-        return new Timeline(borrowed.seconds(), borrowed.duration(), true, borrowed.shifts());
+        return new Timeline(borrowed.seconds(), borrowed.duration(), true, borrowed.shifts())
+            .startingAt((shown[0] == Timeline.ABSENT ? decoded[0] : shown[0]) * tick);
       }
     }
     return Timeline.of(shown, lastTicks, tick, declaredRate);

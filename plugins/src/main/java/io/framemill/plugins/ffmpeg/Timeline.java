@@ -50,6 +50,11 @@ record Timeline(
     return new Timeline(seconds, seconds[seconds.length - 1] + last, madeUp, shifts);
   }
 
+  /** Returns these times, as those of a file whose one clock shows some time at the first frame. */
+  Timeline startingAt(double fileSeconds) {
+    return new Timeline(seconds, duration, madeUp, new TreeMap<>(Map.of(0, -fileSeconds)));
+  }
+
   /** Returns the frames that come far too late for a stream whose rate is otherwise steady. */
   int[] gaps() {
     double[] steps =

@@ -136,14 +136,15 @@ final class ShotClips {
     Limits.checkFrames((long) whole.size() * shape.frames + unfinished.size());
     if (unfinished.size() == shape.frames) {
       Clip clip = Clip.of(unfinished.stream().mapToInt(Integer::intValue).toArray());
-      double[] ticks =
-          LongStream.range(takenOfShot - shape.frames, takenOfShot)
-              .mapToDouble(this::tick)
-              .toArray();
+      long first = takenOfShot - shape.frames;
+      LongStream ticks = LongStream.range(first, takenOfShot);
       whole.add(
           shape
               .fps
-              .map(fps -> clip.withModelTiming(ticks, fps).atRate(fps, ticks[0]))
+              .map(
+                  fps ->
+                      clip.withModelTiming(ticks.mapToDouble(this::tick).toArray(), fps)
+                          .atRate(fps, tick(first)))
               .orElseGet(() -> Times.atOwnRate(clip, video)));
       unfinished.clear();
     }

@@ -2,6 +2,7 @@ package io.framemill.plugins.sound;
 
 import static java.util.Objects.requireNonNull;
 
+import io.framemill.plugins.container.PacketCursor;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
@@ -48,9 +49,9 @@ final class ChunkDecoder implements AutoCloseable {
   private int block;
   private int next;
 
-  ChunkDecoder(SoundIndex index, ChunkPackets packets, DecodeOptions options) {
+  ChunkDecoder(SoundIndex index, PacketCursor file, DecodeOptions options) {
     this.index = index;
-    this.packets = packets;
+    packets = new ChunkPackets(file, index);
     this.options = options;
   }
 
@@ -74,7 +75,7 @@ final class ChunkDecoder implements AutoCloseable {
   private Decoded decodeNext() throws VideoException, IOException {
     options.checkDeadline();
     Chunk chunk = index.chunk(next);
-    List<byte[]> all = packets.of(chunk);
+    List<byte[]> all = packets.of(next);
     if (codec == null || !chunk.setup().equals(index.chunk(next - 1).setup())) {
       closeCodec();
       codec = new SoundCodec(packets.codec(), chunk.setup());

@@ -20,8 +20,8 @@ final class ChunkPackets implements AutoCloseable {
   private static final int NEAR_CHUNKS = 2;
 
   private final PacketCursor file;
-  private final int track;
-  private final Map<Chunk, List<byte[]>> kept = new LinkedHashMap<>();
+  private final SoundIndex index;
+  private final Map<Integer, List<byte[]>> kept = new LinkedHashMap<>();
   private @Nullable SoundDemuxer demuxer;
 
   /** The number of the demuxer's current packet. */
@@ -29,12 +29,12 @@ final class ChunkPackets implements AutoCloseable {
 
   private boolean seeksFail;
 
-  ChunkPackets(PacketCursor file, int track) {
+  ChunkPackets(PacketCursor file, SoundIndex index) {
     this.file = file;
-    this.track = track;
+    this.index = index;
   }
 
-  List<byte[]> of(Chunk chunk) throws VideoException, IOException {
+  List<byte[]> of(int chunk) throws VideoException, IOException {
     List<byte[]> packets = kept.remove(chunk);
     if (packets == null) {
       packets = read(chunk);
@@ -51,11 +51,12 @@ final class ChunkPackets implements AutoCloseable {
     return demuxer().stream().codecpar();
   }
 
-  private List<byte[]> read(Chunk chunk) throws VideoException, IOException {
+  private List<byte[]> read(int number) throws VideoException, IOException {
+    Chunk chunk = index.chunk(number);
     long first = chunk.first().number();
     boolean isNear = first > current && first - current <= (long) NEAR_CHUNKS * chunk.packets();
-    if (!isNear && !seeksFail && first > 0) {
-      seeksFail = !seekTo(chunk.first());
+    if (!isNear && !seeksFail && number > 0) {
+      seeksFail = !seekTo(chunk.first(), index.chunk(number - 1).first());
     } else if (first <= current) {
       close();
     }
@@ -71,10 +72,13 @@ final class ChunkPackets implements AutoCloseable {
     return packets;
   }
 
-  /** Makes a packet the current one, or else goes back to the start. */
-  private boolean seekTo(Bookmark wanted) throws VideoException, IOException {
+  /**
+   * Makes a packet the current one, or else goes back to the start. A stream is entered at an
+   * earlier one, since its parser has to find where packets begin.
+   */
+  private boolean seekTo(Bookmark wanted, Bookmark earlier) throws VideoException, IOException {
     SoundDemuxer open = demuxer();
-    if (open.seek(wanted.timestamp(), wanted.position())) {
+    if (open.seek(wanted.timestamp(), earlier.position())) {
       while (open.next() && open.packet().pos() <= wanted.position()) {
         if (wanted.marks(open.packet())) {
           current = wanted.number();
@@ -88,7 +92,7 @@ final class ChunkPackets implements AutoCloseable {
 
   private SoundDemuxer demuxer() throws VideoException, IOException {
     if (demuxer == null) {
-      demuxer = file.openSound(track);
+      demuxer = file.openSound(index.track());
     }
     return demuxer;
   }

@@ -27,7 +27,7 @@ public final class FileSound implements Sound, AutoCloseable {
   public FileSound(SoundIndex index, PacketCursor file, DecodeOptions options) {
     this.index = index;
     this.options = options;
-    decoder = new ChunkDecoder(index, new ChunkPackets(file, index.track()), options);
+    decoder = new ChunkDecoder(index, file, options);
   }
 
   @Override

@@ -1,8 +1,11 @@
 package io.framemill.plugins.sound;
 
+import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_FLAG_CORRUPT;
 import static org.bytedeco.ffmpeg.global.avcodec.avcodec_get_name;
 
+import io.framemill.plugins.container.Avi;
 import io.framemill.plugins.container.ContainerLayout;
+import io.framemill.plugins.container.Demuxer;
 import io.framemill.plugins.container.PacketCursor;
 import io.framemill.plugins.container.SoundDemuxer;
 import io.framemill.plugins.container.SoundTracks;
@@ -15,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongToDoubleFunction;
 import org.bytedeco.ffmpeg.avformat.AVStream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,11 +55,11 @@ public final class SoundIndexer {
       PacketCursor.Scan video =
           cursor.scan(
               (track, packet) -> {
-                if (SoundTracks.isDecodable(track)) {
-                  scans
-                      .computeIfAbsent(track.index(), any -> new TrackScan(track))
-                      .add(packet, true);
+                if (!scans.containsKey(track.index()) && SoundTracks.isDecodable(track)) {
+                  scans.put(track.index(), new TrackScan(track, delaysOf(track)));
                 }
+                Optional.ofNullable(scans.get(track.index()))
+                    .ifPresent(scan -> scan.add(packet, true));
               });
       for (int track : candidates()) {
         if (scans.containsKey(track) && take(scans.get(track).finish(false))) {
@@ -68,12 +72,20 @@ public final class SoundIndexer {
     }
   }
 
-  /** Where tables list all packets, it fetches only the first. */
+  private LongToDoubleFunction delaysOf(AVStream track) throws VideoException, IOException {
+    Demuxer video = cursor.demuxer();
+    return video.container().equals("avi")
+        ? Avi.delays(cursor.channel(), track, video.stream())
+        : position -> 0;
+  }
+
+  /** Where tables list all packets, it fetches only the first. It stops at one that is cut off. */
   private TrackScan.Result scanAlone(int track, boolean hasTables)
       throws VideoException, IOException {
     try (SoundDemuxer packets = cursor.openSound(track);
-        TrackScan scan = new TrackScan(packets.stream())) {
-      for (boolean blind = false; packets.next(); ) {
+        TrackScan scan = new TrackScan(packets.stream(), position -> 0)) {
+      for (boolean blind = false;
+          packets.next() && (packets.packet().flags() & AV_PKT_FLAG_CORRUPT) == 0; ) {
         scan.add(packets.packet(), !blind);
         if (hasTables && !blind && scan.hasLength()) {
           packets.goBlind();

@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.LongToDoubleFunction;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avcodec.AVPacketSideData;
 import org.bytedeco.ffmpeg.avformat.AVStream;
@@ -37,6 +38,7 @@ final class TrackScan implements AutoCloseable {
 
   private final AVStream track;
   private final double tick;
+  private final LongToDoubleFunction delays;
   private final Chunker chunker = new Chunker();
   private ByteBuffer setup;
   private PacketLengths lengths;
@@ -51,7 +53,9 @@ final class TrackScan implements AutoCloseable {
   /** How much later the samples come than the packets' times say. */
   private double rounding;
 
-  TrackScan(AVStream track) {
+  /** Takes the seconds to add to the time of a packet, by where in the file it starts. */
+  TrackScan(AVStream track, LongToDoubleFunction delays) {
+    this.delays = delays;
     this.track = track;
     tick = av_q2d(track.time_base());
     setup = ByteBuffer.wrap(Bitstream.extradata(track.codecpar()));
@@ -82,7 +86,8 @@ final class TrackScan implements AutoCloseable {
         hasTime && here.position() >= 0 && (last == null || here.position() != last.position());
     boolean mustStart = last == null || hasNewSetup || isCut != lastIsCut;
     if (hasOwnTime || last == null) {
-      double time = hasTime ? here.timestamp() * tick + rounding : 0;
+      double time =
+          hasTime ? here.timestamp() * tick + rounding + delays.applyAsDouble(here.position()) : 0;
       chunker.add(
           new Chunker.Stamp(
               here,

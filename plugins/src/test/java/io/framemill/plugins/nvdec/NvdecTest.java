@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.framemill.plugins.Fixtures;
@@ -18,14 +19,18 @@ import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Decoder;
 import io.framemill.spi.DecoderFactory;
 import io.framemill.spi.Frame;
+import io.framemill.spi.Sound;
+import io.framemill.spi.SoundFormat;
 import io.framemill.spi.Source;
 import io.framemill.spi.Video;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.testing.DecoderContract;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.FloatBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -160,6 +165,34 @@ class NvdecTest {
       }
     }
     assertThat(retained.equals(read(new FfmpegDecoder(), "sound/h264.mp4", 0, 20, 40))).isTrue();
+  }
+
+  @Test
+  void soundIsReadWhileTheDeviceIsFed() throws Exception {
+    DecodeOptions withSound =
+        new DecodeOptions() {
+          @Override
+          public boolean sound() {
+            return true;
+          }
+        };
+    Source source = Fixtures.source(Fixtures.video("../audio/aac.mkv"));
+    SoundFormat format = new SoundFormat(8000, 1);
+    try (Video video = decoder.open(source, withSound);
+        Video plain = new FfmpegDecoder().open(source, withSound)) {
+      Sound sound = video.sound().orElseThrow();
+      FloatBuffer heard = FloatBuffer.allocate(180 * 800);
+      video.read(
+          Fixtures.all(video),
+          (index, frame) ->
+              heard.put(
+                  assertDoesNotThrow(() -> sound.read(800L * index, 800, format)).samples()[0]));
+      assertThat(
+              Arrays.equals(
+                  heard.array(),
+                  plain.sound().orElseThrow().read(0, heard.capacity(), format).samples()[0]))
+          .isTrue();
+    }
   }
 
   @Test

@@ -2,17 +2,22 @@ package io.framemill.spi.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Blob;
+import io.framemill.spi.DeclinedException;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Decoder;
 import io.framemill.spi.DecoderFactory;
 import io.framemill.spi.Frame;
 import io.framemill.spi.Reason;
+import io.framemill.spi.Sound;
+import io.framemill.spi.SoundFormat;
 import io.framemill.spi.Source;
 import io.framemill.spi.Video;
 import io.framemill.spi.VideoException;
+import io.framemill.spi.Waveform;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -37,7 +42,10 @@ public abstract class DecoderContract {
   /** Returns the decoder under test. */
   protected abstract DecoderFactory factory();
 
-  /** Returns sound videos that it reads. All frames of one are held in memory. */
+  /**
+   * Returns intact videos that it reads, with sound if it reads that. All frames of one are held in
+   * memory.
+   */
   protected abstract List<Source> sources() throws IOException;
 
   /** Builds the decoder; override this if it needs parameters. */
@@ -91,6 +99,44 @@ public abstract class DecoderContract {
           assertThat(rawPlanes(first)).isEqualTo(raw.get(0));
         }
       }
+    }
+  }
+
+  @Test
+  void givesTheSameSoundHoweverItIsAskedForOrDeclines() throws Exception {
+    DecodeOptions withSound =
+        new DecodeOptions() {
+          @Override
+          public boolean sound() {
+            return true;
+          }
+        };
+    SoundFormat format = new SoundFormat(16_000, 2);
+    Random random = new Random(1);
+    for (Source source : sources()) {
+      try (Video video = decoder().open(source, withSound)) {
+        for (Sound sound : soundOf(video).stream().toList()) {
+          Waveform whole = sound.read(0, 2 * format.rate(), format);
+          assertThat(whole.samples()).hasDimensions(format.channels(), 2 * format.rate());
+          int first = random.nextInt(format.rate());
+          List<Waveform> ranges = new ArrayList<>();
+          video.read(
+              new int[] {0},
+              (index, frame) ->
+                  ranges.add(assertDoesNotThrow(() -> sound.read(first, 1000, format))));
+          assertThat(ranges.get(0).samples()[1])
+              .as("samples from %s of %s", first, source)
+              .containsExactly(Arrays.copyOfRange(whole.samples()[1], first, first + 1000));
+        }
+      }
+    }
+  }
+
+  private static Optional<Sound> soundOf(Video video) throws VideoException, IOException {
+    try {
+      return video.sound();
+    } catch (DeclinedException readsNoSound) {
+      return Optional.empty();
     }
   }
 

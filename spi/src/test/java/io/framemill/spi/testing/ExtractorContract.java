@@ -13,7 +13,9 @@ import io.framemill.spi.Measure;
 import io.framemill.spi.MeasureFactory;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
+import io.framemill.spi.SoundExtractor;
 import io.framemill.spi.Value;
+import io.framemill.spi.Waveform;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -147,23 +149,16 @@ public abstract class ExtractorContract {
   /** Finishes all clips before it waits for any, as a job may. */
   private static <P> List<List<Value>> answers(
       Extractor<P> extractor, List<List<Size>> clips, Treatment treatment) throws Exception {
-    Measure.Preview<P> preview = extractor.preview();
+
     List<Extraction<P>> extractions = new ArrayList<>();
     List<Future<List<Value>>> pending = new ArrayList<>();
     for (List<Size> clip : clips) {
       Extraction<P> extraction = extractor.begin(new Info(clip.size()));
       extractions.add(extraction);
-      for (int turn = 0; turn < clip.size(); turn++) {
-        int slot = treatment == Treatment.BACKWARDS ? clip.size() - 1 - turn : turn;
-        byte[] pixels = new byte[(int) (3 * clip.get(slot).area())];
-        if (treatment != Treatment.BLACK) {
-          new SplittableRandom(slot).nextBytes(pixels);
-        }
-        P made = preview.of(Frame.of(RgbImage.packed(clip.get(slot), pixels)));
-        if (treatment == Treatment.WIPED_AFTER_ITS_PREVIEW) {
-          Arrays.fill(pixels, (byte) 0);
-        }
-        extraction.add(slot, made);
+      if (extractor instanceof SoundExtractor listener) {
+        play(listener, extraction, clip.size(), treatment);
+      } else {
+        show(extractor.preview(), extraction, clip, treatment);
       }
       pending.add(extraction.finish().toCompletableFuture());
     }
@@ -174,6 +169,41 @@ public abstract class ExtractorContract {
     }
     extractions.forEach(Extraction::close);
     return answers;
+  }
+
+  private static <P> void show(
+      Measure.Preview<P> preview, Extraction<P> extraction, List<Size> clip, Treatment treatment)
+      throws Exception {
+    for (int turn = 0; turn < clip.size(); turn++) {
+      int slot = treatment == Treatment.BACKWARDS ? clip.size() - 1 - turn : turn;
+      byte[] pixels = new byte[(int) (3 * clip.get(slot).area())];
+      if (treatment != Treatment.BLACK) {
+        new SplittableRandom(slot).nextBytes(pixels);
+      }
+      P made = preview.of(Frame.of(RgbImage.packed(clip.get(slot), pixels)));
+      if (treatment == Treatment.WIPED_AFTER_ITS_PREVIEW) {
+        Arrays.fill(pixels, (byte) 0);
+      }
+      extraction.add(slot, made);
+    }
+  }
+
+  /** Gives a stretch of noise for each frame; of silence, where the frames would be black. */
+  @SuppressWarnings("unchecked") // A SoundExtractor began it.
+  private static void play(
+      SoundExtractor extractor, Extraction<?> extraction, int stretches, Treatment treatment)
+      throws Exception {
+    SplittableRandom noise = new SplittableRandom(0);
+    for (int slot = 0; slot < stretches; slot++) {
+      Waveform stretch =
+          Waveform.silence(extractor.format().channels(), extractor.format().rate() / 10);
+      for (float[] channel : stretch.samples()) {
+        for (int at = 0; treatment != Treatment.BLACK && at < channel.length; at++) {
+          channel[at] = noise.nextFloat(-1, 1);
+        }
+      }
+      ((Extraction<Waveform>) extraction).add(slot, stretch);
+    }
   }
 
   private record Info(int frames) implements ClipInfo {
