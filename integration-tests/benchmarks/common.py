@@ -56,8 +56,16 @@ def generate(file: Path, size: str, seconds: int, preset: str = "medium") -> Pat
     return file
 
 
-def looped(video: Path, file: Path, times: int) -> Path:
-    ffmpeg("-stream_loop", str(times - 1), "-i", video, "-an", "-c", "copy", file)
+def with_sound(video: Path, file: Path) -> Path:
+    """Gives a video a track of noise in stereo AAC, in the place of any that it has."""
+    noises = [word for seed in (1, 2) for word in ("-f", "lavfi", "-i", f"anoisesrc=color=pink:r=44100:seed={seed}")]
+    tracks = ("-filter_complex", "[1][2]amerge[sound]", "-map", "0:v", "-map", "[sound]", "-shortest")
+    ffmpeg("-i", video, *noises, *tracks, "-c:v", "copy", "-c:a", "aac", "-b:a", "128k", file)
+    return file
+
+
+def looped(video: Path, file: Path, times: int, sound: bool = False) -> Path:
+    ffmpeg("-stream_loop", str(times - 1), "-i", video, *([] if sound else ["-an"]), "-c", "copy", file)
     return file
 
 

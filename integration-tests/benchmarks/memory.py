@@ -6,15 +6,15 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from common import CURATE, ROOT, copies, ffmpeg, framemill, generate, looped, measure, tiny_videos
+from common import CURATE, ROOT, copies, ffmpeg, framemill, generate, looped, measure, tiny_videos, with_sound
 
 
 def small_videos(work: Path, count: int) -> Path:
-    """Nine sound videos to each broken one, which is in turn cut short, scratched, or no video."""
-    sound = generate(work / "small.mkv", "320x180", 3)
-    whole = sound.read_bytes()
+    """Nine intact videos to each broken one, which is in turn cut short, scratched, or no video."""
+    intact = generate(work / "small.mkv", "320x180", 3)
+    whole = intact.read_bytes()
     broken = [whole[: len(whole) // 2], whole[:6000] + bytes(500) + whole[6500:], b"<html>"]
-    folder = copies([sound], work / "small", count * 9 // 10)
+    folder = copies([intact], work / "small", count * 9 // 10)
     for number in range(count // 10):
         (folder / f"broken-{number}.mkv").write_bytes(broken[number % len(broken)])
     return folder
@@ -40,6 +40,15 @@ def film(size: str, minutes: int) -> Callable[[Path], Path]:
     return make
 
 
+def talk(minutes: int) -> Callable[[Path], Path]:
+    def make(work: Path) -> Path:
+        minute = with_sound(generate(work / "mute.mp4", "320x180", 60, "veryfast"), work / "minute.mp4")
+        return looped(minute, work / "talk.mp4", minutes, sound=True)
+
+    return make
+
+
+WITH_SOUND = ["--sampler=shots detector=none frames=8 fps=4 per_shot=all", "--resize=short-side size=32", "--audio"]
 SMALL_CLIPS = [*CURATE, "--resize=cover height=96 width=160"]
 JOBS: dict[str, tuple[Callable[[Path], Path], list[str], str]] = {
     "ming-4k": (four_k, ["--recipe=ming-v2"], ""),
@@ -48,6 +57,8 @@ JOBS: dict[str, tuple[Callable[[Path], Path], list[str], str]] = {
     "curate-1080p": (film("1920x1080", 2), [*CURATE], ""),
     "curate-short": (film("320x180", 10), SMALL_CLIPS, ""),
     "curate-film": (film("320x180", 120), SMALL_CLIPS, ""),
+    "sound-short": (talk(10), WITH_SOUND, ""),
+    "sound-long": (talk(120), WITH_SOUND, ""),
     "500": (lambda work: small_videos(work, 500), ["--recipe=vjepa2"], ""),
     "5000": (lambda work: small_videos(work, 5000), ["--recipe=vjepa2"], ""),
     "flink-100k": (lambda work: tiny_videos(work, 100_000), ["--sampler=all", "--runner=FlinkRunner"], "-Xmx1g"),

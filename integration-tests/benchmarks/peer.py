@@ -1,6 +1,6 @@
 """The job that Framemill is compared with: torchcodec, OpenCV and Arrow, one process for each core.
 
-usage: peer.py uniform|sparse|vjepa2|qwen-vl|long VIDEOS OUTPUT, or peer.py kernels NAME...
+usage: peer.py uniform|sparse|vjepa2|qwen-vl|long|sound VIDEOS OUTPUT, or peer.py kernels NAME...
 """
 
 import multiprocessing
@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import torch
 from PIL import Image
-from torchcodec.decoders import VideoDecoder
+from torchcodec.decoders import AudioDecoder, VideoDecoder
 
 FRAMES, WINDOW, SIDE, CROP = 16, 64, 256, 224
 SPREAD = {"uniform": FRAMES, "sparse": 64}
@@ -60,9 +60,18 @@ def qwen_clip(video: Path) -> np.ndarray:
     return resize(frames, [336, 588], Image.Resampling.BICUBIC, antialias=True).numpy()
 
 
+def sound(video: Path) -> np.ndarray:
+    """Returns that of the first clip. The benchmark's videos have 30 frames a second."""
+    decoder = AudioDecoder(str(video), sample_rate=16000, num_channels=1)
+    samples: np.ndarray = decoder.get_samples_played_in_range(0, WINDOW / 30).data.numpy()
+    return samples
+
+
 def write(workload: str, output: Path, video: Path) -> None:
     made = [qwen_clip(video)] if workload == "qwen-vl" else clips(workload, video)
     table = pa.table({"pixels": [clip.tobytes() for clip in made]})
+    if workload == "sound":
+        table = table.append_column("audio", [[sound(video).tobytes()]])
     pq.write_table(
         table, output / f"{video.name}.parquet", compression="none", use_dictionary=False, write_statistics=False
     )

@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from common import CURATE, ROOT, Words, copies, ffmpeg, framemill, generate, looped, measure, reel, tiny_videos
+from common import CURATE, ROOT, Words, copies, ffmpeg, framemill, generate, looped, measure, reel, tiny_videos, with_sound
 
 PEER = [sys.executable, str(Path(__file__).with_name("peer.py"))]
 UNIFORM = ("--sampler=uniform frames=16", "--resize=fixed height=256 width=448 kernel=opencv-bicubic")
@@ -92,6 +92,18 @@ class Bench:
 
         self.compare(f"curate {size}", run_and_export, peer)
         print(" and ".join(str(len(list(folder.glob("*.mp4")))) for folder in (ours, theirs)), "clips")
+
+    def sound(self) -> None:
+        dubbed = [with_sound(video, self.work / f"sound-{video.name}") for video in self.videos]
+        videos = copies(dubbed, self.work / "sound", max(1, 480 // len(dubbed)))
+        jobs: dict[str, Callable[[], Words]] = {
+            "vjepa2": lambda: framemill(videos, self.output, "--recipe=vjepa2"),
+            "with --audio": lambda: framemill(videos, self.output, "--recipe=vjepa2", "--audio"),
+            "the peer, with sound": lambda: self.peer("sound", videos),
+        }
+        rounds = [[measure(job()).seconds for job in jobs.values()] for _ in range(self.rounds)]
+        for title, times in zip(jobs, zip(*rounds, strict=True), strict=True):
+            print(f"{title}: {statistics.median(times):.1f} s, of {min(times):.1f} to {max(times):.1f}", flush=True)
 
     def start(self) -> None:
         self.compare(
@@ -177,7 +189,7 @@ class Bench:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    others = ["curate", "start", "gpu", "jobs", "cores", "scale", "threads", "rerun", "parquet", "kernels"]
+    others = ["curate", "sound", "start", "gpu", "jobs", "cores", "scale", "threads", "rerun", "parquet", "kernels"]
     parser.add_argument("workloads", nargs="+", choices=[*RACES, *others])
     parser.add_argument("--videos", type=Path, help="a folder of videos of 64 frames or more; else some are generated")
     parser.add_argument("--rounds", type=int, default=3)

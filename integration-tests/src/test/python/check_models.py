@@ -18,8 +18,9 @@ import tokenizers
 import torch
 import transformers
 from PIL import Image
-from torchcodec.decoders import VideoDecoder
+from torchcodec.decoders import AudioDecoder, VideoDecoder
 from torchvision.transforms import functional
+from transformers.audio_utils import load_audio
 
 import framemill
 
@@ -27,6 +28,7 @@ ROOT = Path(__file__).resolve().parents[4]
 PAGE = (ROOT / "docs/reading.md").read_text().split("\n## Give a clip to its model\n")[1].split("\n## ")[0]
 DOCS = {}
 exec("\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), DOCS)
+SOUNDS = ROOT / "plugins/src/test/resources/audio"
 QWEN_PROMPT = "<|vision_start|><|video_pad|><|vision_end|>"
 
 
@@ -90,6 +92,49 @@ def check_qwen(videos):
             assert levels.max() < 1.01 and (levels > 0).float().mean() < 1e-3, (patch, file, levels.max())
 
 
+def qwen_omni():
+    marks = ["image", "audio", "video", "vision_bos", "vision_eos", "audio_bos", "audio_eos"]
+    return transformers.Qwen2_5OmniProcessor(
+        transformers.Qwen2VLImageProcessor(),
+        transformers.Qwen2VLVideoProcessor(cap_pixels_per_frame=False),
+        transformers.WhisperFeatureExtractor(feature_size=128, chunk_length=300),
+        tokenizer(**{f"{mark}_token": f"<|{mark}|>" for mark in marks}),
+    )
+
+
+def check_omni(videos):
+    """The processor's own loader adds two channels up at -3 dB each, where ours takes their mean."""
+    processor, prompt = qwen_omni(), "<|vision_bos|><|video|><|vision_eos|>"
+    files = [*json.loads(Path(videos).read_text()), str(SOUNDS / "aac.mp4"), str(SOUNDS / "opus.webm")]
+    Path("omni.json").write_text(json.dumps(files))
+    for file, clip in clips("omni.json", "--recipe=qwen-omni").items():
+        ours, audio = DOCS["omni_inputs"](processor, prompt, clip), None
+        if clip["audio"].size:
+            heard = load_audio(file, 16000) / np.sqrt(AudioDecoder(file).metadata.num_channels)
+            audio = [np.pad(heard, (0, clip["audio"].size))[: clip["audio"].size]]
+        as_loaded = {"do_sample_frames": True, "fps": 2, "use_audio_in_video": bool(audio), "return_tensors": "pt"}
+        theirs = processor(text=[prompt], videos=[file], audio=audio, **as_loaded)
+        for key in ("video_grid_thw", "pixel_values_videos"):
+            assert torch.equal(ours[key], theirs[key]), (file, key)
+        # The processor takes the rate that was asked for to be the true one.
+        assert clip["sample_fps"] != 2 or torch.equal(ours["input_ids"], theirs["input_ids"]), file
+        if audio:
+            assert torch.equal(ours["feature_attention_mask"], theirs["feature_attention_mask"]), file
+            apart = (ours["input_features"] - theirs["input_features"]).abs()[..., : audio[0].size // 160]
+            print(f"  {Path(file).name}: features differ by {apart.mean():.1e} on average")
+            assert apart.mean() < 1e-2, file
+
+
+def check_ltx2(_):
+    """The trainer reads an exported clip's sound with torchaudio.load, which hands that over to torchcodec."""
+    (clip,) = clips(SOUNDS / "late.mp4", "--recipe=ltx2 frames=25 height=64 width=96").values()
+    subprocess.run([ROOT / "framemill", "export", "out", "ltx2"], check=True, capture_output=True)
+    (file,) = Path("ltx2").glob("*.mp4")
+    sound = AudioDecoder(file).get_all_samples()
+    assert sound.sample_rate == 48000 and clip["audio"].shape == (2, 120000)
+    assert np.abs(sound.data[:, :120000].numpy() - clip["audio"]).mean() < 2e-3 < np.abs(clip["audio"]).mean()
+
+
 def check_squares_and_wan(_):
     video = ROOT / "samples/zoom.mp4"
     marks = {
@@ -135,6 +180,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         Path("videos.json").write_text(json.dumps([str(file) for file in files]))
-        for check in (check_qwen3, check_qwen, check_squares_and_wan, check_masks):
+        for check in (check_qwen3, check_qwen, check_omni, check_ltx2, check_squares_and_wan, check_masks):
             check("videos.json")
             print(check.__name__, "holds")
