@@ -48,7 +48,7 @@ def _audio(parts: list[Row], tensor: NDArray[Any] | None, sound: SoundFormat) ->
     """A video without sound gives no samples, so that every item has an array of one kind."""
     pieces = [_mp4.sound(part["video"]["bytes"]) for part in parts] if parts[0]["encoding"] == "mp4" else [tensor]
     nothing = np.empty((sound.channels, 0), np.float32)
-    return np.concatenate([nothing, *(piece for piece in pieces if piece is not None)], axis=1)
+    return np.ascontiguousarray(np.concatenate([nothing, *(piece for piece in pieces if piece is not None)], axis=1))
 
 
 def _pixels(parts: list[Row]) -> NDArray[Any]:

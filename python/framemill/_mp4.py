@@ -22,16 +22,24 @@ def sound(mp4: bytes) -> NDArray[np.float32] | None:
         if not file.streams.audio:
             return None
         track = file.streams.audio[0]
-        samples: NDArray[np.float32] = np.concatenate([frame.to_ndarray() for frame in _decoded(file, track)], axis=1)
+        # PyAV crashes on a frame of eight planes, so the channels are first made to take turns in one.
+        packer = _pyav().AudioResampler("flt")
+        packed = [piece.to_ndarray()[0] for frame in _decoded(file, track) for piece in packer.resample(frame)]
+        samples: NDArray[np.float32] = np.concatenate(packed).reshape(-1, len(track.layout.channels)).T
         return samples[:, : round(track.duration * track.time_base * track.rate)]
 
 
-@contextmanager
-def _opened(mp4: bytes) -> Iterator[Any]:
+def _pyav() -> Any:
     try:
         import av
     except ImportError as error:
         raise UsageError("clips stored as MP4 need PyAV; install it with 'pip install av'") from error
+    return av
+
+
+@contextmanager
+def _opened(mp4: bytes) -> Iterator[Any]:
+    av = _pyav()
     try:
         with av.open(io.BytesIO(mp4), "r", format="mp4") as file:
             yield file

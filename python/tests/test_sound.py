@@ -41,5 +41,13 @@ def test_a_batch_is_padded_and_has_the_lengths(clips):
     assert tuple(framemill.collate([clips["mute"]])["audio"].shape) == (1, 2, 0)
 
 
+@pytest.mark.parametrize("channels", [3, 8])
+def test_an_mp4_keeps_each_of_many_channels(tmp_path, channels):
+    flags = {"sampler": "all", "audio": f"channels={channels}", "encoding": "mp4"}
+    (clip,) = framemill.Dataset(write(tmp_path, [{"video": SWEEP, "end": 1}], **flags))
+    assert clip["audio"].shape == (channels, 16000)
+    assert np.allclose(clip["audio"][[0, 1, 2, -1]].std(axis=1), 0.4 / np.sqrt(2), atol=0.01)
+
+
 def test_a_dataset_without_sound_has_no_such_keys(tiny):
     assert not {"audio", "audio_rate", "audio_lengths"} & framemill.collate([framemill.Dataset(tiny)[0]]).keys()

@@ -58,6 +58,13 @@ def check_folders() -> None:
     loaded = datasets.load_dataset("clips", split="train")
     assert "video" in loaded.features and Counter(loaded["caption"]) == {"": 39, "a cat": 1}, loaded
 
+    sweep = {"id": "sweep", "video": str(ROOT / "plugins/src/test/resources/audio/opus.mp4")}
+    Path("sound.jsonl").write_text("\n".join(map(json.dumps, [*rows, sweep])))
+    with_sound = ["--input=sound.jsonl", "--output=tars-sound", "--sampler=all", "--format=webdataset", "--audio"]
+    subprocess.run([ROOT / "framemill", "run", *with_sound], check=True)
+    sounds = datasets.load_dataset("tars-sound", split="train")["audio.npy"]
+    assert Counter(sound and len(sound[0]) for sound in sounds) == {None: 40, 48000: 1}
+
     # Its cache must not outlive a change.
     next(Path("clips").glob("*.mp4")).unlink()
     subprocess.run([ROOT / "framemill", "export", "tars-mp4", "clips"], check=True)

@@ -1,26 +1,21 @@
 package io.framemill.it;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.framemill.ClipTensor;
 import io.framemill.Clips;
 import io.framemill.ExtractClips;
-import io.framemill.internal.encoding.FrameEncoding;
-import io.framemill.internal.row.Row;
-import io.framemill.spi.Tensor;
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.FloatBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.beam.sdk.Pipeline;
@@ -29,161 +24,30 @@ import org.apache.beam.sdk.transforms.Create;
 import org.apache.beam.sdk.util.CoderUtils;
 import org.apache.beam.sdk.values.PCollection;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Sound in whole jobs, on videos whose sound is a known sweep. */
-class SoundJobTest {
-  private static final Path AUDIO = Run.VIDEOS.resolveSibling("audio");
-  private static final Path MUTE = Run.VIDEOS.resolve("sound/h264.mp4");
-  private static final String TINY = "--resize=fixed height=16 width=16";
-  private static final Object[] CLIPS = {
-    "--sampler=shots detector=none frames=6 fps=3 per_shot=all", TINY
-  };
-
-  @TempDir Path folder;
-
-  private Written run(Object input, Object... flags) throws IOException {
-    Path out = Files.createTempDirectory(folder, "out");
-    Run.job(input, out, flags).expect(0);
-    return Written.at(out).verified();
-  }
-
-  private static float[] samples(Tensor sound) {
-    float[] samples = new float[sound.shape().get(1)];
-    ByteBuffer.wrap(sound.data()).order(LITTLE_ENDIAN).asFloatBuffer().get(samples);
-    return samples;
-  }
-
-  /** Returns the first channel of some rows, joined, in whatever encoding they are. */
-  private static float[] samples(Written written, List<Row> rows) throws Exception {
-    FloatBuffer all = FloatBuffer.allocate(1 << 21);
-    for (Row row : rows) {
-      FrameEncoding.of(row.header())
-          .readSound(
-              row,
-              written.dataset().descriptor().orElseThrow().sound().orElseThrow(),
-              stretch -> all.put(stretch.samples()[0]));
-    }
-    return Arrays.copyOf(all.array(), all.position());
-  }
-
-  private static void assertSweep(float[] samples, int rate, double start, double seconds) {
-    assertThat(samples.length).isEqualTo(Math.round(seconds * rate));
-    double error =
-        IntStream.range(0, samples.length)
-            .mapToDouble(
-                at -> {
-                  double time = (Math.round(start * rate) + at) / (double) rate;
-                  return Math.pow(
-                      samples[at] - 0.4 * Math.sin(2 * Math.PI * (200 * time + 40 * time * time)),
-                      2);
-                })
-            .average()
-            .orElseThrow();
-    assertThat(error).as("the error from %s s on", start).isLessThan(0.08 / 50);
-  }
-
-  private List<Path> export(Written written) throws IOException {
-    Path clips = Files.createTempDirectory(folder, "clips");
-    Run.of("export", written.dataset().root(), clips).expect(0);
-    try (Stream<Path> files = Files.list(clips)) {
-      return files.filter(file -> file.toString().endsWith(".mp4")).sorted().toList();
-    }
-  }
-
-  private static ClipTensor readBack(Path mp4) throws Exception {
-    return Clips.read(mp4.toString(), "--sampler=all", TINY, "--audio").get(0);
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "parquet, raw",
-    "tfrecord, jpeg",
-    "webdataset, png",
-    "parquet, mp4",
-    "tfrecord, mp4",
-    "webdataset, mp4"
-  })
-  void eachClipHasItsOwnStretchInTheDatasetAndInAnExport(String format, String encoding)
-      throws Exception {
-    Written written =
-        run(
-            AUDIO.resolve("aac.mkv"),
-            CLIPS,
-            "--audio",
-            "--format=" + format,
-            "--encoding=" + encoding);
-    List<Row> rows = written.rows();
-    List<Path> exported = export(written);
-    assertThat(rows).hasSize(9).hasSameSizeAs(exported);
-    for (int clip = 0; clip < rows.size(); clip++) {
-      assertThat(rows.get(clip).tensors())
-          .extracting(tensor -> tensor.name() + tensor.dtype() + tensor.layout() + tensor.shape())
-          .isEqualTo(encoding.equals("mp4") ? List.of() : List.of("audiofloat32CT[1, 32000]"));
-      assertSweep(samples(written, rows.subList(clip, clip + 1)), 16_000, 2 * clip, 2);
-      assertSweep(samples(readBack(exported.get(clip)).audio().orElseThrow()), 16_000, 2 * clip, 2);
-    }
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "shots detector=none frames=5 fps=3 per_shot=2, 1, 2.6666667, 1.6666667",
-    "fps rate=0.4, 0, 1, 7.5",
-    "wan frames=9 fps=4, 0, 1, 2.25",
-    "qwen-omni, 0, 1, 7",
-    "uniform frames=3, 0, 1, 7",
-    "'indices at=30,12,20', 0, 2.2, 1.9",
-    "first-frame, 0, 1, 0.1"
-  })
-  void aSpanFollowsTheTicksOrElseTheFrames(String sampler, int clip, double start, double seconds)
-      throws Exception {
-    Path ranged =
-        Written.manifest(folder, "{'video':'" + AUDIO.resolve("flac.mkv") + "','start':1,'end':8}");
-    Row row = run(ranged, "--sampler=" + sampler, TINY, "--audio=rate=6000").rows().get(clip);
-    assertSweep(samples(row.tensors().get(0)), 6000, start, seconds);
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"raw", "mp4"})
-  void aLongSpanIsCutIntoPartsHoweverAJobRuns(String encoding) throws Exception {
-    Path video = AUDIO.resolve("flac.mkv");
-    Object[] flags = {
-      "--sampler=uniform frames=12",
-      "--resize=vjepa2 crop=16 views=2",
-      "--audio=rate=48000",
-      "--encoding=" + encoding,
-      "--maxRecordMiB=1",
-      "--measure=loudness"
-    };
-    Written fused = run(video, flags);
-    List<Row> view =
-        fused.rows().stream().filter(row -> row.header().position().view() == 1).toList();
-    assertThat(view).hasSize(4).allMatch(row -> row.bytes() < 1 << 20);
-    assertSweep(samples(fused, view), 48_000, 0, 18);
-    assertSweep(
-        Arrays.copyOf(samples(readBack(export(fused).get(0)).audio().orElseThrow()), 18 * 16_000),
-        16_000,
-        0,
-        18);
-    Written staged = run(video, flags, "--fuse=false", "--isolate");
-    assertThat(staged.digest()).isEqualTo(fused.digest());
-    assertThat(staged.contents()).isEqualTo(fused.contents());
+/** Sound together with a job's other features. */
+class SoundJobTest extends SoundJobs {
+  @Test
+  void anEditThatKeepsTheSizeOfUncompressedSoundIsSeen() throws Exception {
+    Path video = Files.copy(AUDIO.resolve("pcm.avi"), folder.resolve("a.avi"));
+    Files.write(video, new byte[200_000], StandardOpenOption.APPEND);
+    Written written = run(video, CLIPS, "--audio");
+    byte[] bytes = Files.readAllBytes(video);
+    Files.setLastModifiedTime(video, FileTime.fromMillis(0));
+    Run.job(video, written.dataset().root(), CLIPS, "--audio").expect(0);
+    bytes[ISO_8859_1.decode(ByteBuffer.wrap(bytes)).toString().indexOf("01wb", 100_000) + 20] ^= 1;
+    Files.write(video, bytes);
+    Run.job(video, written.dataset().root(), CLIPS, "--audio").expect(1, "1 stale");
   }
 
   @Test
-  void anMp4KeepsTheTimesOfFramesThatComeUnevenly() throws Exception {
-    Path video = AUDIO.resolve("uneven.mkv");
-    for (String encoding : List.of("raw", "mp4")) {
-      ClipTensor clip =
-          readBack(
-              export(run(video, "--sampler=all", TINY, "--audio", "--encoding=" + encoding))
-                  .get(0));
-      assertThat(clip.timestamps()).containsExactly(readBack(video).timestamps(), within(1e-3));
-      assertSweep(samples(clip.audio().orElseThrow()), 16_000, 0, 3);
-    }
+  void anMp4KeepsAllOfThreeChannels() throws Exception {
+    Path clip =
+        export(run(AUDIO.resolve("opus.mp4"), "--sampler=all", TINY, "--audio=channels=3")).get(0);
+    assertSweep(samples(readBack(clip).audio().orElseThrow()), 16_000, 0, 3);
   }
 
   @Test
@@ -317,6 +181,7 @@ class SoundJobTest {
             "aac, 8000 Hz, 1 channel, 3.000 s, fra\n",
             "eng, the one that --audio takes",
             "audio from 0.000 s for 3.000 s: float32 CT 1x48000");
+    Run.of("probe", AUDIO.resolve("opus.mp4"), "--decoder=javacv").expect(0, "sound      opus");
     Run.of("probe", MUTE).expect(0, "sound      none");
   }
 

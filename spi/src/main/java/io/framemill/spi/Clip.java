@@ -15,22 +15,19 @@ public final class Clip implements Serializable {
   private final int unpaddedLength;
   private final double @Nullable [] modelTimestamps;
   private final double sampleFps;
-  private final @Nullable Ticks ticks;
-
-  /** Says that the frames were taken at a steady rate: from some time, or else from the first's. */
-  private record Ticks(@Nullable Double first) implements Serializable {}
+  private final @Nullable TimeSpan span;
 
   private Clip(
       int[] frames,
       int unpaddedLength,
       double @Nullable [] modelTimestamps,
       double sampleFps,
-      @Nullable Ticks ticks) {
+      @Nullable TimeSpan span) {
     this.frames = frames;
     this.unpaddedLength = unpaddedLength;
     this.modelTimestamps = modelTimestamps;
     this.sampleFps = sampleFps;
-    this.ticks = ticks;
+    this.span = span;
   }
 
   /** Returns a clip of one or more frames, numbered from 0. Repeats and order are kept. */
@@ -52,29 +49,25 @@ public final class Clip implements Serializable {
       throw new IllegalArgumentException(
           timestamps.length + " timestamps for a clip of " + frames.length + " frames");
     }
-    return new Clip(frames, unpaddedLength, timestamps.clone(), sampleFps, null);
+    return new Clip(frames, unpaddedLength, timestamps.clone(), sampleFps, span);
   }
 
   /**
-   * Returns this clip with the steady rate that it was taken at, which its frames' times only come
-   * near. Its sound then starts with its first frame, and lasts one tick of that rate for each
-   * frame.
+   * Returns this clip with the rate that it was taken at, which its frames' times only come near.
    */
   public Clip atRate(double fps) {
-    return new Clip(frames, unpaddedLength, modelTimestamps, fps, new Ticks(null));
+    return new Clip(frames, unpaddedLength, modelTimestamps, fps, span);
   }
 
   /**
-   * The same, for ticks that need not start just when a frame does.
+   * Returns this clip with the time that it stands for, which is that of its sound. Without one, a
+   * clip that keeps to its {@linkplain #atRate rate} lasts a tick for each frame, and any other
+   * runs from its earliest frame to the end of its latest.
    *
-   * @param firstTick seconds, on the clock of the video that the sampler was given
+   * @param time on the clock of the video that the sampler was given
    */
-  public Clip atRate(double fps, double firstTick) {
-    if (!(fps > 0 && firstTick >= 0)) {
-      throw new IllegalArgumentException(
-          "a clip cannot be taken at a rate of " + fps + " from " + firstTick + " s");
-    }
-    return new Clip(frames, unpaddedLength, modelTimestamps, fps, new Ticks(firstTick));
+  public Clip withSpan(TimeSpan time) {
+    return new Clip(frames, unpaddedLength, modelTimestamps, sampleFps, time);
   }
 
   /** Returns this clip with its last frame, and that frame's time, repeated up to a length. */
@@ -89,7 +82,7 @@ public final class Clip implements Serializable {
       times = Arrays.copyOf(modelTimestamps, length);
       Arrays.fill(times, frames.length, length, times[frames.length - 1]);
     }
-    return new Clip(padded, unpaddedLength, times, sampleFps, ticks);
+    return new Clip(padded, unpaddedLength, times, sampleFps, span);
   }
 
   /** Returns this clip with other frames in the place of its own, and times that follow them. */
@@ -99,7 +92,7 @@ public final class Clip implements Serializable {
           others.length + " frames for a clip of " + frames.length + " frames");
     }
     if (modelTimestamps == null) {
-      return new Clip(others.clone(), unpaddedLength, null, sampleFps, ticks);
+      return new Clip(others.clone(), unpaddedLength, null, sampleFps, span);
     }
     double[] times = new double[frames.length];
     for (int i = 0; i < times.length; i++) {
@@ -109,7 +102,7 @@ public final class Clip implements Serializable {
       double least = follows ? times[i - 1] : Math.min(0, modelTimestamps[i]);
       times[i] = Math.max(least, modelTimestamps[i] + shift);
     }
-    return new Clip(others.clone(), unpaddedLength, times, sampleFps, ticks);
+    return new Clip(others.clone(), unpaddedLength, times, sampleFps, span);
   }
 
   /** Returns the frame numbers, padding included. */
@@ -139,11 +132,9 @@ public final class Clip implements Serializable {
         : OptionalDouble.of(sampleFps);
   }
 
-  /** Returns when its first tick is in a video, if it was taken {@linkplain #atRate at a rate}. */
-  public OptionalDouble firstTick(VideoInfo video) {
-    return ticks == null || !(sampleFps > 0)
-        ? OptionalDouble.empty()
-        : OptionalDouble.of(Objects.requireNonNullElse(ticks.first, video.timestamp(frames[0])));
+  /** Returns the time set by {@link #withSpan}, if any. */
+  public Optional<TimeSpan> span() {
+    return Optional.ofNullable(span);
   }
 
   @Override
@@ -153,7 +144,7 @@ public final class Clip implements Serializable {
         && unpaddedLength == that.unpaddedLength
         && Arrays.equals(modelTimestamps, that.modelTimestamps)
         && Double.compare(sampleFps, that.sampleFps) == 0
-        && Objects.equals(ticks, that.ticks);
+        && Objects.equals(span, that.span);
   }
 
   @Override

@@ -20,6 +20,14 @@ public interface Sound {
    */
   Waveform read(long first, int count, SoundFormat format) throws VideoException, IOException;
 
+  /**
+   * Returns whether it takes the same room in the file whatever is heard, as PCM and AC-3 do. An
+   * edit then keeps the file's size, so a job looks harder at whether the file changed.
+   */
+  default boolean hasFixedSize() {
+    return false;
+  }
+
   /** Returns what a user should know of the reads so far. The dataset's ledger gets it. */
   default List<String> warnings() {
     return List.of();

@@ -53,14 +53,12 @@ public interface Video extends AutoCloseable {
   }
 
   /**
-   * Returns its sound, or nothing if it has none. It is asked only if the video was opened with
-   * {@link DecodeOptions#sound()}.
-   *
-   * @throws DeclinedException if this decoder does not read sound, as by default. A file's sound
-   *     then comes from the built-in decoder, if that can open it.
+   * Returns its sound. This is asked for each range that is made into clips, and only if the video
+   * was opened with {@link DecodeOptions#sound()}. If it gives none, as by default, a file's sound
+   * comes from the {@code ffmpeg} decoder, provided that can open the file.
    */
   default Optional<Sound> sound() throws VideoException, IOException {
-    throw new DeclinedException(Reason.NO_AUDIO, "it does not read sound");
+    return Optional.empty();
   }
 
   /** Returns the file's sound tracks in their order, for {@code framemill probe}. */

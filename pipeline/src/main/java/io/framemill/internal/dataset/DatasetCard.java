@@ -13,6 +13,8 @@ import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.HuggingFaceConfig;
 import io.framemill.internal.storage.Locations;
+import io.framemill.internal.tensor.Dtype;
+import io.framemill.internal.tensor.SoundTensor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -74,7 +76,12 @@ public final class DatasetCard {
               dataset.id().orElse(""), dataset.storage().find(dataset.shardListPath()).version()),
           tars
               ? WebDatasetFeatures.of(
-                  schema, requireNonNull(settings.get("encoding")), descriptor.tensor().dtype())
+                  schema,
+                  requireNonNull(settings.get("encoding")),
+                  descriptor.tensor().dtype(),
+                  descriptor.sound().stream()
+                      .map(any -> new WebDatasetFeatures.Extra(SoundTensor.NAME, Dtype.FLOAT32, 2))
+                      .toList())
               : "",
           dataset.path(Dataset.Folder.SCRATCH));
     } else {

@@ -67,7 +67,7 @@ public interface FrameEncoding extends Serializable {
   void pictures(Row row, int[] slots, TensorFormat tensor, Video.Receiver receiver)
       throws VideoException, IOException;
 
-  /** Takes a row whose sound, if any, is a tensor, and returns it with that where it belongs. */
+  /** Returns a new row as it is stored. Its sound comes as a tensor, and by default stays one. */
   default Row withSoundInPlace(Row row, SoundFormat format) throws VideoException, IOException {
     return row;
   }

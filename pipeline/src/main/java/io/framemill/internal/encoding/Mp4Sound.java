@@ -12,6 +12,8 @@ import java.util.stream.IntStream;
 
 /** The sound track of an MP4 in the making. */
 public final class Mp4Sound implements AutoCloseable {
+  private static final double ROUNDING_SECONDS = 0.002;
+
   private final SoundFormat format;
   private final Mp4Encoder.Dubbing track;
   private long samples;
@@ -39,13 +41,30 @@ public final class Mp4Sound implements AutoCloseable {
     double fps = Mp4Encoding.fps(frames);
     double[] times =
         Arrays.stream(frames.timestamps()).map(time -> time - frames.timestamps()[0]).toArray();
-    // Only the sound of a clip that was taken at a steady rate lasts just one tick for each frame.
-    boolean isSteady = Math.abs(samples - times.length / fps * format.rate()) <= 1;
+    double slack = 1 / frames.video().fps() + ROUNDING_SECONDS;
     boolean rise =
         IntStream.range(1, times.length).allMatch(slot -> times[slot] >= times[slot - 1]);
     boolean stray =
-        IntStream.range(0, times.length).anyMatch(slot -> Math.abs(times[slot] * fps - slot) > 0.5);
-    return !isSteady && rise && stray ? Optional.of(times) : Optional.empty();
+        IntStream.range(0, times.length)
+            .anyMatch(slot -> Math.abs(times[slot] - slot / fps) > slack);
+    // A row does not say how it was sampled, but only ticks give sound of just this length.
+    boolean hasTicks =
+        Math.abs(samples - times.length / fps * format.rate()) <= 1
+            && canBeTicks(times, fps, slack);
+    return rise && stray && !hasTicks ? Optional.of(times) : Optional.empty();
+  }
+
+  /** Returns whether steady ticks can each fall between their frame's time and the next one's. */
+  private static boolean canBeTicks(double[] times, double fps, double slack) {
+    double earliest = Double.NEGATIVE_INFINITY;
+    double latest = Double.POSITIVE_INFINITY;
+    double next = Double.POSITIVE_INFINITY;
+    for (int slot = times.length - 1; slot >= 0; slot--) {
+      next = slot + 1 < times.length && times[slot + 1] > times[slot] ? times[slot + 1] : next;
+      earliest = Math.max(earliest, times[slot] - slot / fps);
+      latest = Math.min(latest, next - slot / fps);
+    }
+    return earliest <= latest + slack;
   }
 
   @Override

@@ -3,12 +3,12 @@ package io.framemill.internal.sample;
 import io.framemill.internal.tensor.SampleRange;
 import io.framemill.spi.Clip;
 import io.framemill.spi.SoundFormat;
+import io.framemill.spi.TimeSpan;
 import io.framemill.spi.VideoInfo;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;
-import java.util.OptionalDouble;
-import java.util.stream.DoubleStream;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -19,38 +19,64 @@ import java.util.stream.IntStream;
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 public record ClipSpan(double start, double[] offsets) implements Serializable {
+  /** A frame that stays longer than this past the end of a range is a still, as a slide is. */
+  static final double STILL_SECONDS = 0.5;
+
   /**
    * Returns the span of a clip.
    *
    * @param seen the part of the video that its sampler saw
    * @param origin when that part starts in the whole video
+   * @param rangeEnd when the range that was asked for ends there
    */
-  static ClipSpan of(Clip clip, VideoInfo seen, double origin) {
+  static ClipSpan of(Clip clip, VideoInfo seen, double origin, double rangeEnd) {
     int[] frames = clip.frames();
-    IntSummaryStatistics ends = Arrays.stream(frames).summaryStatistics();
-    OptionalDouble tick = clip.firstTick(seen);
-    // Where footage is missing, so are ticks.
-    if (tick.isPresent()
-        && IntStream.rangeClosed(ends.getMin() + 1, ends.getMax()).noneMatch(seen::followsGap)) {
-      return even(
-          origin + tick.getAsDouble(),
-          frames.length / clip.sampleFps().orElseThrow(),
-          frames.length);
+    TimeSpan span =
+        clip.span().or(() -> ofTicks(clip, seen)).orElseGet(() -> ofFrames(frames, seen));
+    boolean rise =
+        IntStream.range(1, frames.length).allMatch(slot -> frames[slot] >= frames[slot - 1]);
+    boolean isEven = !rise || fillEvenly(frames, span, seen);
+    double inRange = rangeEnd - origin - span.start();
+    boolean hasTicks = isEven && clip.sampleFps().isPresent();
+    boolean endsOnAStill = !hasTicks && span.seconds() > inRange + STILL_SECONDS;
+    double seconds = endsOnAStill ? Math.max(0, inRange) : span.seconds();
+    double[] offsets = new double[frames.length + 1];
+    for (int slot = 1; slot < frames.length; slot++) {
+      offsets[slot] =
+          isEven
+              ? seconds * slot / frames.length
+              : Math.max(0, Math.min(seconds, seen.timestamp(frames[slot]) - span.start()));
     }
-    double start = seen.timestamp(ends.getMin());
-    double seconds = seen.end(ends.getMax()) - start;
-    if (IntStream.range(1, frames.length).anyMatch(slot -> frames[slot] < frames[slot - 1])) {
-      return even(origin + start, seconds, frames.length);
-    }
-    DoubleStream shown = Arrays.stream(frames).mapToDouble(frame -> seen.timestamp(frame) - start);
-    return new ClipSpan(
-        origin + start, DoubleStream.concat(shown, DoubleStream.of(seconds)).toArray());
+    offsets[frames.length] = seconds;
+    return new ClipSpan(origin + span.start(), offsets);
   }
 
-  private static ClipSpan even(double start, double seconds, int slots) {
-    return new ClipSpan(
-        start,
-        IntStream.rangeClosed(0, slots).mapToDouble(slot -> seconds * slot / slots).toArray());
+  /** A loader that reckons by the declared rate misses its ticks where frames come unevenly. */
+  private static Optional<TimeSpan> ofTicks(Clip clip, VideoInfo video) {
+    double rate = clip.modelTimestamps().isEmpty() ? clip.sampleFps().orElse(0) : 0;
+    int[] frames = clip.frames();
+    return rate > 0
+        ? Optional.of(new TimeSpan(video.timestamp(frames[0]), frames.length / rate))
+            .filter(ticks -> fillEvenly(frames, ticks, video))
+        : Optional.empty();
+  }
+
+  private static TimeSpan ofFrames(int[] frames, VideoInfo video) {
+    IntSummaryStatistics ends = Arrays.stream(frames).summaryStatistics();
+    double start = video.timestamp(ends.getMin());
+    return new TimeSpan(start, Math.max(Double.MIN_VALUE, video.end(ends.getMax()) - start));
+  }
+
+  /** Returns whether each frame is on screen when its equal share starts, give or take a frame. */
+  private static boolean fillEvenly(int[] frames, TimeSpan span, VideoInfo video) {
+    double slack = 1 / video.declaredRate();
+    return IntStream.range(0, frames.length)
+        .allMatch(
+            slot -> {
+              double tick = span.start() + span.seconds() * slot / frames.length;
+              return video.timestamp(frames[slot]) - slack <= tick
+                  && tick <= video.end(frames[slot]) + slack;
+            });
   }
 
   public double seconds() {

@@ -90,7 +90,7 @@ public final class Estimator {
     Estimate plan =
         new Estimate(
             sampled.digest(),
-            sampled.file().checksum(sampled.request(), video),
+            sampled.file().checksum(sampled.request(), video, sampled.sound()),
             fixed ? clips.size() : inSections ? sampled.info().frameCount() : 1,
             fixed || (guess.isEmpty() && !inSections) ? null : clips.size(),
             rows,

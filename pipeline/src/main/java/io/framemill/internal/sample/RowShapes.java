@@ -1,5 +1,7 @@
 package io.framemill.internal.sample;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.framemill.internal.Words;
 import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.row.RowHeader;
@@ -21,6 +23,7 @@ import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 
 /** Works out the rows that a video's clips become: their sizes, times and parts, but no pixel. */
 public final class RowShapes {
@@ -77,7 +80,11 @@ public final class RowShapes {
   }
 
   public ClipSpan span(Clip clip) {
-    return ClipSpan.of(clip, sampled.info(), sampled.video().info().timestamp(sampled.offset()));
+    return ClipSpan.of(
+        clip,
+        sampled.info(),
+        sampled.video().info().timestamp(sampled.offset()),
+        requireNonNullElse(sampled.request().end(), Double.POSITIVE_INFINITY));
   }
 
   /** Cuts a clip into the parts that {@code --maxRecordMiB} allows, of a frame at least. */
@@ -92,19 +99,25 @@ public final class RowShapes {
       return whole.parts(most).stream().map(part -> new Part(part, Optional.empty())).toList();
     }
     ClipSpan span = span(clip);
+    ToDoubleFunction<List<Part>> fullest =
+        parts ->
+            parts.stream()
+                .mapToDouble(
+                    part ->
+                        (double) part.header().rawBytes() / raw
+                            + (double) part.soundBytes() / record)
+                .max()
+                .orElseThrow();
+    // Parts have equally many frames. One long still must not make all of them a single frame.
+    double oneFrame = fullest.applyAsDouble(withSound(whole.parts(1), span, format.get()));
+    double allowed = oneFrame > 1 ? oneFrame + 1 : 1;
     while (true) {
       List<Part> parts = withSound(whole.parts(most), span, format.get());
-      double fullest =
-          parts.stream()
-              .mapToDouble(
-                  part ->
-                      (double) part.header().rawBytes() / raw + (double) part.soundBytes() / record)
-              .max()
-              .orElseThrow();
-      if (fullest <= 1 || most == 1) {
+      double excess = fullest.applyAsDouble(parts) / allowed;
+      if (excess <= 1) {
         return checked(parts);
       }
-      most = Math.max(1, Math.min(most - 1, (int) (most / fullest)));
+      most = Math.max(1, Math.min(most - 1, (int) (most / excess)));
     }
   }
 

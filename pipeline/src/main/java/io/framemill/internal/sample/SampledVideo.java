@@ -3,6 +3,7 @@ package io.framemill.internal.sample;
 import static java.util.Objects.requireNonNullElse;
 
 import io.framemill.internal.Hashes;
+import io.framemill.internal.Words;
 import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.settings.ClipSettings;
@@ -38,6 +39,7 @@ public final class SampledVideo {
   /** A video up to this long is not worth sharing by sections, and its clips count from 0. */
   private static final double MOST_SECONDS_IN_ONE = 60;
 
+  /** An export finds mute videos by this warning in the ledger, so it cannot be reworded. */
   public static final String NO_SOUND = "no sound was found in it";
 
   private final VideoRequest request;
@@ -67,7 +69,9 @@ public final class SampledVideo {
     if (sound.isEmpty() && settings.audio() != null && settings.audio().required()) {
       throw new VideoException(
           Reason.NO_AUDIO,
-          NO_SOUND + ", and --audio has required=true; leave that out to store it without");
+          NO_SOUND
+              + ", and --audio has required=true; a dataset that is made without that word stores"
+              + " such videos too");
     }
     Span range = range(request, video.info(), recipe.sampler());
     offset = range.from();
@@ -232,6 +236,12 @@ public final class SampledVideo {
     List<String> warnings = new ArrayList<>(video.info().warnings());
     FrameRange.warning(video.info(), request.end()).ifPresent(warnings::add);
     Optional.ofNullable(masks).flatMap(ObjectMasks::warning).ifPresent(warnings::add);
+    double lateBy = video.info().timestamp(offset) - requireNonNullElse(request.start(), 0.0);
+    if (sound.isPresent() && lateBy > ClipSpan.STILL_SECONDS) {
+      warnings.add(
+          "no frame starts in the first %s s of its range, so its sound starts that late"
+              .formatted(Words.rounded(lateBy)));
+    }
     if (readsSound) {
       warnings.addAll(sound.map(Sound::warnings).orElse(List.of(NO_SOUND)));
     }

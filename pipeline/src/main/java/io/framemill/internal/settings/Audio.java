@@ -17,9 +17,10 @@ import java.util.Optional;
  */
 public record Audio(SoundFormat format, boolean required) implements Serializable {
   private static final SoundFormat USUAL = new SoundFormat(16_000, 1);
-  private static final Parameter<Integer> RATE = Parameter.integer("rate", 1, "").optional();
+  private static final Parameter<Integer> RATE =
+      Parameter.of("rate", "samples a second, such as 16000", Integer::valueOf, "").optional();
   private static final Parameter<Integer> CHANNELS =
-      Parameter.integer("channels", 1, "").optional();
+      Parameter.of("channels", "a number, such as 2", Integer::valueOf, "").optional();
   private static final Parameter<Boolean> REQUIRED = Parameter.flag("required", "");
 
   /**
@@ -33,7 +34,7 @@ public record Audio(SoundFormat format, boolean required) implements Serializabl
       return Optional.empty();
     }
     Map<String, String> words = flag.equalsIgnoreCase("true") ? Map.of() : Spec.parseWords(flag);
-    Arguments given = PluginInstance.check("--audio", List.of(RATE, CHANNELS, REQUIRED), words);
+    Arguments given = PluginInstance.check("its value", List.of(RATE, CHANNELS, REQUIRED), words);
     SoundFormat base = ofRecipe.orElse(USUAL);
     return Optional.of(
         new Audio(

@@ -73,7 +73,7 @@ public record ClipSettings(
     return Optional.ofNullable(audio).map(Audio::format);
   }
 
-  /** Returns a row that has its sound as a tensor with that where its encoding keeps it. */
+  /** Moves a row's sound into its frames' file, if the encoding keeps it there. */
   public Row withSoundInPlace(Row row) throws VideoException, IOException {
     return audio == null ? row : encoding.withSoundInPlace(row, audio.format());
   }

@@ -5,6 +5,7 @@ import io.framemill.internal.row.ColumnType;
 import io.framemill.internal.row.RowSchema;
 import io.framemill.internal.tensor.Dtype;
 import io.framemill.spi.Field;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +17,11 @@ import java.util.Map;
 public final class WebDatasetFeatures {
   private WebDatasetFeatures() {}
 
+  /** A tensor beside the frames, which any row may have. */
+  public record Extra(String name, Dtype dtype, int axes) {}
+
   /** Returns the lines of YAML for a dataset; none if its members are not known beforehand. */
-  public static String of(RowSchema schema, String encoding, Dtype dtype) {
+  public static String of(RowSchema schema, String encoding, Dtype dtype, List<Extra> extras) {
     // Images are a member each, and how many a row has depends on its video.
     if (schema.frames() == Field.Type.FILES) {
       return "";
@@ -27,18 +31,17 @@ public final class WebDatasetFeatures {
         .keySet()
         .removeAll(List.of(RowSchema.PIXELS, RowSchema.IMAGES, RowSchema.VIDEO, RowSchema.TENSORS));
     List<Map<String, Object>> members =
-        List.of(
-            schema.frames() == Field.Type.FILE
-                ? feature(encoding, "dtype", "video")
-                : feature(
-                    "npy",
-                    "list",
-                    Map.of("list", Map.of("list", Map.of("list", dtype.toString())))),
-            feature("json", new ColumnType.Struct(cells)),
-            feature("txt", ColumnType.Plain.TEXT),
-            feature("cls", ColumnType.Plain.LONG),
-            feature("__key__", ColumnType.Plain.TEXT),
-            feature("__url__", ColumnType.Plain.TEXT));
+        new ArrayList<>(
+            List.of(
+                schema.frames() == Field.Type.FILE
+                    ? feature(encoding, "dtype", "video")
+                    : array("npy", dtype, 4),
+                feature("json", new ColumnType.Struct(cells)),
+                feature("txt", ColumnType.Plain.TEXT),
+                feature("cls", ColumnType.Plain.LONG),
+                feature("__key__", ColumnType.Plain.TEXT),
+                feature("__url__", ColumnType.Plain.TEXT)));
+    extras.forEach(extra -> members.add(array(extra.name + ".npy", extra.dtype, extra.axes)));
     return "dataset_info:\n  features: " + Json.text(members) + "\n";
   }
 
@@ -48,6 +51,14 @@ public final class WebDatasetFeatures {
             ? "dtype"
             : type instanceof ColumnType.ListOf ? "list" : "struct";
     return feature(name, kind, spelled(type));
+  }
+
+  private static Map<String, Object> array(String name, Dtype dtype, int axes) {
+    Object element = dtype.toString();
+    for (int axis = 1; axis < axes; axis++) {
+      element = Map.of("list", element);
+    }
+    return feature(name, "list", element);
   }
 
   private static Object spelled(ColumnType type) {

@@ -27,6 +27,9 @@ final class Fingerprinter {
   /** About a second of a local disk, or ten of a bucket. */
   private static final long MAX_SUMMED_BYTES = 1L << 30;
 
+  /** For its sound alone, a long file is not read whole where a clip needs only a part of it. */
+  private static final long MAX_SUMMED_FOR_SOUND = 64 << 20;
+
   private final Storage storage;
   private final Traffic traffic;
   private final List<StoredFile> files;
@@ -63,13 +66,14 @@ final class Fingerprinter {
    * could escape the sample; an empty text if the request has none.
    *
    * @param fixedSizeFrames what the decoder says of the video's frames
+   * @param fixedSizeSound and of its sound, if that is read
    */
-  String checksum(VideoRequest request, boolean fixedSizeFrames) throws IOException {
+  String checksum(VideoRequest request, boolean fixedSizeFrames, boolean fixedSizeSound)
+      throws IOException {
     if (videoChecksum == null) {
+      boolean fixedSize = source instanceof Source.File ? fixedSizeFrames : haveFixedSize(files);
       videoChecksum =
-          (source instanceof Source.File ? fixedSizeFrames : haveFixedSize(files))
-              ? checksum(files)
-              : "";
+          fixedSize ? checksum(files) : fixedSizeSound ? checksum(files, MAX_SUMMED_FOR_SOUND) : "";
     }
     Extras extras = extrasOf(request);
     List<FileInfo> named =
@@ -86,13 +90,17 @@ final class Fingerprinter {
         .anyMatch(alike -> 2 * alike > images.size());
   }
 
-  /** Where reading all would take too long, any new version counts as a change. */
   private static String checksum(List<StoredFile> some) throws IOException {
+    return checksum(some, MAX_SUMMED_BYTES);
+  }
+
+  /** Where reading all would take too long, any new version counts as a change. */
+  private static String checksum(List<StoredFile> some, long mostBytes) throws IOException {
     if (some.size() <= SAMPLED_FILES && some.stream().allMatch(StoredFile::isSampledWhole)) {
       return "";
     }
     boolean affordable =
-        some.stream().mapToLong(file -> file.info().size()).sum() <= MAX_SUMMED_BYTES
+        some.stream().mapToLong(file -> file.info().size()).sum() <= mostBytes
             && (some.size() <= SAMPLED_FILES || Locations.isLocal(some.get(0).info().location()));
     List<String> parts = new ArrayList<>();
     for (StoredFile file : some) {

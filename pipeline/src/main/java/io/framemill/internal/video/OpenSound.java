@@ -51,4 +51,9 @@ final class OpenSound implements Sound {
   public List<String> warnings() {
     return List.copyOf(sound.warnings());
   }
+
+  @Override
+  public boolean hasFixedSize() {
+    return sound.hasFixedSize();
+  }
 }

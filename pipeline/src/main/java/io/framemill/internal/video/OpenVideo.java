@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A video in the hands of the first decoder that can serve it; the next takes over mid-read. */
 public final class OpenVideo implements AutoCloseable {
+  private static final Spec SOUND_DECODER = Spec.parse("ffmpeg");
+
   private record Opened(PluginInstance<Decoder> decoder, Video video, VideoInfo info) {}
 
   private final Source source;
@@ -180,42 +182,41 @@ public final class OpenVideo implements AutoCloseable {
   }
 
   public List<SoundTrack> soundTracks() throws VideoException, IOException {
-    return current.decoder.call(it -> List.copyOf(current.video.soundTracks()));
+    List<SoundTrack> own = current.decoder.call(it -> List.copyOf(current.video.soundTracks()));
+    Optional<OpenVideo> other = own.isEmpty() ? inSoundDecoder() : Optional.empty();
+    return other.isPresent() ? other.get().soundTracks() : own;
   }
 
   /** Returns its sound, if it has any. That lasts until the next request. */
   public Optional<Sound> sound() throws VideoException, IOException {
     Opened serving = current;
-    try {
-      return serving
-          .decoder
-          .call(it -> serving.video.sound())
-          .map(
-              sound ->
-                  new OpenSound(
-                      serving.decoder, sound, worker.deadline(), () -> soundFailed = true));
-    } catch (DeclinedException e) {
-      boolean isFile = source instanceof Source.File && serving.info.kind() == VideoInfo.Kind.VIDEO;
-      return isFile ? builtInSound() : Optional.empty();
-    }
+    Optional<Sound> own = serving.decoder.call(it -> serving.video.sound());
+    Optional<OpenVideo> other = own.isEmpty() ? inSoundDecoder() : Optional.empty();
+    return other.isPresent()
+        ? other.get().sound()
+        : own.map(
+            sound ->
+                new OpenSound(serving.decoder, sound, worker.deadline(), () -> soundFailed = true));
   }
 
-  private Optional<Sound> builtInSound() throws VideoException, IOException {
-    try {
-      if (forSound == null) {
+  /** A decoder need not read sound, so where it gives none, the built-in one is asked too. */
+  private Optional<OpenVideo> inSoundDecoder() throws VideoException, IOException {
+    boolean isVideoFile =
+        source instanceof Source.File && current.info.kind() == VideoInfo.Kind.VIDEO;
+    if (forSound == null && isVideoFile && !decoder().equals(SOUND_DECODER.name())) {
+      try {
         forSound =
             new OpenVideo(
-                DecoderChain.of(worker.settings().catalog(), List.of(Spec.parse("ffmpeg"))),
+                DecoderChain.of(worker.settings().catalog(), List.of(SOUND_DECODER)),
                 source,
                 worker);
+      } catch (VideoException e) {
+        if (!(e.getCause() instanceof DeclinedException) && e.reason() != Reason.NO_VIDEO) {
+          throw e;
+        }
       }
-      return forSound.sound();
-    } catch (VideoException e) {
-      if (e.reason() == Reason.UNREADABLE) {
-        return Optional.empty();
-      }
-      throw e;
     }
+    return Optional.ofNullable(forSound);
   }
 
   /** Reads distinct, rising frames, and holds the decoder to giving exactly those. */

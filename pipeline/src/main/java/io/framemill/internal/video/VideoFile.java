@@ -10,6 +10,7 @@ import io.framemill.internal.storage.StoredFile;
 import io.framemill.internal.storage.Traffic;
 import io.framemill.spi.Blob;
 import io.framemill.spi.Reason;
+import io.framemill.spi.Sound;
 import io.framemill.spi.Source;
 import io.framemill.spi.VideoException;
 import java.io.Closeable;
@@ -155,9 +156,10 @@ public final class VideoFile implements Traffic, Closeable {
   }
 
   /** Returns a hash of the files whose edits a fingerprint could miss. */
-  public String checksum(VideoRequest request, OpenVideo opened)
+  public String checksum(VideoRequest request, OpenVideo opened, Optional<Sound> sound)
       throws VideoException, IOException {
-    return fingerprinter.checksum(request, opened.hasFixedSizeFrames());
+    return fingerprinter.checksum(
+        request, opened.hasFixedSizeFrames(), sound.filter(Sound::hasFixedSize).isPresent());
   }
 
   /** Returns the bytes that were read since this was last asked. */

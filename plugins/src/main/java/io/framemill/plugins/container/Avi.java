@@ -60,7 +60,7 @@ public final class Avi {
     // A large file has further lists of frames behind its first index, so the frames are counted.
     Walk walk = walk(file, video);
     if (video.nb_frames() > 0 && walk.frames >= video.nb_frames()) {
-      return new ContainerLayout(promised, walk.end);
+      return new ContainerLayout(promised, walk.end, walk.end < walk.endOfFrames);
     }
     return video.nb_frames() > 0 && walk.broken
         ? ContainerLayout.broken(walk.end)

@@ -15,6 +15,8 @@ import static org.bytedeco.ffmpeg.global.avformat.avformat_open_input;
 import static org.bytedeco.ffmpeg.global.avutil.AVERROR_EOF;
 import static org.bytedeco.ffmpeg.global.avutil.AVMEDIA_TYPE_AUDIO;
 import static org.bytedeco.ffmpeg.global.avutil.AVMEDIA_TYPE_VIDEO;
+import static org.bytedeco.ffmpeg.global.avutil.av_dict_free;
+import static org.bytedeco.ffmpeg.global.avutil.av_dict_set;
 import static org.bytedeco.ffmpeg.global.avutil.av_opt_set;
 import static org.bytedeco.ffmpeg.presets.avutil.AVERROR_EAGAIN;
 
@@ -55,6 +57,12 @@ final class Container implements AutoCloseable {
 
   Container(SeekableByteChannel channel, String fileName, DecodeOptions options)
       throws VideoException, IOException {
+    this(channel, fileName, options, true);
+  }
+
+  /** Without edit lists, an MP4's packets have the times that their own tracks give them. */
+  Container(SeekableByteChannel channel, String fileName, DecodeOptions options, boolean editLists)
+      throws VideoException, IOException {
     io = new BlobIo(channel, Avi.withoutCutIndex(channel), options);
     format = avformat_alloc_context();
     packet = av_packet_alloc();
@@ -64,7 +72,10 @@ final class Container implements AutoCloseable {
     av_opt_set(format, "format_whitelist", motionJpeg ? FORMATS + ",mjpeg,jpeg_pipe" : FORMATS, 0);
     av_opt_set(format, "protocol_whitelist", "none", 0);
     av_opt_set(format, "codec_whitelist", VIDEO_DECODERS, 0);
-    int result = avformat_open_input(format, "", null, null);
+    AVDictionary settings = new AVDictionary(null);
+    av_dict_set(settings, "ignore_editlist", editLists ? "0" : "1", 0);
+    int result = avformat_open_input(format, "", null, settings);
+    av_dict_free(settings);
     if (result < 0) {
       format.setNull();
       close();

@@ -14,17 +14,27 @@ import java.util.OptionalLong;
  * @param promisedBytes how long the file should be at least; 0 if the format does not say
  * @param neededBytes how much of that the video needs; the rest is index, sound or padding
  * @param fragmented whether an MP4's sample tables are spread through the file
+ * @param cutsSound whether it ends among packets or tables of sound, behind all that the video
+ *     needs
  * @param brokenAt where the structure shows that frames were lost before the end, if it does
  */
 public record ContainerLayout(
-    long promisedBytes, long neededBytes, boolean fragmented, OptionalLong brokenAt) {
+    long promisedBytes,
+    long neededBytes,
+    boolean fragmented,
+    boolean cutsSound,
+    OptionalLong brokenAt) {
 
   ContainerLayout(long promisedBytes, long neededBytes) {
-    this(promisedBytes, neededBytes, false, OptionalLong.empty());
+    this(promisedBytes, neededBytes, false);
+  }
+
+  ContainerLayout(long promisedBytes, long neededBytes, boolean cutsSound) {
+    this(promisedBytes, neededBytes, false, cutsSound, OptionalLong.empty());
   }
 
   static ContainerLayout broken(long position) {
-    return new ContainerLayout(0, 0, false, OptionalLong.of(position));
+    return new ContainerLayout(0, 0, false, false, OptionalLong.of(position));
   }
 
   public static ContainerLayout read(Demuxer demuxer, SeekableByteChannel file) throws IOException {

@@ -48,7 +48,10 @@ public final class Flv {
       }
       at = end + TAG_TRAILER_BYTES;
     }
-    return new ContainerLayout(promised, promised - at <= LAST_TAG_BYTES ? file.size() : promised);
+    return new ContainerLayout(
+        promised,
+        promised - at <= LAST_TAG_BYTES ? file.size() : promised,
+        promised - file.size() > LAST_TAG_BYTES);
   }
 
   /**

@@ -11,19 +11,22 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.bytedeco.ffmpeg.avformat.AVStream;
 
-/** The outer boxes of an MP4 or MOV file. */
+/** The outer boxes of an MP4 or MOV file, and its edit lists. */
 final class Mp4 {
   /** Anything else may be bytes that some tool appended, and promises nothing. */
   private static final Set<String> PROMISING = Set.of("mdat", "moov", "moof", "mfra");
 
   private static final Pattern MEDIA_TYPE = Pattern.compile("moof|mdat");
   private static final int SEARCH_BYTES = 64 << 10;
+
+  private static final int MAX_EDITS = 100_000;
 
   private record Box(String type, long content, long end) {}
 
@@ -34,6 +37,7 @@ final class Mp4 {
     long needed = endOfSamples(demuxer.stream());
     long endOfMedia = 0;
     boolean fragmented = false;
+    boolean cutsSound = false;
     for (Box box : boxes(file, 0, file.size())) {
       if (PROMISING.contains(box.type)) {
         promised = box.end;
@@ -46,6 +50,10 @@ final class Mp4 {
             box.end > file.size() && !hasAllVideoTables(tables, demuxer)
                 ? Math.max(needed, box.end)
                 : needed;
+        cutsSound =
+            box.end > file.size()
+                && !tables.isEmpty()
+                && tables.get(tables.size() - 1).type.equals("trak");
         fragmented |= tables.stream().anyMatch(table -> table.type.equals("mvex"));
       }
     }
@@ -55,7 +63,51 @@ final class Mp4 {
     // Nothing says how many fragments followed one that is cut.
     needed = fragmented ? Math.max(needed, endOfMedia) : needed;
     return new ContainerLayout(
-        Math.max(promised, needed), needed, fragmented, OptionalLong.empty());
+        Math.max(promised, needed), needed, fragmented, cutsSound, OptionalLong.empty());
+  }
+
+  /** Returns what the edit list of a track plays, in order; nothing if there is no such list. */
+  static List<Edit> edits(SeekableByteChannel file, int track) throws IOException {
+    List<Box> movie = inside(file, boxes(file, 0, file.size()), "moov", 0);
+    Optional<Box> header = find(movie, "mvhd", 0);
+    Optional<Box> list =
+        find(inside(file, inside(file, movie, "trak", track), "edts", 0), "elst", 0);
+    if (header.isEmpty() || list.isEmpty()) {
+      return List.of();
+    }
+    // In version 1 of either box, times have eight bytes.
+    ByteBuffer movieHead = bytesAt(file, header.get().content, 24);
+    double tick = 1.0 / Math.max(1, movieHead.getInt(movieHead.get(0) == 1 ? 20 : 12));
+    ByteBuffer head = bytesAt(file, list.get().content, 8);
+    boolean wide = head.get(0) == 1;
+    int entryBytes = wide ? 20 : 12;
+    long room = (list.get().end - list.get().content - 8) / entryBytes;
+    int count = (int) Math.max(0, Math.min(Math.min(head.getInt(4), room), MAX_EDITS));
+    ByteBuffer entries = bytesAt(file, list.get().content + 8, count * entryBytes);
+    List<Edit> edits = new ArrayList<>();
+    long played = 0;
+    for (int at = 0; at < entries.limit(); at += entryBytes) {
+      long length = wide ? entries.getLong(at) : Integer.toUnsignedLong(entries.getInt(at));
+      long from = wide ? entries.getLong(at + 8) : entries.getInt(at + 4);
+      // Any other entry is a pause.
+      if (from >= 0) {
+        edits.add(new Edit(from, length * tick, played * tick));
+      }
+      played += length;
+    }
+    return edits;
+  }
+
+  private static Optional<Box> find(List<Box> boxes, String type, int number) {
+    return boxes.stream().filter(box -> box.type.equals(type)).skip(number).findFirst();
+  }
+
+  private static List<Box> inside(
+      SeekableByteChannel file, List<Box> boxes, String type, int number) throws IOException {
+    Optional<Box> box = find(boxes, type, number);
+    return box.isEmpty()
+        ? List.of()
+        : boxes(file, box.get().content, Math.min(box.get().end, file.size()));
   }
 
   /** A video track without its last tables may still open, with other times, or lose to stills. */

@@ -80,8 +80,7 @@ public final class PacketCursor implements AutoCloseable {
 
   /** Opens a sound track. It shares the file, and whatever of that has been fetched. */
   public SoundDemuxer openSound(int soundTrack) throws VideoException, IOException {
-    int video = videoTrack();
-    return new SoundDemuxer(new Container(channel, blob.fileName(), options), soundTrack, video);
+    return new SoundDemuxer(channel, blob.fileName(), options, soundTrack, videoTrack());
   }
 
   public List<SoundTrack> soundTracks() throws VideoException, IOException {

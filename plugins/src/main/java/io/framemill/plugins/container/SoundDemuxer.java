@@ -6,8 +6,11 @@ import static org.bytedeco.ffmpeg.global.avformat.AVSEEK_FLAG_BYTE;
 import static org.bytedeco.ffmpeg.global.avformat.av_seek_frame;
 import static org.bytedeco.ffmpeg.global.avutil.av_q2d;
 
+import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
+import java.util.List;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avformat.AVFormatContext;
 import org.bytedeco.ffmpeg.avformat.AVStream;
@@ -21,9 +24,19 @@ public final class SoundDemuxer implements AutoCloseable {
   private final String container;
   private final int track;
   private final int videoTrack;
+  private final List<Edit> edits;
 
-  SoundDemuxer(Container file, int track, int videoTrack) throws VideoException, IOException {
-    this.file = file;
+  SoundDemuxer(
+      SeekableByteChannel channel,
+      String fileName,
+      DecodeOptions options,
+      int track,
+      int videoTrack)
+      throws VideoException, IOException {
+    List<Edit> listed = Mp4.edits(channel, track);
+    // FFmpeg applies a first edit to the sample, but later ones only to whole packets.
+    edits = listed.size() > 1 ? listed : List.of();
+    file = new Container(channel, fileName, options, edits.isEmpty());
     this.track = track;
     this.videoTrack = videoTrack;
     container = file.name();
@@ -44,6 +57,11 @@ public final class SoundDemuxer implements AutoCloseable {
   /** Returns the track, which some containers have only once a packet of it has been read. */
   public AVStream stream() {
     return file.format().streams(track);
+  }
+
+  /** Returns the edits that are still to be applied to its packets' times, if any are. */
+  public List<Edit> edits() {
+    return edits;
   }
 
   /** Moves to the track's next packet; false at the end, or at an error. */

@@ -90,7 +90,7 @@ public final class FfmpegVideo implements Video {
 
   @Override
   public Optional<Sound> sound() {
-    return sound.map(Sound.class::cast);
+    return sound.map(FileSound::afresh);
   }
 
   @Override

@@ -15,7 +15,6 @@ import static org.bytedeco.ffmpeg.global.avutil.AVERROR_EAGAIN;
 import static org.bytedeco.ffmpeg.global.avutil.AVERROR_EOF;
 import static org.bytedeco.ffmpeg.global.avutil.AV_SAMPLE_FMT_FLTP;
 import static org.bytedeco.ffmpeg.global.avutil.av_channel_layout_copy;
-import static org.bytedeco.ffmpeg.global.avutil.av_channel_layout_default;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_alloc;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_free;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_get_buffer;
@@ -24,6 +23,7 @@ import static org.bytedeco.ffmpeg.global.avutil.av_make_q;
 import static org.bytedeco.ffmpeg.global.avutil.av_opt_set;
 import static org.bytedeco.ffmpeg.global.avutil.av_opt_set_int;
 
+import io.framemill.plugins.sound.Downmix;
 import io.framemill.spi.SoundFormat;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.Waveform;
@@ -31,6 +31,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
+import org.bytedeco.ffmpeg.avutil.AVChannelLayout;
 import org.bytedeco.ffmpeg.avutil.AVDictionary;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
 import org.bytedeco.ffmpeg.avutil.AVRational;
@@ -57,9 +58,10 @@ final class AacEncoder implements AutoCloseable {
   private int filled;
 
   AacEncoder(SoundFormat format) throws VideoException {
-    try (AVRational tick = av_make_q(1, format.rate())) {
+    try (AVRational tick = av_make_q(1, format.rate());
+        AVChannelLayout speakers = Downmix.usualLayout(format.channels())) {
       encoder.sample_rate(format.rate()).sample_fmt(AV_SAMPLE_FMT_FLTP).time_base(tick);
-      av_channel_layout_default(encoder.ch_layout(), format.channels());
+      check(av_channel_layout_copy(encoder.ch_layout(), speakers));
       encoder.bit_rate((long) BITS_A_SAMPLE * format.rate() * format.channels()).thread_count(1);
       encoder.flags(encoder.flags() | AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_BITEXACT);
       // With so many bits, a search for the best use of them gains little, and no band need be

@@ -86,7 +86,7 @@ final class Mp4File implements AutoCloseable {
     encoder.colorspace(AVCOL_SPC_SMPTE170M).color_range(AVCOL_RANGE_MPEG);
     encoder.color_primaries(AVCOL_PRI_BT709).color_trc(AVCOL_TRC_BT709);
     check(av_opt_set_int(encoder.priv_data(), "loopfilter", quantizer > FINE ? 1 : 0, 0));
-    encoder.slices(Math.min(SLICES, size.height() / OpenH264.BLOCK));
+    encoder.slices(Math.min(SLICES, size.height() / FfmpegMp4Encoder.BLOCK));
     boolean small = Math.min(size.height(), size.width()) < MIN_SLICED_SIDE;
     check(av_opt_set(encoder.priv_data(), "coder", small ? "cabac" : "cavlc", 0));
     check(avcodec_open2(encoder, null, (AVDictionary) null));

@@ -6,6 +6,7 @@ import io.framemill.spi.Arguments;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Sampler;
 import io.framemill.spi.SamplerFactory;
+import io.framemill.spi.TimeSpan;
 import io.framemill.spi.VideoInfo;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -34,9 +35,10 @@ public final class QwenOmniSampler extends BuiltIn implements SamplerFactory {
       // PyTorch's arange gives floats.
       double step = (double) total / count;
       int[] frames = IntStream.range(0, count).map(i -> (int) (float) (i * step)).toArray();
-      // The parts are equal, so the clip's sound is that of the whole video, as the model expects.
+      // The models hear the whole video, also what follows the last frame.
       return Plan.of(
-          Qwen.timed(frames, video, Qwen.rate(video), 0).atRate(count / video.duration(), 0));
+          Qwen.timed(frames, video, Qwen.rate(video), 0)
+              .withSpan(new TimeSpan(0, video.duration())));
     };
   }
 

@@ -9,6 +9,7 @@ import io.framemill.spi.Parameter;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Sampler;
 import io.framemill.spi.SamplerFactory;
+import io.framemill.spi.TimeSpan;
 import java.util.stream.IntStream;
 
 /** The {@code fps} sampler. */
@@ -40,7 +41,8 @@ public final class FpsSampler extends BuiltIn implements SamplerFactory {
           frames.add(shown);
         }
       }
-      return Plan.of(Clip.of(frames.build().toArray()).atRate(rate, 0));
+      Clip clip = Clip.of(frames.build().toArray()).atRate(rate);
+      return Plan.of(clip.length() < ticks ? clip : clip.withSpan(new TimeSpan(0, ticks / rate)));
     };
   }
 }

@@ -5,6 +5,7 @@ import io.framemill.spi.Clip;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Reason;
 import io.framemill.spi.Span;
+import io.framemill.spi.TimeSpan;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.util.ArrayList;
@@ -144,7 +145,7 @@ final class ShotClips {
               .map(
                   fps ->
                       clip.withModelTiming(ticks.mapToDouble(this::tick).toArray(), fps)
-                          .atRate(fps, tick(first)))
+                          .withSpan(new TimeSpan(tick(first), shape.frames / fps)))
               .orElseGet(() -> Times.atOwnRate(clip, video)));
       unfinished.clear();
     }

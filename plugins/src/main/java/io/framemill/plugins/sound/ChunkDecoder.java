@@ -28,11 +28,8 @@ final class ChunkDecoder implements AutoCloseable {
    */
   record Placed(Samples samples, long start, long from, long to) {}
 
-  /** The seconds of a packet that does not decode. */
-  record Hole(double from, double to) {}
-
   /** What is heard of a chunk. */
-  record Decoded(List<Placed> samples, List<Hole> holes) {
+  record Decoded(List<Placed> samples, List<Loss> losses) {
     long bytes() {
       return samples.stream().mapToLong(placed -> placed.samples.bytes()).sum();
     }
@@ -94,7 +91,7 @@ final class ChunkDecoder implements AutoCloseable {
         double from = chunk.start() + offset;
         offset += chunk.seconds() / all.size();
         if (!index.endsWith(next) || packet < all.size() - 1) {
-          decoded.holes.add(new Hole(from, chunk.start() + offset));
+          decoded.losses.add(new Loss(Loss.Kind.DAMAGED, from, chunk.start() + offset));
         }
       }
     }
@@ -107,7 +104,7 @@ final class ChunkDecoder implements AutoCloseable {
     return new Placed(
         samples,
         start,
-        Math.max(start, chunk.sampleAt(chunk.muted(), rate)),
+        Math.max(start, chunk.sampleAt(chunk.heardFrom(), rate)),
         Math.min(start + samples.count(), index.endOf(next, rate)));
   }
 

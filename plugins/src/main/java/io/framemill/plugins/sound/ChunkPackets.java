@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
+import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the packets of any chunk: by a checked seek where it can, else by reading on. */
@@ -64,10 +65,15 @@ final class ChunkPackets implements AutoCloseable {
     for (long wanted = first; wanted < first + chunk.packets(); wanted++) {
       for (; current < wanted; current++) {
         if (!demuxer().next()) {
-          throw new IOException("it changed while it was being read");
+          throw changed();
         }
       }
-      packets.add(SoundCodec.bytesOf(demuxer().packet()));
+      AVPacket packet = demuxer().packet();
+      if (wanted == first
+          && (packet.pos() != chunk.first().position() || packet.size() != chunk.first().size())) {
+        throw changed();
+      }
+      packets.add(SoundCodec.bytesOf(packet));
     }
     return packets;
   }
@@ -88,6 +94,10 @@ final class ChunkPackets implements AutoCloseable {
     }
     close();
     return false;
+  }
+
+  private static IOException changed() {
+    return new IOException("it changed while it was being read");
   }
 
   private SoundDemuxer demuxer() throws VideoException, IOException {

@@ -119,6 +119,7 @@ final class Chunker {
               chunkStart.counted - lastBreak.counted,
               counted - chunkStart.counted,
               Math.max(0, chunkStart.mutedUntil - chunkStart.counted),
+              Double.POSITIVE_INFINITY,
               chunkStart.setup));
     }
   }

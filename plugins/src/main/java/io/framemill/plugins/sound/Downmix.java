@@ -4,12 +4,13 @@ import static org.bytedeco.ffmpeg.global.avutil.AV_CHANNEL_ORDER_NATIVE;
 import static org.bytedeco.ffmpeg.global.avutil.AV_MATRIX_ENCODING_NONE;
 import static org.bytedeco.ffmpeg.global.avutil.av_channel_layout_default;
 import static org.bytedeco.ffmpeg.global.avutil.av_channel_layout_from_mask;
+import static org.bytedeco.ffmpeg.global.avutil.av_channel_layout_from_string;
 import static org.bytedeco.ffmpeg.global.swresample.swr_build_matrix2;
 
 import org.bytedeco.ffmpeg.avutil.AVChannelLayout;
 
 /** Says how much of each channel of a track goes into each that is wanted. No sum can clip. */
-final class Downmix {
+public final class Downmix {
   /** Centre and surround speakers go into those beside them at -3 dB, as in ITU-R BS.775. */
   private static final double SIDE_LEVEL = Math.sqrt(0.5);
 
@@ -68,9 +69,15 @@ final class Downmix {
     }
   }
 
-  static AVChannelLayout usualLayout(int channels) {
+  /** Returns the speakers that so many channels are taken to be for. */
+  public static AVChannelLayout usualLayout(int channels) {
     AVChannelLayout layout = new AVChannelLayout().zero();
-    av_channel_layout_default(layout, channels);
+    // FFmpeg's own choice has a subwoofer, of whose channel an encoder keeps only the bass.
+    if (channels == 3) {
+      av_channel_layout_from_string(layout, "3.0");
+    } else {
+      av_channel_layout_default(layout, channels);
+    }
     return layout;
   }
 }

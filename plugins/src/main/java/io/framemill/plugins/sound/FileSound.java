@@ -1,5 +1,7 @@
 package io.framemill.plugins.sound;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.framemill.plugins.container.PacketCursor;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Sound;
@@ -12,7 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.DoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The sound of a file that FFmpeg has open. It fetches and decodes only around what is read. */
 public final class FileSound implements Sound, AutoCloseable {
@@ -22,7 +24,7 @@ public final class FileSound implements Sound, AutoCloseable {
   private final DecodeOptions options;
   private final ChunkDecoder decoder;
   private final Map<Conversion, Resampler> resamplers = new HashMap<>();
-  private double firstLoss = Double.POSITIVE_INFINITY;
+  private @Nullable Loss firstLoss;
 
   public FileSound(SoundIndex index, PacketCursor file, DecodeOptions options) {
     this.index = index;
@@ -35,19 +37,12 @@ public final class FileSound implements Sound, AutoCloseable {
       throws VideoException, IOException {
     double from = (double) first / format.rate();
     double to = (double) (first + count) / format.rate();
-    double cutOff = index.cutOffAt().orElse(to);
-    if (cutOff < to) {
-      lose(cutOff, SoundFaults::cutOff);
-    }
+    check(index.losses(), from, to);
     Map<Samples.Shape, List<ChunkDecoder.Placed>> byShape = new LinkedHashMap<>();
     for (int chunk :
         index.heardBetween(from - Resampler.REACH_SECONDS, to + Resampler.REACH_SECONDS)) {
       ChunkDecoder.Decoded decoded = decode(chunk);
-      for (ChunkDecoder.Hole hole : decoded.holes()) {
-        if (hole.from() < to && from < hole.to()) {
-          lose(hole.from(), SoundFaults::damaged);
-        }
-      }
+      check(decoded.losses(), from, to);
       for (ChunkDecoder.Placed placed : decoded.samples()) {
         byShape.computeIfAbsent(placed.samples().shape(), any -> new ArrayList<>()).add(placed);
       }
@@ -78,23 +73,42 @@ public final class FileSound implements Sound, AutoCloseable {
       for (int at = 0; at < channel.length; at++) {
         if (!Float.isFinite(channel[at])) {
           double time = from + (double) at / rate;
-          lose(time, SoundFaults::damaged);
+          lose(new Loss(Loss.Kind.DAMAGED, time, time));
           channel[at] = 0;
         }
       }
     }
   }
 
-  private void lose(double time, DoubleFunction<VideoException> verdict) throws VideoException {
-    if (!options.salvage()) {
-      throw verdict.apply(time);
+  private void check(List<Loss> losses, double from, double to) throws VideoException {
+    for (Loss loss : losses) {
+      if (loss.overlaps(from, to)) {
+        lose(loss);
+      }
     }
-    firstLoss = Math.min(firstLoss, time);
+  }
+
+  private void lose(Loss loss) throws VideoException {
+    if (!options.salvage()) {
+      throw loss.verdict();
+    }
+    firstLoss = requireNonNullElse(firstLoss, loss);
+  }
+
+  /** Returns it without the warnings of earlier reads, which were for other clips. */
+  public Sound afresh() {
+    firstLoss = null;
+    return this;
+  }
+
+  @Override
+  public boolean hasFixedSize() {
+    return index.hasFixedSize();
   }
 
   @Override
   public List<String> warnings() {
-    return Double.isFinite(firstLoss) ? List.of(SoundFaults.salvaged(firstLoss)) : List.of();
+    return firstLoss == null ? List.of() : List.of(firstLoss.warning());
   }
 
   @Override

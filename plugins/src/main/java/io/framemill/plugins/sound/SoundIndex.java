@@ -1,11 +1,9 @@
 package io.framemill.plugins.sound;
 
-import io.framemill.spi.VideoException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.OptionalDouble;
 
 /**
  * Where each chunk of a sound track lies on its video's clock. Immutable.
@@ -33,25 +31,25 @@ public final class SoundIndex {
   private final List<Integer> heard = new ArrayList<>();
 
   private final double[] starts;
-  private final double padding;
-  private final boolean cutOff;
 
-  SoundIndex(TrackScan.Result scanned, VideoClock clock, boolean salvage) throws VideoException {
+  private final List<Loss> losses = new ArrayList<>();
+  private final boolean fixedSize;
+
+  SoundIndex(TrackScan.Result scanned, VideoClock clock) {
     track = scanned.number();
-    padding = scanned.padding();
-    cutOff = scanned.cutOff();
+
+    fixedSize = scanned.fixedSize();
     double lastShift = 0;
     for (Chunk inFile : scanned.chunks()) {
       double shift = clock.shiftOf(inFile.start(), inFile.first().position());
       Chunk chunk = inFile.shiftedBy(shift);
       if (chunk.isHeard()) {
-        if (!salvage
-            && shift == lastShift
+        if (shift == lastShift
             && !heard.isEmpty()
-            && chunk.start() < lastHeard().start() - MOST_OVERLAP_SECONDS) {
-          throw SoundFaults.runsBack(lastHeard().start());
+            && onset(chunk) < onset(lastHeard()) - MOST_OVERLAP_SECONDS) {
+          losses.add(new Loss(Loss.Kind.DOUBLED, onset(chunk), lastHeard().end()));
         }
-        while (!heard.isEmpty() && lastHeard().start() >= chunk.start()) {
+        while (!heard.isEmpty() && onset(lastHeard()) >= onset(chunk)) {
           heard.remove(heard.size() - 1);
         }
         heard.add(chunks.size());
@@ -59,7 +57,19 @@ public final class SoundIndex {
       }
       chunks.add(chunk);
     }
-    starts = heard.stream().map(chunks::get).mapToDouble(Chunk::start).toArray();
+    starts = heard.stream().map(chunks::get).mapToDouble(SoundIndex::onset).toArray();
+    if (scanned.cutOff()) {
+      // The cut may lie within the last packet.
+      losses.add(
+          Loss.cutOffAt(
+              heard.isEmpty()
+                  ? 0
+                  : lastHeard().end() - lastHeard().seconds() / lastHeard().packets()));
+    }
+  }
+
+  private static double onset(Chunk chunk) {
+    return chunk.start() + chunk.heardFrom();
   }
 
   private Chunk lastHeard() {
@@ -79,11 +89,13 @@ public final class SoundIndex {
     return number == chunks.size() - 1;
   }
 
-  /** Returns from when on the sound is missing, if the file is cut off there. */
-  OptionalDouble cutOffAt() {
-    return !cutOff
-        ? OptionalDouble.empty()
-        : OptionalDouble.of(heard.isEmpty() ? 0 : lastHeard().start() + lastHeard().seconds());
+  /** Returns what is known to be lost without decoding. */
+  List<Loss> losses() {
+    return losses;
+  }
+
+  boolean hasFixedSize() {
+    return fixedSize;
   }
 
   /** Returns the numbers of the chunks that may be heard between two times. */
@@ -100,11 +112,12 @@ public final class SoundIndex {
   long endOf(int number, int rate) {
     int next = Collections.binarySearch(heard, number) + 1;
     Chunk own = chunks.get(number);
+    long end = own.sampleAt(own.heardTo(), rate);
     if (next == heard.size()) {
-      return own.sampleAt(own.seconds() - padding, rate);
+      return end;
     }
     Chunk following = chunks.get(heard.get(next));
-    return following.sampleAt(following.muted(), rate);
+    return Math.min(end, following.sampleAt(following.heardFrom(), rate));
   }
 
   /** Returns the first chunk of a chunk's block. */

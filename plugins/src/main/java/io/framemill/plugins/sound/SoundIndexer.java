@@ -37,7 +37,10 @@ public final class SoundIndexer {
   public PacketCursor.Scan scan(boolean blind, ContainerLayout layout)
       throws VideoException, IOException {
     if (!cursor.demuxer().container().equals("mov")) {
-      return scanTogether();
+      return scanTogether(layout.cutsSound());
+    }
+    if (layout.cutsSound() && !options.salvage()) {
+      throw Loss.cutOffAt(0).verdict();
     }
     // An MP4 may lack only its last sound, which must not end the scan of its video.
     for (int track : candidates()) {
@@ -49,7 +52,7 @@ public final class SoundIndexer {
   }
 
   /** Reads the file once. Only then is it known which of its tracks have packets. */
-  private PacketCursor.Scan scanTogether() throws VideoException, IOException {
+  private PacketCursor.Scan scanTogether(boolean cutOff) throws VideoException, IOException {
     Map<Integer, TrackScan> scans = new HashMap<>();
     try {
       PacketCursor.Scan video =
@@ -62,7 +65,7 @@ public final class SoundIndexer {
                     .ifPresent(scan -> scan.add(packet, true));
               });
       for (int track : candidates()) {
-        if (scans.containsKey(track) && take(scans.get(track).finish(false))) {
+        if (scans.containsKey(track) && take(scans.get(track).finish(List.of(), cutOff))) {
           break;
         }
       }
@@ -92,7 +95,7 @@ public final class SoundIndexer {
           blind = true;
         }
       }
-      return scan.finish(packets.isCutOffAt(cursor.channel().size()));
+      return scan.finish(packets.edits(), packets.isCutOffAt(cursor.channel().size()));
     }
   }
 
@@ -115,9 +118,7 @@ public final class SoundIndexer {
   }
 
   /** Returns the index, once the video's clock is known; none if the file has no sound. */
-  public Optional<SoundIndex> index(VideoClock clock) throws VideoException {
-    return scanned == null
-        ? Optional.empty()
-        : Optional.of(new SoundIndex(scanned, clock, options.salvage()));
+  public Optional<SoundIndex> index(VideoClock clock) {
+    return scanned == null ? Optional.empty() : Optional.of(new SoundIndex(scanned, clock));
   }
 }

@@ -1,19 +1,31 @@
 package io.framemill.plugins.sound;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_AC3;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_DTS;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_EAC3;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_MP2;
+import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_MP3;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_CODEC_ID_OPUS;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_DATA_NEW_EXTRADATA;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_DATA_SKIP_SAMPLES;
 import static org.bytedeco.ffmpeg.global.avcodec.AV_PKT_FLAG_DISCARD;
+import static org.bytedeco.ffmpeg.global.avcodec.av_get_exact_bits_per_sample;
 import static org.bytedeco.ffmpeg.global.avcodec.av_packet_side_data_get;
 import static org.bytedeco.ffmpeg.global.avutil.AV_NOPTS_VALUE;
 import static org.bytedeco.ffmpeg.global.avutil.av_q2d;
 
 import io.framemill.plugins.container.Bitstream;
+import io.framemill.plugins.container.Edit;
+import io.framemill.spi.Limits;
+import io.framemill.spi.VideoException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.LongToDoubleFunction;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avcodec.AVPacketSideData;
@@ -26,15 +38,17 @@ final class TrackScan implements AutoCloseable {
   private static final int MOST_TORN_PACKETS = 2;
 
   private static final int OPUS_RATE = 48_000;
+  private static final Set<Integer> CONSTANT_RATE =
+      Set.of(AV_CODEC_ID_AC3, AV_CODEC_ID_EAC3, AV_CODEC_ID_MP2, AV_CODEC_ID_MP3, AV_CODEC_ID_DTS);
 
   /**
    * A whole track, on the file's clock.
    *
    * @param number the track's
-   * @param padding the seconds at its end that only fill the last packet
+   * @param fixedSize whether its codec mostly runs at one bit rate
    * @param cutOff whether more of it should follow than the file has
    */
-  record Result(int number, List<Chunk> chunks, double padding, boolean cutOff) {}
+  record Result(int number, List<Chunk> chunks, boolean fixedSize, boolean cutOff) {}
 
   private final AVStream track;
   private final double tick;
@@ -45,9 +59,13 @@ final class TrackScan implements AutoCloseable {
   private long packets;
   private double counted;
   private double mutedUntil;
+
+  /** The seconds at the end of the latest packet that only fill it. */
   private double padding;
+
   private @Nullable Bookmark last;
-  private boolean lastIsCut;
+  private int lastSize;
+  private boolean lastIsDiscarded;
   private boolean hasLength;
 
   /** How much later the samples come than the packets' times say. */
@@ -79,12 +97,12 @@ final class TrackScan implements AutoCloseable {
       return;
     }
     boolean isPrimed = takeTrims(packet);
-    boolean isCut = (packet.flags() & AV_PKT_FLAG_DISCARD) != 0;
+    boolean isDiscarded = (packet.flags() & AV_PKT_FLAG_DISCARD) != 0;
     boolean hasTime = here.timestamp() != AV_NOPTS_VALUE;
     // Packets that share a block or a PES packet have only its time, and made-up ones.
     boolean hasOwnTime =
         hasTime && here.position() >= 0 && (last == null || here.position() != last.position());
-    boolean mustStart = last == null || hasNewSetup || isCut != lastIsCut;
+    boolean mustStart = last == null || hasNewSetup || isDiscarded != lastIsDiscarded;
     if (hasOwnTime || last == null) {
       double time =
           hasTime ? here.timestamp() * tick + rounding + delays.applyAsDouble(here.position()) : 0;
@@ -93,13 +111,19 @@ final class TrackScan implements AutoCloseable {
               here,
               time,
               counted,
-              isCut ? Double.POSITIVE_INFINITY : mutedUntil,
+              isDiscarded ? Double.POSITIVE_INFINITY : mutedUntil,
               setup,
               mustStart || isPrimed));
       last = here;
-      lastIsCut = isCut;
+      lastIsDiscarded = isDiscarded;
     }
-    counted += length.orElse(packet.duration() * tick);
+    double seconds = length.orElse(packet.duration() * tick);
+    counted += seconds;
+    // Of a last packet that a recording stopped within, MP2's decoder makes a bang and no error.
+    if (track.codecpar().codec_id() == AV_CODEC_ID_MP2 && here.size() < lastSize - 1) {
+      padding = seconds;
+    }
+    lastSize = here.size();
   }
 
   private boolean takeSetup(AVPacket packet) {
@@ -149,8 +173,34 @@ final class TrackScan implements AutoCloseable {
     return Optional.of(ByteBuffer.wrap(bytes));
   }
 
-  Result finish(boolean cutOff) {
-    return new Result(track.index(), chunker.finish(packets, counted), padding, cutOff);
+  /** Takes the edits that the packets' times do not have in them yet, if there are any. */
+  Result finish(List<Edit> edits, boolean cutOff) throws VideoException {
+    List<Chunk> chunks = new ArrayList<>(chunker.finish(packets, counted));
+    if (!chunks.isEmpty()) {
+      Chunk end = chunks.remove(chunks.size() - 1);
+      chunks.add(end.heardBetween(end.start(), end.end() - padding));
+    }
+    int codec = track.codecpar().codec_id();
+    boolean fixedSize = av_get_exact_bits_per_sample(codec) > 0 || CONSTANT_RATE.contains(codec);
+    return new Result(
+        track.index(), edits.isEmpty() ? chunks : edited(chunks, edits), fixedSize, cutOff);
+  }
+
+  /** Returns the chunks that each edit plays, after one that only gets the decoder going. */
+  private List<Chunk> edited(List<Chunk> chunks, List<Edit> edits) throws VideoException {
+    double[] starts = chunks.stream().mapToDouble(Chunk::start).toArray();
+    List<Chunk> played = new ArrayList<>();
+    for (Edit edit : edits) {
+      double from = edit.from() * tick;
+      double to = from + edit.seconds();
+      int found = Arrays.binarySearch(starts, from);
+      int runUp = Math.max(0, (found >= 0 ? found : -found - 2) - 1);
+      for (int at = runUp; at < starts.length && starts[at] < to; at++) {
+        played.add(chunks.get(at).heardBetween(from, to).shiftedBy(edit.playedAt() - from));
+      }
+      Limits.checkFrames(played.size());
+    }
+    return played;
   }
 
   @Override

@@ -52,7 +52,7 @@ public final class WanSampler extends BuiltIn implements SamplerFactory {
                       IntStream.range(0, count(frames, ticks))
                           .map(i -> (int) Math.min(Math.rint(i / fps.get() * rate), total - 1))
                           .toArray())
-                  .atRate(fps.get(), 0));
+                  .atRate(fps.get()));
         });
   }
 

@@ -46,7 +46,7 @@ class OpenH264Test {
   }
 
   private static byte[] encode(Size size, double fps, int... slots) throws VideoException {
-    try (Mp4Encoder.Writer file = new OpenH264().open(size, slots.length, fps, 16)) {
+    try (Mp4Encoder.Writer file = new FfmpegMp4Encoder().open(size, slots.length, fps, 16)) {
       for (int slot : slots) {
         file.put(slot, colour(size, slot));
       }
@@ -109,7 +109,7 @@ class OpenH264Test {
   })
   void itTakesTheSizesThatItSaysItDoes(int height, int width, boolean taken) throws Exception {
     Size size = new Size(height, width);
-    assertThat(new OpenH264().unmetNeed(size).isEmpty()).isEqualTo(taken);
+    assertThat(new FfmpegMp4Encoder().unmetNeed(size).isEmpty()).isEqualTo(taken);
     if (taken) {
       assertThat(check(encode(size, 10, 0)).size()).isEqualTo(size);
     }
@@ -123,7 +123,7 @@ class OpenH264Test {
       for (int width : sides) {
         Size size = new Size(height, width);
         byte[] pixels = new byte[(int) (3 * size.area())];
-        try (Mp4Encoder.Writer file = new OpenH264().open(size, 2, 10, 16)) {
+        try (Mp4Encoder.Writer file = new FfmpegMp4Encoder().open(size, 2, 10, 16)) {
           for (int slot = 0; slot < 2; slot++) {
             random.nextBytes(pixels);
             file.put(slot, RgbImage.packed(size, pixels));
@@ -140,15 +140,16 @@ class OpenH264Test {
     InstalledOpenH264 installed = InstalledOpenH264.find(System.getenv()).orElseThrow();
     for (Size size : List.of(new Size(16, 16), SIZE, new Size(270, 480))) {
       for (int quantizer : new int[] {12, 16, 30}) {
-        assertThat(grain(new OpenH264(() -> Optional.of(installed)), size, quantizer))
+        assertThat(grain(new FfmpegMp4Encoder(() -> Optional.of(installed)), size, quantizer))
             .as("%s at %d", size, quantizer)
-            .isEqualTo(grain(new OpenH264(Optional::empty), size, quantizer));
+            .isEqualTo(grain(new FfmpegMp4Encoder(Optional::empty), size, quantizer));
       }
     }
   }
 
   /** Encodes a grainy picture that moves, and is cut to another halfway. */
-  private static byte[] grain(OpenH264 encoder, Size size, int quantizer) throws VideoException {
+  private static byte[] grain(FfmpegMp4Encoder encoder, Size size, int quantizer)
+      throws VideoException {
     int frames = 12;
     try (Mp4Encoder.Writer file = encoder.open(size, frames, 10, quantizer)) {
       for (int slot = 0; slot < frames; slot++) {

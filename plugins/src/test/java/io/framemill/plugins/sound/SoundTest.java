@@ -1,5 +1,6 @@
 package io.framemill.plugins.sound;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -21,6 +22,7 @@ import io.framemill.spi.Source;
 import io.framemill.spi.Video;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -192,6 +194,59 @@ class SoundTest {
     }
   }
 
+  /** FFmpeg writes no list of several edits, so this puts one in the place of each track's own. */
+  @Test
+  void followsEachOfSeveralEdits() throws Exception {
+    ByteBuffer file = ByteBuffer.allocate(1 << 20).put(Files.readAllBytes(file("aac.mp4"))).flip();
+    String text = ISO_8859_1.decode(file.duplicate()).toString();
+    double[][] fromAndSeconds = {{1, 3}, {14.2, 2}, {5.4, 4}};
+    int more = 12 * (fromAndSeconds.length - 1);
+    for (int at = text.lastIndexOf("elst"), ticks = 44_100;
+        at > 0;
+        at = text.lastIndexOf("elst", at - 1), ticks = 10_240) {
+      int leadIn = file.getInt(at + 16);
+      System.arraycopy(file.array(), at + 24, file.array(), at + 24 + more, file.limit() - at - 24);
+      file.limit(file.limit() + more).position(at + 8).putInt(fromAndSeconds.length);
+      for (double[] edit : fromAndSeconds) {
+        file.putInt((int) (1000 * edit[1]))
+            .putInt(leadIn + (int) Math.round(edit[0] * ticks))
+            .putInt(1 << 16);
+      }
+      for (String box : List.of("moov", "trak", "edts", "elst")) {
+        int size = text.lastIndexOf(box, at) - 4;
+        file.putInt(size, file.getInt(size) + more);
+      }
+    }
+    Path edited =
+        Files.write(folder.resolve("edited.mp4"), Arrays.copyOf(file.array(), file.limit()));
+    assertInStep(edited, 0, 3, -1);
+    assertInStep(edited, 3, 5, 3 - 14.2);
+    assertInStep(edited, 5, 9, 5 - 5.4);
+    assertThat(mono(edited, 9.01, 10)).containsOnly(0);
+  }
+
+  @Test
+  void aClockThatGoesBackWithoutTheVideosLosesTheTimeThatItDoubles() {
+    List<Chunk> chunks =
+        IntStream.of(0, 1, 2, 3, 4, 2, 3, 4, 5)
+            .mapToObj(
+                time ->
+                    new Chunk(
+                        new Bookmark(0, 0, 1, 0),
+                        1,
+                        time,
+                        0,
+                        1,
+                        0,
+                        Double.POSITIVE_INFINITY,
+                        ByteBuffer.allocate(0)))
+            .toList();
+    SoundIndex index =
+        new SoundIndex(new TrackScan.Result(1, chunks, false, false), (time, position) -> 0);
+    assertThat(index.losses()).containsExactly(new Loss(Loss.Kind.DOUBLED, 2, 5));
+    assertThat(index.heardBetween(0, 6)).containsExactly(0, 1, 5, 6, 7, 8);
+  }
+
   @Test
   void monoIsTheMeanAndNoDownmixClips() throws Exception {
     try (Video video = open(file("six.mkv"))) {
@@ -261,16 +316,21 @@ class SoundTest {
     try (Video video = open(Blob.of(file), true)) {
       Sound sound = video.sound().orElseThrow();
       assertThat(sound.read(25_600, 10, MONO).samples()[0]).containsOnly(0);
-      assertThat(sound.warnings()).singleElement().asString().contains("is silent, first at 1.");
+      assertThat(sound.warnings()).singleElement().asString().contains("is silent there");
+      assertThat(video.sound().orElseThrow().warnings()).isEmpty();
     }
   }
 
-  @Test
-  void aFileThatLacksOnlyItsLastSoundIsTruncatedThere() throws Exception {
-    byte[] bytes = Files.readAllBytes(file("index-first.mp4"));
-    Path file = Files.write(folder.resolve("cut.mp4"), Arrays.copyOf(bytes, bytes.length - 300));
-    assertInStep(file, 0.05, 2, 0);
-    assertThat(Fixtures.reasonOf(() -> mono(file, 2, 3))).isEqualTo(Reason.TRUNCATED);
+  /** Each is cut behind its last frame: in its packets of sound, or in the table of those. */
+  @ParameterizedTest
+  @CsvSource({"index-first.mp4, 300", "aac.flv, 200", "aac.mp4, 120"})
+  void aFileThatLacksOnlySoundIsTruncated(String name, int lost) throws Exception {
+    byte[] bytes = Files.readAllBytes(file(name));
+    Path file = Files.write(folder.resolve(name), Arrays.copyOf(bytes, bytes.length - lost));
+    try (Video mute = new FfmpegDecoder().open(Fixtures.source(file), DecodeOptions.DEFAULTS)) {
+      double end = mute.info().duration();
+      assertThat(Fixtures.reasonOf(() -> mono(file, end - 1, end))).isEqualTo(Reason.TRUNCATED);
+    }
   }
 
   @ParameterizedTest

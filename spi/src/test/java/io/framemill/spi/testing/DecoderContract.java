@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Blob;
-import io.framemill.spi.DeclinedException;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Decoder;
 import io.framemill.spi.DecoderFactory;
@@ -103,7 +102,7 @@ public abstract class DecoderContract {
   }
 
   @Test
-  void givesTheSameSoundHoweverItIsAskedForOrDeclines() throws Exception {
+  void givesTheSameSoundHoweverItIsAskedFor() throws Exception {
     DecodeOptions withSound =
         new DecodeOptions() {
           @Override
@@ -115,7 +114,7 @@ public abstract class DecoderContract {
     Random random = new Random(1);
     for (Source source : sources()) {
       try (Video video = decoder().open(source, withSound)) {
-        for (Sound sound : soundOf(video).stream().toList()) {
+        for (Sound sound : video.sound().stream().toList()) {
           Waveform whole = sound.read(0, 2 * format.rate(), format);
           assertThat(whole.samples()).hasDimensions(format.channels(), 2 * format.rate());
           int first = random.nextInt(format.rate());
@@ -129,14 +128,6 @@ public abstract class DecoderContract {
               .containsExactly(Arrays.copyOfRange(whole.samples()[1], first, first + 1000));
         }
       }
-    }
-  }
-
-  private static Optional<Sound> soundOf(Video video) throws VideoException, IOException {
-    try {
-      return video.sound();
-    } catch (DeclinedException readsNoSound) {
-      return Optional.empty();
     }
   }
 

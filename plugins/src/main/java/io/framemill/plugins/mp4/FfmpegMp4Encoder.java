@@ -12,9 +12,9 @@ import io.framemill.spi.internal.Mp4Encoder;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The H.264 encoder that an LGPL build of FFmpeg has, and its own for AAC. */
+/** Encodes with what an LGPL build of FFmpeg has: OpenH264, and its own AAC. */
 @AutoService(Mp4Encoder.class)
-public final class OpenH264 implements Mp4Encoder {
+public final class FfmpegMp4Encoder implements Mp4Encoder {
   static final int BLOCK = 16;
 
   // The bounds of H.264's level 5.2, the highest that it writes, in blocks.
@@ -28,11 +28,11 @@ public final class OpenH264 implements Mp4Encoder {
   /** Looking for it takes a while, so only those who encode ask. */
   private final Supplier<Optional<InstalledOpenH264>> installed;
 
-  public OpenH264() {
+  public FfmpegMp4Encoder() {
     this(() -> Once.FOUND);
   }
 
-  OpenH264(Supplier<Optional<InstalledOpenH264>> installed) {
+  FfmpegMp4Encoder(Supplier<Optional<InstalledOpenH264>> installed) {
     this.installed = installed;
   }
 
