@@ -11,7 +11,20 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from common import CURATE, ROOT, Words, copies, ffmpeg, framemill, generate, looped, measure, reel, tiny_videos, with_sound
+from common import (
+    CURATE,
+    ROOT,
+    Words,
+    copies,
+    ffmpeg,
+    framemill,
+    generate,
+    looped,
+    measure,
+    reel,
+    tiny_videos,
+    with_sound,
+)
 
 PEER = [sys.executable, str(Path(__file__).with_name("peer.py"))]
 UNIFORM = ("--sampler=uniform frames=16", "--resize=fixed height=256 width=448 kernel=opencv-bicubic")

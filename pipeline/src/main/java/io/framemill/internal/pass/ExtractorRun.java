@@ -31,7 +31,6 @@ final class ExtractorRun<P> {
   private static final long POLL_MILLIS = 100;
 
   private final PluginInstance<Extractor<?>> plugin;
-
   private final VideoWorker worker;
   private final Extraction<P> extraction;
   private CompletableFuture<List<Value>> answer = new CompletableFuture<>();
@@ -43,7 +42,6 @@ final class ExtractorRun<P> {
       VideoWorker worker)
       throws VideoException, IOException {
     this.plugin = plugin;
-
     this.worker = worker;
     extraction = plugin.call(it -> extractor.begin(new Info(clip)));
   }

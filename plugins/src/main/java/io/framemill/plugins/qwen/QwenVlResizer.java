@@ -24,7 +24,6 @@ public final class QwenVlResizer extends BuiltIn implements ResizerFactory {
       Parameter.integer(
               "patch", 1, "14 for Qwen2.5-VL, 16 for Qwen3-VL. A token is 2 by 2 patches.")
           .withDefault("14");
-
   private static final Parameter<Integer> MAX_PIXELS =
       Parameter.integer("max_pixels", 1, "The largest area of a frame, if the budget allows more.")
           .optional();

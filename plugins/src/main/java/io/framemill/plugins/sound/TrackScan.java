@@ -17,11 +17,9 @@ import static org.bytedeco.ffmpeg.global.avutil.av_q2d;
 
 import io.framemill.plugins.container.Bitstream;
 import io.framemill.plugins.container.Edit;
-import io.framemill.spi.Limits;
 import io.framemill.spi.VideoException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -183,24 +181,10 @@ final class TrackScan implements AutoCloseable {
     int codec = track.codecpar().codec_id();
     boolean fixedSize = av_get_exact_bits_per_sample(codec) > 0 || CONSTANT_RATE.contains(codec);
     return new Result(
-        track.index(), edits.isEmpty() ? chunks : edited(chunks, edits), fixedSize, cutOff);
-  }
-
-  /** Returns the chunks that each edit plays, after one that only gets the decoder going. */
-  private List<Chunk> edited(List<Chunk> chunks, List<Edit> edits) throws VideoException {
-    double[] starts = chunks.stream().mapToDouble(Chunk::start).toArray();
-    List<Chunk> played = new ArrayList<>();
-    for (Edit edit : edits) {
-      double from = edit.from() * tick;
-      double to = from + edit.seconds();
-      int found = Arrays.binarySearch(starts, from);
-      int runUp = Math.max(0, (found >= 0 ? found : -found - 2) - 1);
-      for (int at = runUp; at < starts.length && starts[at] < to; at++) {
-        played.add(chunks.get(at).heardBetween(from, to).shiftedBy(edit.playedAt() - from));
-      }
-      Limits.checkFrames(played.size());
-    }
-    return played;
+        track.index(),
+        edits.isEmpty() ? chunks : EditList.apply(edits, chunks, tick),
+        fixedSize,
+        cutOff);
   }
 
   @Override

@@ -149,7 +149,6 @@ public abstract class ExtractorContract {
   /** Finishes all clips before it waits for any, as a job may. */
   private static <P> List<List<Value>> answers(
       Extractor<P> extractor, List<List<Size>> clips, Treatment treatment) throws Exception {
-
     List<Extraction<P>> extractions = new ArrayList<>();
     List<Future<List<Value>>> pending = new ArrayList<>();
     for (List<Size> clip : clips) {
