@@ -141,7 +141,6 @@ public final class Avi {
       throws IOException {
     Pattern frameId = Pattern.compile(String.format(Locale.ROOT, "%02d(?!pc|ix)..", track.index()));
     long frames = 0;
-
     long lastFull = 0;
     long endOfFrames = 0;
     long at = 0;

@@ -1,4 +1,4 @@
-/** Writes clips as MP4 files, with the bundled FFmpeg's OpenH264. */
+/** Writes clips as MP4 files, with the bundled FFmpeg's encoders. */
 @NullMarked
 package io.framemill.plugins.mp4;
 

@@ -31,13 +31,11 @@ public final class SoundIndex {
   private final List<Integer> heard = new ArrayList<>();
 
   private final double[] starts;
-
   private final List<Loss> losses = new ArrayList<>();
   private final boolean fixedSize;
 
   SoundIndex(TrackScan.Result scanned, VideoClock clock) {
     track = scanned.number();
-
     fixedSize = scanned.fixedSize();
     double lastShift = 0;
     for (Chunk inFile : scanned.chunks()) {

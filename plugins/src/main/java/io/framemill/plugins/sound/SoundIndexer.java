@@ -36,7 +36,7 @@ public final class SoundIndexer {
   /** Does a {@linkplain PacketCursor#scan scan} of the video, and one of the sound. */
   public PacketCursor.Scan scan(boolean blind, ContainerLayout layout)
       throws VideoException, IOException {
-    if (!cursor.demuxer().container().equals("mov")) {
+    if (!cursor.demuxer().container().equals("mov") || layout.fragmented()) {
       return scanTogether(layout.cutsSound());
     }
     if (layout.cutsSound() && !options.salvage()) {
@@ -44,7 +44,7 @@ public final class SoundIndexer {
     }
     // An MP4 may lack only its last sound, which must not end the scan of its video.
     for (int track : candidates()) {
-      if (take(scanAlone(track, !layout.fragmented()))) {
+      if (take(scanAlone(track))) {
         break;
       }
     }
@@ -82,15 +82,17 @@ public final class SoundIndexer {
         : position -> 0;
   }
 
-  /** Where tables list all packets, it fetches only the first. It stops at one that is cut off. */
-  private TrackScan.Result scanAlone(int track, boolean hasTables)
-      throws VideoException, IOException {
+  /**
+   * An MP4's tables list all packets, so it fetches only the first. It stops at one that is cut
+   * off.
+   */
+  private TrackScan.Result scanAlone(int track) throws VideoException, IOException {
     try (SoundDemuxer packets = cursor.openSound(track);
         TrackScan scan = new TrackScan(packets.stream(), position -> 0)) {
       for (boolean blind = false;
           packets.next() && (packets.packet().flags() & AV_PKT_FLAG_CORRUPT) == 0; ) {
         scan.add(packets.packet(), !blind);
-        if (hasTables && !blind && scan.hasLength()) {
+        if (!blind && scan.hasLength()) {
           packets.goBlind();
           blind = true;
         }
