@@ -46,8 +46,10 @@ def join(parts: list[Row], annotations: Iterable[Any], sound: SoundFormat | None
 
 def _audio(parts: list[Row], tensor: NDArray[Any] | None, sound: SoundFormat) -> NDArray[Any]:
     """A video without sound gives no samples, so that every item has an array of one kind."""
-    pieces = [_mp4.sound(part["video"]["bytes"]) for part in parts] if parts[0]["encoding"] == "mp4" else [tensor]
     nothing = np.empty((sound.channels, 0), np.float32)
+    if parts[0]["encoding"] != "mp4":
+        return nothing if tensor is None else tensor
+    pieces = (_mp4.sound(part["video"]["bytes"]) for part in parts)
     return np.ascontiguousarray(np.concatenate([nothing, *(piece for piece in pieces if piece is not None)], axis=1))
 
 

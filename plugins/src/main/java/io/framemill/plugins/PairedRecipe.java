@@ -6,7 +6,7 @@ import io.framemill.spi.Recipe;
 import io.framemill.spi.RecipeFactory;
 import java.util.List;
 
-/** A recipe that is only a sampler and a resize, with their parameters, in uint8 and TCHW. */
+/** A recipe that is a sampler and a resize, with their parameters, in uint8 and TCHW. */
 public abstract class PairedRecipe extends BuiltIn implements RecipeFactory {
   private final Plugin sampler;
   private final Plugin resizer;
@@ -18,7 +18,7 @@ public abstract class PairedRecipe extends BuiltIn implements RecipeFactory {
   }
 
   @Override
-  public final Recipe create(Arguments arguments) {
+  public Recipe create(Arguments arguments) {
     return Recipe.of(arguments.forwardTo(sampler), arguments.forwardTo(resizer))
         .withTensor("layout", "TCHW");
   }

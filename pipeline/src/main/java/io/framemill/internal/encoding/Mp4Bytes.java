@@ -21,7 +21,7 @@ import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record Mp4Bytes(String version, byte[] bytes) implements Blob {
-  private static final DecodeOptions WITH_SOUND =
+  static final DecodeOptions WITH_SOUND =
       new DecodeOptions() {
         @Override
         public boolean sound() {
@@ -33,9 +33,9 @@ record Mp4Bytes(String version, byte[] bytes) implements Blob {
     this(UUID.randomUUID().toString(), bytes);
   }
 
-  Video decode() throws VideoException, IOException {
+  Video decode(DecodeOptions options) throws VideoException, IOException {
     DecoderFactory ffmpeg = Catalog.with(List.of()).find(DecoderFactory.class, "ffmpeg");
-    return ffmpeg.create(Arguments.parse(ffmpeg, "")).open(new Source.File(this), WITH_SOUND);
+    return ffmpeg.create(Arguments.parse(ffmpeg, "")).open(new Source.File(this), options);
   }
 
   @Override

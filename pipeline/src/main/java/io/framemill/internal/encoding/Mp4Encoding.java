@@ -10,6 +10,7 @@ import io.framemill.internal.tensor.SampleRange;
 import io.framemill.internal.tensor.SoundTensor;
 import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Appearance;
+import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Extraction;
 import io.framemill.spi.Field;
 import io.framemill.spi.RawPicture;
@@ -179,7 +180,7 @@ public record Mp4Encoding() implements FrameEncoding {
   @Override
   public void pictures(Row row, int[] slots, TensorFormat tensor, Video.Receiver receiver)
       throws VideoException, IOException {
-    try (Video video = new Mp4Bytes(row.files().get(0)).decode()) {
+    try (Video video = new Mp4Bytes(row.files().get(0)).decode(DecodeOptions.DEFAULTS)) {
       if (video.info().frameCount() != row.header().frames()) {
         throw new VideoException(Reason.DAMAGED, "its MP4 has " + video.info());
       }
@@ -206,7 +207,7 @@ public record Mp4Encoding() implements FrameEncoding {
   @Override
   public void readSound(Row row, SoundFormat format, SampleRange.Receiver receiver)
       throws VideoException, IOException {
-    try (Video video = new Mp4Bytes(row.files().get(0)).decode()) {
+    try (Video video = new Mp4Bytes(row.files().get(0)).decode(Mp4Bytes.WITH_SOUND)) {
       Optional<Sound> sound = video.sound();
       if (sound.isPresent()) {
         long samples = Math.round(video.soundTracks().get(0).seconds() * format.rate());

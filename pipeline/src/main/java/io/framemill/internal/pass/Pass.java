@@ -11,12 +11,12 @@ import io.framemill.internal.sample.Piece;
 import io.framemill.internal.sample.RowShapes;
 import io.framemill.internal.sample.SampledVideo;
 import io.framemill.internal.sample.Share;
+import io.framemill.internal.settings.Audio;
 import io.framemill.internal.settings.Curation;
 import io.framemill.internal.settings.KeepRule;
 import io.framemill.internal.video.VideoWorker;
 import io.framemill.spi.Extractor;
 import io.framemill.spi.Field;
-import io.framemill.spi.SoundFormat;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.io.IOException;
@@ -51,8 +51,6 @@ public final class Pass implements AutoCloseable {
 
   private static final Predicate<PluginInstance<Extractor<?>>> OF_SOURCE =
       plugin -> !Extractors.needsStoredFrames(plugin);
-
-  private static final SoundFormat ANY_FORMAT = new SoundFormat(16_000, 1);
 
   private final VideoWorker worker;
   private final Curation curation;
@@ -163,7 +161,7 @@ public final class Pass implements AutoCloseable {
             if (worker.readsSound()) {
               clip.sound()
                   .get()
-                  .read(worker.settings().storedSound().orElse(ANY_FORMAT), stretch -> {});
+                  .read(worker.settings().storedSound().orElse(Audio.USUAL), stretch -> {});
             }
           });
       read.finish();

@@ -16,7 +16,7 @@ import java.util.Optional;
  * @param required whether a video without sound is skipped
  */
 public record Audio(SoundFormat format, boolean required) implements Serializable {
-  private static final SoundFormat USUAL = new SoundFormat(16_000, 1);
+  public static final SoundFormat USUAL = new SoundFormat(16_000, 1);
   private static final Parameter<Integer> RATE =
       Parameter.of("rate", "samples a second, such as 16000", Integer::valueOf, "").optional();
   private static final Parameter<Integer> CHANNELS =

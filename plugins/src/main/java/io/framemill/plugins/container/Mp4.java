@@ -68,7 +68,7 @@ final class Mp4 {
 
   /** Returns what the edit list of a track plays, in order; nothing if there is no such list. */
   static List<Edit> edits(SeekableByteChannel file, int track) throws IOException {
-    List<Box> movie = inside(file, boxes(file, 0, file.size()), "moov", 0);
+    List<Box> movie = inside(file, boxesUpTo("moov", file, 0, file.size()), "moov", 0);
     Optional<Box> header = find(movie, "mvhd", 0);
     Optional<Box> list =
         find(inside(file, inside(file, movie, "trak", track), "edts", 0), "elst", 0);
@@ -128,6 +128,12 @@ final class Mp4 {
   }
 
   private static List<Box> boxes(SeekableByteChannel file, long from, long to) throws IOException {
+    return boxesUpTo("", file, from, to);
+  }
+
+  /** Stops after the first of a type, since each fragment behind it would cost a read. */
+  private static List<Box> boxesUpTo(String lastType, SeekableByteChannel file, long from, long to)
+      throws IOException {
     List<Box> boxes = new ArrayList<>();
     for (long at = from; at >= 0 && at + 8 <= to; ) {
       ByteBuffer head = bytesAt(file, at, 16);
@@ -137,6 +143,9 @@ final class Mp4 {
         break;
       }
       boxes.add(new Box(tag(head, 4), at + (large ? 16 : 8), at + length));
+      if (tag(head, 4).equals(lastType)) {
+        break;
+      }
       at += length;
     }
     return boxes;

@@ -26,7 +26,7 @@ final class Qwen {
       Parameter.integer("min_pixels", 1, "The least area of a frame; else that of 128 tokens.")
           .optional();
 
-  static final int MIN_FRAME_TOKENS = 128;
+  private static final int MIN_FRAME_TOKENS = 128;
 
   /** Nine tenths of the models' context. */
   static final int MAX_CLIP_TOKENS = 115_200;
@@ -82,8 +82,20 @@ final class Qwen {
     return atRate(Indices.all(images).paddedTo(count + count % 2).frames(), arguments.get(FPS));
   }
 
-  /** Returns the frames in so many pairs, if the video has enough for them. */
-  static int framesIn(long pairs, VideoInfo video) throws VideoException {
+  /**
+   * Returns how many frames to take, in whole pairs, if the video has enough for them.
+   *
+   * @param fewestPairs what {@code min_frames} comes to; the loaders round an odd one differently
+   */
+  static int evenCount(Arguments arguments, VideoInfo video, double rate, double fewestPairs)
+      throws VideoException {
+    double byRate = video.frameCount() / rate * arguments.get(FPS) / 2;
+    int most = Math.min(arguments.get(MAX_FRAMES), video.frameCount()) / 2;
+    long pairs =
+        arguments
+            .find(NFRAMES)
+            .map(asked -> (long) Math.rint(asked / 2.0))
+            .orElse((long) Math.min(Math.max(byRate, fewestPairs), most));
     if (pairs < 1) {
       throw noPair(video, 2 * pairs);
     }
@@ -91,6 +103,16 @@ final class Qwen {
       throw Indices.tooShort(video, 2 * pairs + "; lower nframes");
     }
     return (int) (2 * pairs);
+  }
+
+  /** Returns the side of a token, which is two patches. */
+  static int tokenSide(int patch) {
+    return (int) Math.min(Integer.MAX_VALUE, 2L * patch);
+  }
+
+  /** Returns the least area of a frame, given that of a token. */
+  static double leastArea(Arguments arguments, double token) {
+    return arguments.find(MIN_PIXELS).map(Double::valueOf).orElse(MIN_FRAME_TOKENS * token);
   }
 
   /** Returns the least that a budget may leave for a frame. */

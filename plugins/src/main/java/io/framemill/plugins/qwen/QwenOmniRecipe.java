@@ -1,19 +1,15 @@
 package io.framemill.plugins.qwen;
 
 import com.google.auto.service.AutoService;
-import io.framemill.plugins.BuiltIn;
+import io.framemill.plugins.PairedRecipe;
 import io.framemill.spi.Arguments;
-import io.framemill.spi.Plugin;
 import io.framemill.spi.Recipe;
 import io.framemill.spi.RecipeFactory;
 import io.framemill.spi.SoundFormat;
-import java.util.List;
 
 /** The {@code qwen-omni} recipe. */
 @AutoService(RecipeFactory.class)
-public final class QwenOmniRecipe extends BuiltIn implements RecipeFactory {
-  private static final Plugin SAMPLER = new QwenOmniSampler();
-  private static final Plugin RESIZER = new QwenOmniResizer();
+public final class QwenOmniRecipe extends PairedRecipe {
 
   /** What the models' Whisper feature extractor takes. */
   private static final SoundFormat SOUND = new SoundFormat(16_000, 1);
@@ -22,13 +18,12 @@ public final class QwenOmniRecipe extends BuiltIn implements RecipeFactory {
     super(
         "qwen-omni",
         "Qwen2.5-Omni and Qwen3-Omni as their processor in transformers loads them, with sound.",
-        List.of(SAMPLER, RESIZER));
+        new QwenOmniSampler(),
+        new QwenOmniResizer());
   }
 
   @Override
   public Recipe create(Arguments arguments) {
-    return Recipe.of(arguments.forwardTo(SAMPLER), arguments.forwardTo(RESIZER))
-        .withTensor("layout", "TCHW")
-        .withAudio(SOUND);
+    return super.create(arguments).withAudio(SOUND);
   }
 }

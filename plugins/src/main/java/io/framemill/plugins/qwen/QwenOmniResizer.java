@@ -35,10 +35,9 @@ public final class QwenOmniResizer extends BuiltIn implements ResizerFactory {
 
   @Override
   public Resizer create(Arguments arguments) {
-    int factor = (int) Math.min(Integer.MAX_VALUE, 2L * arguments.get(PATCH));
+    int factor = Qwen.tokenSide(arguments.get(PATCH));
     double token = (double) factor * factor;
-    double least =
-        arguments.find(Qwen.MIN_PIXELS).map(Double::valueOf).orElse(Qwen.MIN_FRAME_TOKENS * token);
+    double least = Qwen.leastArea(arguments, token);
     double most =
         arguments.find(MAX_PIXELS).map(Double::valueOf).orElse(Qwen.MAX_FRAME_TOKENS * token);
     boolean capped = arguments.get(CAP);

@@ -8,7 +8,6 @@ import io.framemill.spi.Sampler;
 import io.framemill.spi.SamplerFactory;
 import io.framemill.spi.TimeSpan;
 import io.framemill.spi.VideoInfo;
-import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The {@code qwen-omni} sampler. */
@@ -31,7 +30,8 @@ public final class QwenOmniSampler extends BuiltIn implements SamplerFactory {
       if (video.kind() != VideoInfo.Kind.VIDEO) {
         return Plan.of(Qwen.allImages(video, arguments));
       }
-      int count = Qwen.framesIn(pairs(arguments, video), video);
+      double fewestPairs = Math.floor(arguments.get(Qwen.MIN_FRAMES) / 2.0);
+      int count = Qwen.evenCount(arguments, video, Qwen.rate(video), fewestPairs);
       // PyTorch's arange gives floats.
       double step = (double) total / count;
       int[] frames = IntStream.range(0, count).map(i -> (int) (float) (i * step)).toArray();
@@ -40,15 +40,5 @@ public final class QwenOmniSampler extends BuiltIn implements SamplerFactory {
           Qwen.timed(frames, video, Qwen.rate(video), 0)
               .withSpan(new TimeSpan(0, video.duration())));
     };
-  }
-
-  private static long pairs(Arguments arguments, VideoInfo video) {
-    Optional<Integer> asked = arguments.find(Qwen.NFRAMES);
-    if (asked.isPresent()) {
-      return (long) Math.rint(asked.get() / 2.0);
-    }
-    double byRate = video.frameCount() / Qwen.rate(video) * arguments.get(Qwen.FPS);
-    int most = Math.min(arguments.get(Qwen.MAX_FRAMES), video.frameCount());
-    return (long) (Math.min(Math.max(byRate, arguments.get(Qwen.MIN_FRAMES)), most) / 2);
   }
 }

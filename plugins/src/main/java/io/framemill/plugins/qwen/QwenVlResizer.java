@@ -51,10 +51,9 @@ public final class QwenVlResizer extends BuiltIn implements ResizerFactory {
   @Override
   public Resizer create(Arguments arguments) {
     Optional<Size> asked = Geometry.resized(arguments);
-    int factor = (int) Math.min(Integer.MAX_VALUE, 2L * arguments.get(PATCH));
+    int factor = Qwen.tokenSide(arguments.get(PATCH));
     double token = (double) factor * factor;
-    double least =
-        arguments.find(Qwen.MIN_PIXELS).map(Double::valueOf).orElse(Qwen.MIN_FRAME_TOKENS * token);
+    double least = Qwen.leastArea(arguments, token);
     double total = arguments.find(TOTAL_PIXELS).orElse(Qwen.MAX_CLIP_TOKENS * token);
     int cap = arguments.find(MAX_PIXELS).orElse(Integer.MAX_VALUE);
     return new Resizer() {

@@ -53,22 +53,12 @@ public final class QwenVlSampler extends BuiltIn implements SamplerFactory {
     if (video.kind() != VideoInfo.Kind.VIDEO) {
       return Plan.of(Qwen.allImages(video, arguments));
     }
-    int count = Qwen.framesIn(pairs(arguments, video), video);
+    double fewestPairs = Math.ceil(arguments.get(Qwen.MIN_FRAMES) / 2.0);
+    int count = Qwen.evenCount(arguments, video, Qwen.rateOfWhole(video), fewestPairs);
     int first = video.whole().offset();
     int[] frames =
         torchLinspace(first, first + total - 1, count).map(frame -> frame - first).toArray();
     return Plan.of(Qwen.timed(frames, video, Qwen.rateOfWhole(video), first));
-  }
-
-  private static long pairs(Arguments arguments, VideoInfo video) {
-    Optional<Integer> asked = arguments.find(Qwen.NFRAMES);
-    if (asked.isPresent()) {
-      return (long) Math.rint(asked.get() / 2.0);
-    }
-    double byRate = video.frameCount() / Qwen.rateOfWhole(video) * arguments.get(Qwen.FPS) / 2;
-    double fewest = Math.ceil(arguments.get(Qwen.MIN_FRAMES) / 2.0);
-    int most = Math.min(arguments.get(Qwen.MAX_FRAMES), video.frameCount()) / 2;
-    return (long) Math.min(Math.max(byRate, fewest), most);
   }
 
   /** PyTorch works in floats, from both ends towards the middle. Doubles give other frames. */

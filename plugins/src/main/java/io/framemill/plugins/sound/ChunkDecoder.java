@@ -2,15 +2,13 @@ package io.framemill.plugins.sound;
 
 import static java.util.Objects.requireNonNull;
 
+import io.framemill.plugins.RecentlyUsed;
 import io.framemill.plugins.container.PacketCursor;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +36,8 @@ final class ChunkDecoder implements AutoCloseable {
   private final SoundIndex index;
   private final ChunkPackets packets;
   private final DecodeOptions options;
-  private final Map<Integer, Decoded> kept = new LinkedHashMap<>(16, 0.75f, true);
-  private long keptBytes;
+  private final RecentlyUsed<Integer, Decoded> kept =
+      new RecentlyUsed<>(MAX_KEPT_BYTES, Decoded::bytes);
 
   // The open decoder, the block that it was started for, and the chunk that it takes next.
   private @Nullable SoundCodec codec;
@@ -53,7 +51,7 @@ final class ChunkDecoder implements AutoCloseable {
   }
 
   Decoded decode(int number) throws VideoException, IOException {
-    if (!kept.containsKey(number)) {
+    if (kept.find(number) == null) {
       if (codec == null || block != SoundIndex.blockOf(number) || next > number) {
         closeCodec();
         block = SoundIndex.blockOf(number);
@@ -62,11 +60,11 @@ final class ChunkDecoder implements AutoCloseable {
       for (; next <= number; next++) {
         Decoded decoded = decodeNext();
         if (next >= block) {
-          keep(next, decoded);
+          kept.keep(next, decoded);
         }
       }
     }
-    return requireNonNull(kept.get(number));
+    return requireNonNull(kept.find(number));
   }
 
   private Decoded decodeNext() throws VideoException, IOException {
@@ -106,15 +104,6 @@ final class ChunkDecoder implements AutoCloseable {
         start,
         Math.max(start, chunk.sampleAt(chunk.heardFrom(), rate)),
         Math.min(start + samples.count(), index.endOf(next, rate)));
-  }
-
-  private void keep(int number, Decoded decoded) {
-    keptBytes += kept.putIfAbsent(number, decoded) == null ? decoded.bytes() : 0;
-    Iterator<Decoded> oldest = kept.values().iterator();
-    while (keptBytes > MAX_KEPT_BYTES && kept.size() > 1) {
-      keptBytes -= oldest.next().bytes();
-      oldest.remove();
-    }
   }
 
   private void closeCodec() {

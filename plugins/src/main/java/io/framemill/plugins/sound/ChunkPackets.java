@@ -1,13 +1,12 @@
 package io.framemill.plugins.sound;
 
+import io.framemill.plugins.RecentlyUsed;
 import io.framemill.plugins.container.PacketCursor;
 import io.framemill.plugins.container.SoundDemuxer;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +21,8 @@ final class ChunkPackets implements AutoCloseable {
 
   private final PacketCursor file;
   private final SoundIndex index;
-  private final Map<Integer, List<byte[]>> kept = new LinkedHashMap<>();
+  private final RecentlyUsed<Integer, List<byte[]>> kept =
+      new RecentlyUsed<>(KEPT_CHUNKS, packets -> 1);
   private @Nullable SoundDemuxer demuxer;
 
   /** The number of the demuxer's current packet. */
@@ -36,13 +36,10 @@ final class ChunkPackets implements AutoCloseable {
   }
 
   List<byte[]> of(int chunk) throws VideoException, IOException {
-    List<byte[]> packets = kept.remove(chunk);
+    List<byte[]> packets = kept.find(chunk);
     if (packets == null) {
       packets = read(chunk);
-    }
-    kept.put(chunk, packets);
-    if (kept.size() > KEPT_CHUNKS) {
-      kept.remove(kept.keySet().iterator().next());
+      kept.keep(chunk, packets);
     }
     return packets;
   }

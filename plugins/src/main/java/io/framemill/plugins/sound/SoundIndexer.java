@@ -89,12 +89,10 @@ public final class SoundIndexer {
   private TrackScan.Result scanAlone(int track) throws VideoException, IOException {
     try (SoundDemuxer packets = cursor.openSound(track);
         TrackScan scan = new TrackScan(packets.stream(), position -> 0)) {
-      for (boolean blind = false;
-          packets.next() && (packets.packet().flags() & AV_PKT_FLAG_CORRUPT) == 0; ) {
-        scan.add(packets.packet(), !blind);
-        if (!blind && scan.hasLength()) {
+      while (packets.next() && (packets.packet().flags() & AV_PKT_FLAG_CORRUPT) == 0) {
+        scan.add(packets.packet(), !scan.hasLength());
+        if (scan.hasLength()) {
           packets.goBlind();
-          blind = true;
         }
       }
       return scan.finish(packets.edits(), packets.isCutOffAt(cursor.channel().size()));
