@@ -162,6 +162,8 @@
               <AWS_SECRET_ACCESS_KEY>test</AWS_SECRET_ACCESS_KEY>
               <AWS_REGION>us-east-1</AWS_REGION>
               <no_proxy>127.0.0.1,localhost</no_proxy>
+              <OPENAI_API_KEY>key-of-the-tests</OPENAI_API_KEY>
+              <ORT_DISABLE_TELEMETRY>1</ORT_DISABLE_TELEMETRY>
               <OPENBLAS_NUM_THREADS>1</OPENBLAS_NUM_THREADS>
             </environmentVariables>
             <systemPropertyVariables>

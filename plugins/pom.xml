@@ -86,6 +86,12 @@
       <artifactId>jna</artifactId>
       <version>5.17.0</version>
     </dependency>
+    <!-- From 1.29 on it sends telemetry, and only a variable that Java cannot set stops that. -->
+    <dependency>
+      <groupId>com.microsoft.onnxruntime</groupId>
+      <artifactId>onnxruntime</artifactId>
+      <version>1.28.0</version>
+    </dependency>
     <!-- Reads an image's size and EXIF rotation without decoding it. -->
     <dependency>
       <groupId>com.drewnoakes</groupId>

@@ -25,22 +25,33 @@ class Dataset(_Base[Clip]):
 
     An item is a dict of one view of one clip, with its parts joined: `pixels` as a NumPy array, the row's other
     columns, `tensors` by name, and `annotations` parsed. A dataset with sound also gives `audio`, as floats by
-    channel and time, and `audio_rate`. Reading an item reads the row groups that hold it.
+    channel and time, and `audio_rate`. What `framemill annotate` has added is there too. Reading an item reads the
+    row groups that hold it.
 
     Args:
         path: The job's output: a local folder, or a URL that pyarrow opens, such as `gs://` or `s3://`.
         per: With "annotation", a view is an item for each of its manifest rows, which is under `annotation`
             and gives the item its label and caption.
+        keep: Rules that a clip has to pass, such as "motion>=0.5 text<0.01", by any stored or added measure.
         filesystem: The pyarrow file system that `path` is on, if its URL does not say enough.
 
     Attributes:
         label_map: Each class's number by its name, if the job had a `--labelMap`.
+        left_out: How many clips `keep` or a person's deletions leave out, by the reason.
     """
 
-    def __init__(self, path: str | os.PathLike[str], *, per: Per = "view", filesystem: FileSystem | None = None):
-        self._index = Index(Folder(path, filesystem), per)
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        per: Per = "view",
+        keep: str | None = None,
+        filesystem: FileSystem | None = None,
+    ):
+        self._index = Index(Folder(path, filesystem), per, keep)
         self._local = threading.local()
         self.label_map: dict[str, int] = self._index.descriptor["label_map"]
+        self.left_out = self._index.left_out
 
     def __len__(self) -> int:
         return len(self._index)

@@ -70,6 +70,12 @@ class Folder:
         files = self._client.get_file_info(fs.FileSelector(f"{self._root}/{subfolder}", allow_not_found=True))
         return {file.base_name: file.size for file in files}
 
+    def paths(self, subfolder: str) -> list[str]:
+        """Returns the files in each folder of a subfolder, as `FOLDER/FILE`."""
+        selector = fs.FileSelector(f"{self._root}/{subfolder}", allow_not_found=True, recursive=True)
+        names = (file.path.split("/")[-3:] for file in self._client.get_file_info(selector) if file.is_file)
+        return ["/".join(name[1:]) for name in names if name[0] == subfolder]
+
     @contextmanager
     def blaming(self, file: str) -> Iterator[None]:
         """Names the file in whatever a library raises at its bytes."""

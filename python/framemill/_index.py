@@ -3,13 +3,17 @@
 import json
 import re
 import warnings
+import zlib
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
 
+from . import _keep
+from ._columns import DELETED, Columns
 from ._errors import DatasetError, UsageError
 from ._folder import Folder
 from ._shard import Per, ShardFile
@@ -23,6 +27,8 @@ _T = TypeVar("_T")
 
 
 class Shard(NamedTuple):
+    """Its counts are of what it stores, be that kept or not."""
+
     name: str
     size: int
     views: int
@@ -30,21 +36,27 @@ class Shard(NamedTuple):
 
 
 class Index:
-    """Opens no shard that `shards.jsonl` has counted."""
+    """Opens no shard that `shards.jsonl` has counted, unless some of its clips may have to be left out."""
 
-    def __init__(self, folder: Folder, per: Per) -> None:
+    def __init__(self, folder: Folder, per: Per, keep: str | None) -> None:
         if per not in ("view", "annotation"):
             raise UsageError(f"per cannot be {per!r}; it is 'view' or 'annotation'")
         self.folder, self.per = folder, per
+        rules = _keep.parse(keep)
         self.descriptor = _read_descriptor(folder)
         with folder.blaming("shards.jsonl"):
             lines = self._read_shard_list()
             sizes = self._shard_sizes(lines)
             counts = self._listed_counts(lines, sizes)
+            checksums = {name: line["crc32c"] for name, line in lines.items()}
+        self.columns = Columns(folder, checksums if self.descriptor["complete"] else None)
+        sizes = {name: size for name, size in sizes.items() if name not in self.columns.behind}
         uncounted = {name: size for name, size in sizes.items() if name not in counts}
         counts.update(zip(uncounted, self.scan(uncounted.items(), self._count), strict=True))
         self.shards = [Shard(name, sizes[name], counts[name]["view"], counts[name][per]) for name in sorted(sizes)]
-        self.starts = [0, *accumulate(shard.items for shard in self.shards)]
+        self.left_out: dict[str, int] = {}
+        self._kept = self._choose(rules)
+        self.starts = [0, *accumulate(len(self.kept(shard)) for shard in self.shards)]
 
     def __len__(self) -> int:
         return self.starts[-1]
@@ -52,7 +64,19 @@ class Index:
     def locate(self, item: int) -> tuple[Shard, int]:
         """Returns an item's shard, and its number there."""
         number = bisect_right(self.starts, item) - 1
-        return self.shards[number], item - self.starts[number]
+        return self.shards[number], self.kept(self.shards[number])[item - self.starts[number]]
+
+    def kept(self, shard: Shard) -> Sequence[int]:
+        """Returns the numbers that its items have in a shard."""
+        return self._kept.get(shard.name, range(shard.items))
+
+    def digest(self) -> int:
+        """Changes whenever an item's number would stand for another."""
+        digest = zlib.crc32(repr([(shard.name, shard.items) for shard in self.shards]).encode())
+        for shard in self.shards:
+            if len(self.kept(shard)) < shard.items:
+                digest = zlib.crc32(f"{shard.name} {self.kept(shard)}".encode(), digest)
+        return digest
 
     def scan(self, names_and_sizes: Iterable[tuple[str, int]], look: Callable[[ShardFile], _T]) -> list[_T]:
         """Looks into several shards at a time, since most of the time goes into waiting for them."""
@@ -63,6 +87,17 @@ class Index:
 
         with ThreadPoolExecutor(_SCAN_THREADS) as pool:
             return list(pool.map(visit, names_and_sizes))
+
+    def _choose(self, rules: list[_keep.Rule]) -> dict[str, Sequence[int]]:
+        sizes = {shard.name: shard.size for shard in self.shards if rules or self.columns.has(DELETED, shard.name)}
+        choices = self.scan(sizes.items(), lambda file: _keep.choose(file, rules, self.columns))
+        self.left_out = dict(sum((choice.left_out for choice in choices), Counter[str]()))
+        for reason, count in self.left_out.items():
+            if reason.startswith(_keep.MISSING):
+                self._warn(
+                    f"has {count} clips {reason}, which keep leaves out; 'framemill annotate' adds what is missing"
+                )
+        return {name: choice.items for name, choice in zip(sizes, choices, strict=True)}
 
     def _count(self, file: ShardFile) -> dict[str, int]:
         return {per: file.count(per) for per in {"view", self.per}}

@@ -1,11 +1,14 @@
 """Reads a dataset's items by number, with one file open."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from ._annotations import Annotations, text_of
 from ._clip import Clip, SoundFormat, join
 from ._index import Index
 from ._shard import Row, ShardFile
+
+_SHARDS_OF_COLUMNS = 64
 
 
 class StoredItem(NamedTuple):
@@ -14,6 +17,7 @@ class StoredItem(NamedTuple):
     shard: str
     parts: list[Row]
     annotation: int
+    own_caption: Row
 
 
 class Reader:
@@ -23,6 +27,8 @@ class Reader:
         self._index = index
         self._sound = SoundFormat.of(index.descriptor)
         self._file: ShardFile | None = None
+        # Reading in any order comes back to a shard again and again.
+        self._added = lru_cache(_SHARDS_OF_COLUMNS)(lambda shard: index.columns.read(shard, index.columns.types))
 
     def read(self, item: int) -> StoredItem:
         shard, number = self._index.locate(item)
@@ -33,13 +39,14 @@ class Reader:
                     raise ValueError(f"it has {len(file)} items, but shards.jsonl says {shard.items}")
                 self._file = file
             view = self._file.view(number)
-        return StoredItem(shard.name, view.parts, view.items.index(number))
+        first, own_caption = self._index.columns.add_to(view.parts[0], self._added(shard.name))
+        return StoredItem(shard.name, [first, *view.parts[1:]], view.items.index(number), own_caption)
 
     def decode(self, stored: StoredItem) -> Clip:
         rows = Annotations(stored.parts[0]["annotations"])
         with self._index.folder.blaming(f"data/{stored.shard}"):
             if self._index.per == "view":
-                return join(stored.parts, list(rows), self._sound)
+                return join(stored.parts, list(rows), self._sound) | stored.own_caption
             own = text_of(stored.parts[0], stored.annotation, self._index.descriptor)
             annotation = rows[stored.annotation] if rows else None
-            return join(stored.parts, rows, self._sound) | own | {"annotation": annotation}
+            return join(stored.parts, rows, self._sound) | own | stored.own_caption | {"annotation": annotation}

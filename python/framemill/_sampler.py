@@ -53,7 +53,8 @@ class ShapeSampler:
         self._items: defaultdict[Shape, list[int]] = defaultdict(list)
         index = dataset._index
         by_shard = index.scan([(shard.name, shard.size) for shard in index.shards], ShardFile.shapes)
-        for item, shape in enumerate(shape for shapes in by_shard for shape in shapes):
+        kept = (shapes[at] for shard, shapes in zip(index.shards, by_shard, strict=True) for at in index.kept(shard))
+        for item, shape in enumerate(kept):
             self._items[shape].append(item)
 
     def set_epoch(self, epoch: int) -> None:

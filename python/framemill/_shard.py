@@ -1,6 +1,7 @@
 """One Parquet shard: where its items are, and their rows."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
@@ -72,6 +73,15 @@ class ShardFile:
                 shapes += [(frames, height, width)] * items
                 frames = 0
         return shapes[::-1]
+
+    def views(self) -> Iterator[tuple[str, dict[str, float | None], range]]:
+        """Yields each view's id, its stored measures and the numbers of its items, without reading pixels."""
+        wanted = ["id", *(["measures"] if "measures" in self._columns else [])]
+        table = self._file.read([*wanted, *_counting_columns(self._per)], use_threads=False)
+        start = 0
+        for row, items in zip(table.select(wanted).to_pylist(), _items_of_rows(table, self._per), strict=True):
+            if items:
+                yield row["id"], row.get("measures", {}), range(start, start := start + items)
 
     @cached_property
     def _item_starts(self) -> list[int]:

@@ -3,7 +3,6 @@
 import importlib.util
 import os
 import random
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -36,7 +35,7 @@ class Stream(_Base[Clip], Counted):
     Every rank takes as many steps, and no clip is left out, so a rank may repeat one clip of another's.
 
     Args:
-        path: As for `Dataset`, and so are `per` and `filesystem`.
+        path: As for `Dataset`, and so are `per`, `keep` and `filesystem`.
         shuffle: Whether each epoch has its own order of shards, and clips pass through a shuffle buffer.
         seed: Seeds those orders. It must be the same on all ranks.
         rank: This process's number; by default that of `torch.distributed`.
@@ -46,6 +45,7 @@ class Stream(_Base[Clip], Counted):
 
     Attributes:
         label_map: Each class's number by its name, if the job had a `--labelMap`.
+        left_out: As for `Dataset`.
     """
 
     def __init__(
@@ -59,18 +59,20 @@ class Stream(_Base[Clip], Counted):
         batch_size: int = 1,
         buffer_size: int | None = None,
         per: Per = "view",
+        keep: str | None = None,
         filesystem: FileSystem | None = None,
     ) -> None:
         self._ranks = Ranks(rank, world_size)
         self._shuffle, self._seed = bool(shuffle), whole("seed", seed)
         self._batch_size = positive("batch_size", batch_size)
-        self._index = Index(Folder(path, filesystem), per)
+        self._index = Index(Folder(path, filesystem), per, keep)
         self._buffer_size = self._fitting_items() if buffer_size is None else positive("buffer_size", buffer_size)
-        self._shards_digest = zlib.crc32(repr([(shard.name, shard.items) for shard in self._index.shards]).encode())
+        self._shards_digest = self._index.digest()
         self._bookmark = Bookmark()
         self._was_loaded = self._counter_lags = False
         self._reached: dict[int, Position] = {}  # By epoch, since a pass may outlive its epoch.
         self.label_map: dict[str, int] = self._index.descriptor["label_map"]
+        self.left_out = self._index.left_out
 
     def __len__(self) -> int:
         """Returns the items of a whole epoch on this rank."""

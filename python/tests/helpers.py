@@ -1,6 +1,7 @@
 """What the tests compare with, and ways to alter a dataset."""
 
 import json
+import subprocess
 from collections import defaultdict
 from pathlib import Path
 
@@ -13,6 +14,10 @@ RELEASED = ROOT / "integration-tests/src/test/resources/format-1"
 
 def noise(frames, height, width):
     return f"synthetic:noise?frames={frames}&height={height}&width={width}"
+
+
+def annotate(dataset, *flags):
+    subprocess.run([ROOT / "framemill", "annotate", dataset, *flags], check=True)
 
 
 def shards(dataset):

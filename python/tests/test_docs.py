@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, annotate
 
 
 def run_page(page):
@@ -21,6 +21,7 @@ def folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         assert len(run_page("docs/commands.md")["clips"]) == 3
+        annotate("out", "--measure=motion")
         yield
 
 

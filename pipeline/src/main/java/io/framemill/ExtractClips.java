@@ -6,6 +6,7 @@ import io.framemill.internal.Reporter;
 import io.framemill.internal.Secrets;
 import io.framemill.internal.beam.BeamReporter;
 import io.framemill.internal.beam.BeamRows;
+import io.framemill.internal.beam.Cluster;
 import io.framemill.internal.beam.WorkerFn;
 import io.framemill.internal.flags.Flags;
 import io.framemill.internal.flags.RequestFlags;
@@ -140,6 +141,7 @@ public final class ExtractClips extends PTransform<PCollection<?>, ExtractClips.
     } catch (IllegalArgumentException e) {
       throw new UsageException("ExtractClips: " + e.getMessage());
     }
+    Cluster.stage(requests.getPipeline(), extract.settings.pluginJars());
     PCollectionTuple outputs =
         toJson(requests)
             .apply("Extract", ParDo.of(extract).withOutputTags(CLIPS, TupleTagList.of(FAILURES)));

@@ -95,7 +95,7 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyTheCommandLineReadsFlagsAndOnlyTheClipReaderRunsTasks() {
+  void onlyTheCommandLineReadsFlagsAndOnlyReadersOfClipsRunTasks() {
     noClasses()
         .that()
         .resideOutsideOfPackages(
@@ -106,7 +106,7 @@ class ArchitectureTest {
         .check(PRODUCT);
     noClasses()
         .that()
-        .resideOutsideOfPackages("..reader", "..isolate")
+        .resideOutsideOfPackages("..reader", "..annotate", "..isolate")
         .should()
         .dependOnClassesThat()
         .belongToAnyOf(Supervisor.class)

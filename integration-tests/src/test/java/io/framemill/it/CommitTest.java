@@ -96,7 +96,7 @@ class CommitTest {
     }
     job.ledger()
         .finish(
-            job.ledger().writeFile(0, 1, outcomes),
+            job.ledger().close(job.ledger().writeFile(0, 1, outcomes)),
             new Descriptor.LastRun(job.run(), pieces.size(), 0, 0, 0, 0),
             QUIET);
     return written.verified();

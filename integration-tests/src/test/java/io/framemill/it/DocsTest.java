@@ -3,8 +3,11 @@ package io.framemill.it;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.framemill.internal.flags.AnnotateFlags;
 import io.framemill.internal.flags.RunFlags;
 import io.framemill.internal.plugin.Catalog;
+import io.framemill.spi.CaptionerFactory;
+import io.framemill.spi.ExtractorFactory;
 import io.framemill.spi.Parameter;
 import io.framemill.spi.Plugin;
 import io.framemill.spi.Reason;
@@ -18,7 +21,11 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
 
 /** The docs' tables and quoted code follow the product. */
 class DocsTest {
@@ -77,13 +84,19 @@ class DocsTest {
                     + "` | "
                     + plugin.summary()
                     + " | "
-                    + plugin.parameters().stream().map(DocsTest::spelled).collect(joining(" "))
+                    + (plugin.name().equals("onnx")
+                        ? "[See its own table](annotate.md#score-clips-with-a-model)"
+                        : plugin.parameters().stream().map(DocsTest::spelled).collect(joining(" ")))
                     + " |\n")
         .collect(joining("", "| Name | What it does | Parameters |\n|---|---|---|\n", ""));
   }
 
   private static String recipeTable(String name) {
-    return Catalog.with(List.of()).find(RecipeFactory.class, name).parameters().stream()
+    return parameterTable(RecipeFactory.class, name);
+  }
+
+  private static String parameterTable(Class<? extends Plugin> kind, String name) {
+    return Catalog.with(List.of()).find(kind, name).parameters().stream()
         .map(
             parameter ->
                 "| " + spelled(parameter) + " | " + parameter.help().replace("*", "×") + " |\n")
@@ -108,21 +121,42 @@ class DocsTest {
 
   @Test
   void everyFlagIsListed() throws IOException {
+    checkBlocks("commands.md", name -> flagTable(RunFlags.documented()));
+  }
+
+  @Test
+  void soIsAllOfAnnotate() throws IOException {
     checkBlocks(
-        "commands.md",
+        "annotate.md",
         name ->
-            RunFlags.documented().stream()
-                .map(
-                    flag ->
-                        "| `"
-                            + flag.longestName()
-                            + (flag.typeInfo().isBoolean() ? "" : "=" + flag.paramLabel())
-                            + "` | "
-                            + Objects.toString(flag.initialValue(), "")
-                            + " | "
-                            + flag.description()[0].replaceAll("'([^' ][^']*=[^']*)'", "`$1`")
-                            + " |\n")
-                .collect(joining("", "| Flag | Default | Meaning |\n|---|---|---|\n", "")));
+            switch (name) {
+              case "onnx" -> parameterTable(ExtractorFactory.class, name);
+              case "openai" -> parameterTable(CaptionerFactory.class, name);
+              default ->
+                  flagTable(
+                      Arrays.stream(AnnotateFlags.class.getDeclaredFields())
+                          .flatMap(field -> Stream.ofNullable(field.getAnnotation(Option.class)))
+                          .map(
+                              option ->
+                                  CommandSpec.forAnnotatedObject(new AnnotateFlags())
+                                      .findOption(option.names()[0]))
+                          .toList());
+            });
+  }
+
+  private static String flagTable(List<OptionSpec> flags) {
+    return flags.stream()
+        .map(
+            flag ->
+                "| `"
+                    + flag.longestName()
+                    + (flag.typeInfo().isBoolean() ? "" : "=" + flag.paramLabel())
+                    + "` | "
+                    + Objects.toString(flag.initialValue(), "")
+                    + " | "
+                    + flag.description()[0].replaceAll("'([^' ][^']*=[^']*)'", "`$1`")
+                    + " |\n")
+        .collect(joining("", "| Flag | Default | Meaning |\n|---|---|---|\n", ""));
   }
 
   @Test

@@ -86,7 +86,6 @@ class ExtractorTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "everything frames=stored | first>0 | --keep cannot use first: it judges before the resize",
         "everything | first_text>0 | --keep cannot use first_text",
         "everything, everything frames=stored | first>0 | gives first twice",
         "motion | first>0 | name that extractor in --measure",

@@ -79,6 +79,10 @@ final class FlinkCluster implements AutoCloseable {
     taskManagers.get(0).destroyForcibly().waitFor();
   }
 
+  void killAllTaskManagers() {
+    taskManagers.forEach(process -> process.destroyForcibly().onExit().join());
+  }
+
   int slots() {
     try {
       return Json.MAPPER

@@ -7,6 +7,7 @@ import io.framemill.Main;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.jar.JarOutputStream;
@@ -59,11 +60,40 @@ class FlinkClusterTest {
       assertThat(first.verified().digest())
           .isEqualTo(Written.at(folder.resolve("direct")).digest());
 
+      assertAnnotates(cluster, first);
+
       Written second = Written.at(folder.resolve("second"));
       Path deadly = Written.manifest(folder, real, "trap://halt/0");
       supervise(cluster, submit(cluster, deadly, second)).expect(0, "30 ok, 1 failed");
       assertThat(second.verified().statuses()).containsEntry("trap://halt/0", "failed crashed");
     }
+  }
+
+  /** Its model has to be staged, and its TaskManager is lost while it waits for a caption. */
+  private void assertAnnotates(FlinkCluster cluster, Written dataset) throws Exception {
+    Path model =
+        OnnxModels.mean(folder.resolve("mean.onnx"), List.of(OnnxModels.ANY, 3, 28, 28), 1, 2, 3);
+    CompletableFuture<Boolean> released = new CompletableFuture<>();
+    try (CaptionServer server = new CaptionServer()) {
+      server.reply =
+          grey -> {
+            released.join();
+            return CaptionServer.usual(grey);
+          };
+      Future<Run> job =
+          submit(
+              cluster,
+              "annotate",
+              dataset.dataset().root(),
+              "--measure=onnx name=level model=" + model,
+              server.flag(""));
+      Run.await("a request", () -> !server.greys.isEmpty() || job.isDone());
+      cluster.killAllTaskManagers();
+      released.complete(true);
+      supervise(cluster, job).expect(0, "level: 40 of 40", "caption: 40 of 40");
+      assertThat(server.greys).hasSize(41);
+    }
+    assertThat(dataset.verified().column("caption")).hasSize(40);
   }
 
   /**
@@ -84,14 +114,20 @@ class FlinkClusterTest {
   }
 
   private Future<Run> submit(FlinkCluster cluster, Path videos, Written output) throws IOException {
+    return submit(
+        cluster,
+        "run",
+        "--input=" + videos,
+        "--output=" + output.dataset().root(),
+        Run.SMALL,
+        "--plugins=" + Traps.jar(folder.resolve("traps.jar")));
+  }
+
+  private Future<Run> submit(FlinkCluster cluster, Object... words) throws IOException {
     ProcessBuilder command =
         Run.java(
             Main.class.getName(),
-            "run",
-            "--input=" + videos,
-            "--output=" + output.dataset().root(),
-            Run.SMALL,
-            "--plugins=" + Traps.jar(folder.resolve("traps.jar")),
+            words,
             "--runner=FlinkRunner",
             "--flinkMaster=" + cluster.master(),
             "--executionRetryDelay=4000",

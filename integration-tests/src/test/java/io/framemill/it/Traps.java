@@ -11,6 +11,7 @@ import io.framemill.spi.Frame;
 import io.framemill.spi.Kernel;
 import io.framemill.spi.Measure;
 import io.framemill.spi.MeasureFactory;
+import io.framemill.spi.Parameter;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Reason;
 import io.framemill.spi.Resize;
@@ -25,10 +26,12 @@ import io.framemill.spi.Video;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.ServiceLoader;
 import java.util.concurrent.locks.LockSupport;
@@ -263,6 +266,58 @@ public final class Traps {
     @Override
     public Scaler open(Size size) {
       throw whereAmI();
+    }
+  }
+
+  /** Gives the number of a clip's grey, and springs a trap on one of them. */
+  @AutoService(MeasureFactory.class)
+  public static final class Tripwire implements MeasureFactory {
+    private static final Parameter<String> DOES =
+        Parameter.of("does", "a deed", word -> word, "What.");
+    private static final Parameter<Integer> ON = Parameter.integer("on", 0, "When.");
+    private static final Parameter<Path> ARMED =
+        Parameter.of("armed", "a file", Path::of, "For how long.");
+
+    @Override
+    public String name() {
+      return "tripwire";
+    }
+
+    @Override
+    public String summary() {
+      return "Misbehaves.";
+    }
+
+    @Override
+    public List<Parameter<?>> parameters() {
+      return List.of(DOES, ON, ARMED);
+    }
+
+    @Override
+    public Measure<?> create(Arguments given) {
+      return new Measure<Integer>() {
+        private int grey;
+
+        @Override
+        public Preview<Integer> preview() {
+          return frame -> Math.round(frame.rgb().get(0, 0, 0) / 20f);
+        }
+
+        @Override
+        public void add(Integer number) {
+          grey = number;
+        }
+
+        @Override
+        public double value() throws VideoException {
+          try {
+            new Trap(given.get(DOES), given.get(ON), given.get(ARMED)).spring(grey);
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+          return grey;
+        }
+      };
     }
   }
 

@@ -4,9 +4,11 @@ import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.framemill.internal.Json;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.history.LedgerLine;
+import io.framemill.internal.parquet.ParquetInput;
 import io.framemill.internal.report.Verifier;
 import io.framemill.internal.row.Cells;
 import io.framemill.internal.row.Row;
@@ -103,6 +105,34 @@ record Written(Dataset dataset) {
             toMap(
                 LedgerLine::videoId,
                 line -> line.status() + (line.reason() == null ? "" : " " + line.reason())));
+  }
+
+  /**
+   * Returns what a column's files say of each view, by its id without #c0v0p0, as a reader of all
+   * those files sees it: the value, or else the reason.
+   */
+  Map<String, Object> column(String name) throws IOException {
+    Map<String, Object> values = new TreeMap<>();
+    for (FileInfo file : dataset.storage().list(dataset.path(Dataset.Folder.COLUMNS, name))) {
+      if (file.name().endsWith(".parquet")) {
+        ParquetInput.read(
+            dataset.storage(),
+            file,
+            any -> true,
+            row -> {
+              JsonNode cell = row.get(row.hasNonNull(name) ? name : "failure");
+              assertThat(
+                      values.put(
+                          row.get("id").asText().replace("#c0v0p0", ""),
+                          cell.isTextual()
+                              ? cell.asText()
+                              : cell.isNumber() ? cell.asDouble() : cell))
+                  .as("an earlier row of %s", row)
+                  .isNull();
+            });
+      }
+    }
+    return values;
   }
 
   Written verified() throws IOException {

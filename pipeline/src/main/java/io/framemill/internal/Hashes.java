@@ -21,13 +21,17 @@ public final class Hashes {
 
   /** Returns 64 bits of the SHA-256 of the parts' texts. */
   public static long of(@Nullable Object... parts) {
+    MessageDigest digest = sha256();
+    for (Object part : parts) {
+      digest.update(String.valueOf(part).getBytes(UTF_8));
+      digest.update((byte) 0);
+    }
+    return ByteBuffer.wrap(digest.digest()).getLong();
+  }
+
+  public static MessageDigest sha256() {
     try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      for (Object part : parts) {
-        digest.update(String.valueOf(part).getBytes(UTF_8));
-        digest.update((byte) 0);
-      }
-      return ByteBuffer.wrap(digest.digest()).getLong();
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError(e);
     }

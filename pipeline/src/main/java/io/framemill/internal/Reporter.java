@@ -20,12 +20,14 @@ public interface Reporter {
     ROWS_PLANNED,
     BYTES_PLANNED,
     WORK_PLANNED,
-    WORK_DONE
+    WORK_DONE,
+    CLIPS_TO_ANNOTATE,
+    CLIPS_ANNOTATED
   }
 
   void count(Count what, long amount);
 
-  /** Counts a video, or a piece of one, that gave no rows. */
+  /** Counts a video, or a piece of one, that gave no rows; or a clip that got no value. */
   void failure(Reason reason);
 
   /** Counts a video, or a piece of one, that a decoder served. */

@@ -1,5 +1,6 @@
 package io.framemill.spi;
 
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,8 +10,11 @@ import java.util.Optional;
 public final class Arguments {
   private final Map<String, String> given;
 
-  private Arguments(Map<String, String> given) {
+  private final Map<String, Blob> files;
+
+  private Arguments(Map<String, String> given, Map<String, Blob> files) {
     this.given = given;
+    this.files = files;
   }
 
   /** Reads {@code key=value} words for a plugin; handy in its tests. */
@@ -48,7 +52,14 @@ public final class Arguments {
         throw new IllegalArgumentException("there is no parameter '" + key + "'");
       }
     }
-    return new Arguments(given);
+    return new Arguments(given, Map.of());
+  }
+
+  /** Returns these arguments with a {@linkplain Parameter#file file} that is not at its path. */
+  public Arguments withFile(String parameter, Blob file) {
+    Map<String, Blob> all = new HashMap<>(files);
+    all.put(parameter, file);
+    return new Arguments(given, all);
   }
 
   /** Returns the value of a parameter that is required or has a default. */
@@ -58,7 +69,11 @@ public final class Arguments {
   }
 
   /** Returns the value that was given, else the default, else nothing. */
+  @SuppressWarnings("unchecked") // Only a parameter of blobs is a file.
   public <T> Optional<T> find(Parameter<T> parameter) {
+    if (parameter.isFile() && files.containsKey(parameter.name())) {
+      return Optional.of((T) files.get(parameter.name()));
+    }
     return Optional.ofNullable(given.get(parameter.name()))
         .or(parameter::defaultText)
         .map(parameter::parse);

@@ -13,8 +13,7 @@ public interface Extraction<P> extends AutoCloseable {
   /**
    * Takes the preview of a frame. Others get the same object, so do not change it.
    *
-   * @param slot the frame's place in the clip. Each comes once, in the order of the video, which is
-   *     not the clip's if that goes back in time.
+   * @param slot the frame's place in the clip. Each comes once, but not always in order.
    */
   void add(int slot, P preview) throws VideoException, IOException;
 

@@ -19,6 +19,22 @@ public interface Extractor<P> extends AutoCloseable {
   /** Returns what takes from each frame all that it needs of it. One thread uses the result. */
   Measure.Preview<P> preview();
 
+  /**
+   * Returns how many of a clip's frames it needs at most. Of a longer clip it gets so many, spread
+   * evenly from the first to the last, or else the middle one.
+   */
+  default int maxFrames() {
+    return Integer.MAX_VALUE;
+  }
+
+  /**
+   * Refuses what no clip could work with, such as a model of the wrong shape. It is called where a
+   * job is started, before any work, and on an extractor that is never opened.
+   *
+   * @throws IllegalArgumentException with the cause and the way out; users see the message
+   */
+  default void check() throws IOException {}
+
   /** Loads what it works with. If this fails, so does the video, and the next one tries again. */
   default void open() throws VideoException, IOException {}
 
@@ -34,13 +50,11 @@ public interface Extractor<P> extends AutoCloseable {
 
   /** What an extractor gets of a clip. */
   enum Needs {
-    /** A clip's frames as they are decoded. {@code --keep} can judge by the numbers that follow. */
+    /** A clip's frames as they are decoded. In {@code annotate}, the stored ones stand in. */
     SOURCE_FRAMES,
-    /** The frames of each view of a clip that is kept, resized as they are stored, in 8-bit RGB. */
+    /** The frames of each view of a clip, resized as they are stored, in 8-bit RGB. */
     STORED_FRAMES,
-    /**
-     * Its sound, for a {@link SoundExtractor}. {@code --keep} can judge by the numbers that follow.
-     */
+    /** Its sound, for a {@link SoundExtractor}. */
     SOUND
   }
 }

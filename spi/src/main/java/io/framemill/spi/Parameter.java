@@ -2,6 +2,7 @@ package io.framemill.spi;
 
 import static java.util.stream.Collectors.joining;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -30,6 +31,8 @@ public final class Parameter<T> {
   private final @Nullable String defaultText;
   private final boolean required;
   private final @Nullable String replaced;
+  private final boolean file;
+  private final boolean recorded;
 
   private Parameter(
       String name,
@@ -38,7 +41,9 @@ public final class Parameter<T> {
       Function<String, T> parser,
       @Nullable String defaultText,
       boolean required,
-      @Nullable String replaced) {
+      @Nullable String replaced,
+      boolean file,
+      boolean recorded) {
     this.name = name;
     this.type = type;
     this.help = help;
@@ -46,6 +51,8 @@ public final class Parameter<T> {
     this.defaultText = defaultText;
     this.required = required;
     this.replaced = replaced;
+    this.file = file;
+    this.recorded = recorded;
   }
 
   /**
@@ -57,7 +64,7 @@ public final class Parameter<T> {
    */
   public static <T> Parameter<T> of(
       String name, String type, Function<String, T> parser, String help) {
-    return new Parameter<>(name, type, help, parser, null, true, null);
+    return new Parameter<>(name, type, help, parser, null, true, null, false, true);
   }
 
   /** Returns a required whole number of at least {@code min}. */
@@ -97,20 +104,37 @@ public final class Parameter<T> {
         help);
   }
 
+  /**
+   * Returns a required file, such as a model, which users may keep on their disk or in a bucket. It
+   * reaches the workers as plugin jars do, and a dataset knows it by its content.
+   */
+  public static Parameter<Blob> file(String name, String help) {
+    return new Parameter<>(
+        name, "a file", help, text -> Blob.of(Path.of(text)), null, true, null, true, true);
+  }
+
   /** Returns this parameter with a default, spelled as a user would. */
   public Parameter<T> withDefault(String text) {
     parse(text);
-    return new Parameter<>(name, type, help, parser, text, false, replaced);
+    return new Parameter<>(name, type, help, parser, text, false, replaced, file, recorded);
   }
 
   /** Returns this parameter as one that may have no value. Read it with {@link Arguments#find}. */
   public Parameter<T> optional() {
-    return new Parameter<>(name, type, help, parser, null, false, replaced);
+    return new Parameter<>(name, type, help, parser, null, false, replaced, file, recorded);
   }
 
   /** Returns this parameter as an optional alternative to another: users may give only one. */
   public Parameter<T> insteadOf(Parameter<?> other) {
-    return new Parameter<>(name, type, help, parser, null, false, other.name);
+    return new Parameter<>(name, type, help, parser, null, false, other.name, file, recorded);
+  }
+
+  /**
+   * Returns this parameter as one that does not change what the plugin gives, such as a server's
+   * address. A dataset neither stores nor compares it.
+   */
+  public Parameter<T> unrecorded() {
+    return new Parameter<>(name, type, help, parser, defaultText, required, replaced, file, false);
   }
 
   /** Returns its key in a spec. */
@@ -136,6 +160,16 @@ public final class Parameter<T> {
   /** Returns whether a spec must give it. */
   public boolean required() {
     return required;
+  }
+
+  /** Returns whether it names a {@linkplain #file file}. */
+  public boolean isFile() {
+    return file;
+  }
+
+  /** Returns false if it is {@link #unrecorded}. */
+  public boolean isRecorded() {
+    return recorded;
   }
 
   /** Returns whether only one of this parameter and the other may be given. */

@@ -2,7 +2,7 @@ package io.framemill.spi;
 
 import java.util.List;
 
-/** What all five kinds of factory share. An implementation needs a public, empty constructor. */
+/** What all kinds of factory share. An implementation needs a public, empty constructor. */
 public interface Plugin {
   /** Returns the name that users type: lower-case words joined by hyphens, unique in its kind. */
   String name();

@@ -2,7 +2,10 @@ package io.framemill.spi;
 
 import java.util.Locale;
 
-/** Why a video gave no rows. {@link #toString()} is the word that the dataset's ledger uses. */
+/**
+ * Why a video gave no rows, or a clip no value. {@link #toString()} is the word that the dataset's
+ * ledger uses.
+ */
 public enum Reason {
   /** It has too few frames for the sampler. It is skipped, not failed. */
   TOO_SHORT,
@@ -37,7 +40,11 @@ public enum Reason {
   /** Each of its clips failed a rule of {@code --keep}. It is skipped, not failed. */
   DROPPED,
   /** It has no sound, which {@code --audio} requires. It is skipped, not failed. */
-  NO_AUDIO;
+  NO_AUDIO,
+  /** A captioner's model would not caption the clip, or said nothing. */
+  REFUSED,
+  /** A captioner's answer ended before it was whole. */
+  CUT_OFF;
 
   /** Returns whether a video with this reason counts as skipped, and not as failed. */
   public boolean isSkip() {

@@ -20,13 +20,17 @@ public record BeamReporter(Optional<Reporter> listener) implements Reporter {
   private static final Map<String, Reporter> LISTENERS_BY_RUN = new ConcurrentHashMap<>();
 
   public static Reporter of(JobSpec job) {
-    return new BeamReporter(Optional.ofNullable(LISTENERS_BY_RUN.get(job.run())));
+    return of(job.run());
+  }
+
+  public static Reporter of(String run) {
+    return new BeamReporter(Optional.ofNullable(LISTENERS_BY_RUN.get(run)));
   }
 
   /** Registers a listener until the result is closed. */
-  public static Closeable listen(JobSpec job, Reporter listener) {
-    LISTENERS_BY_RUN.put(job.run(), listener);
-    return () -> LISTENERS_BY_RUN.remove(job.run());
+  public static Closeable listen(String run, Reporter listener) {
+    LISTENERS_BY_RUN.put(run, listener);
+    return () -> LISTENERS_BY_RUN.remove(run);
   }
 
   @Override

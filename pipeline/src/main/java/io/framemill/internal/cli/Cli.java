@@ -88,7 +88,7 @@ public record Cli(PrintStream out, PrintStream err, Graph graph) {
       (words.isEmpty() ? err : out).print(help(all.getSubcommands().getOrDefault(topic, all)));
       return words.isEmpty() ? WRONG_USAGE : DONE;
     }
-    if (first.equals("run")) {
+    if (first.equals("run") || first.equals("annotate")) {
       WarmUp.beam();
     }
     // Only the command that runs is shown to picocli, which takes a while to study each.
@@ -104,6 +104,7 @@ public record Cli(PrintStream out, PrintStream err, Graph graph) {
   private Stream<Action> commands() {
     return Stream.of(
         new RunCommand(graph),
+        new AnnotateCommand(),
         new PluginsCommand(),
         new ProbeCommand(),
         new InspectCommand(),

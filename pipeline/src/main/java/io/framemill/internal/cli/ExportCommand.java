@@ -4,12 +4,14 @@ import io.framemill.UsageException;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.export.ExportReport;
 import io.framemill.internal.export.Exporter;
+import io.framemill.internal.flags.ClipFlags;
 import io.framemill.internal.flags.CommonFlags;
 import io.framemill.internal.flags.Flags;
 import io.framemill.internal.flags.Mp4Flags;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -27,6 +29,12 @@ final class ExportCommand implements Cli.Action {
       description = "Takes over another dataset's folder; your edits there stay.")
   boolean adopt;
 
+  @Option(
+      names = "--keep",
+      paramLabel = "RULES",
+      description = "Exports only the clips that pass all, by any stored or added measure.")
+  @Nullable String keep;
+
   @Mixin Mp4Flags mp4 = new Mp4Flags();
 
   @Mixin CommonFlags common = new CommonFlags();
@@ -43,7 +51,9 @@ final class ExportCommand implements Cli.Action {
     Dataset dataset = Dataset.existing(common.storage(), folders.get(0));
     ExportReport report =
         Exporter.export(
-            dataset, target, new Exporter.Settings(mp4.quantizer(), restoreDeleted, adopt));
+            dataset,
+            target,
+            new Exporter.Settings(mp4.quantizer(), restoreDeleted, adopt, ClipFlags.rules(keep)));
     report.summary(target).forEach(out::println);
     report.warnings().forEach(err::println);
     return Cli.DONE;

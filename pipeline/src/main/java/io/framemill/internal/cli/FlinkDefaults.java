@@ -3,7 +3,7 @@ package io.framemill.internal.cli;
 import io.framemill.UsageException;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
-import io.framemill.internal.flags.RunFlags;
+import io.framemill.internal.flags.BeamFlags;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -45,13 +45,13 @@ final class FlinkDefaults {
 
   private FlinkDefaults() {}
 
-  static Map<String, Object> of(RunFlags flags, String master) {
+  static Map<String, Object> of(BeamFlags flags, String master) {
     // Beam hands its retry flags to Flink only by the DataStream API.
     Map<String, Object> defaults = new HashMap<>(Map.of("useDataStreamForBatch", true));
-    if (flags.beamFlag(RETRIES).isPresent()) {
+    if (flags.get(RETRIES).isPresent()) {
       defaults.put(RETRY_DELAY, RESTART_DELAY_MILLIS);
     }
-    if (flags.beamFlag("parallelism").isEmpty()) {
+    if (flags.get("parallelism").isEmpty()) {
       int slots = slots(master);
       if (slots == 0) {
         throw new UsageException(
@@ -69,10 +69,10 @@ final class FlinkDefaults {
    * Returns a copy of the user's Flink configuration, if any, that restarts the job and keeps its
    * parallelism. Flink would size each step by the bytes that enter it, and a shard's plan is tiny.
    */
-  static String configuration(RunFlags flags) {
+  static String configuration(BeamFlags flags) {
     Optional<Path> own =
         flags
-            .beamFlag(CONFIGURATION)
+            .get(CONFIGURATION)
             .or(() -> Optional.ofNullable(System.getenv("FLINK_CONF_DIR")))
             .stream()
             .flatMap(
@@ -91,7 +91,7 @@ final class FlinkDefaults {
           text
               + "\n"
               + (sets(text, AUTO_PARALLELISM) ? "" : AUTO_PARALLELISM + ": false\n")
-              + (sets(text, RESTART_STRATEGY) || flags.beamFlag(RETRIES).isPresent()
+              + (sets(text, RESTART_STRATEGY) || flags.get(RETRIES).isPresent()
                   ? ""
                   : restarts(flags)));
       return folder.toString();
@@ -104,11 +104,11 @@ final class FlinkDefaults {
     return configuration.lines().anyMatch(line -> line.startsWith(key));
   }
 
-  private static String restarts(RunFlags flags) {
+  private static String restarts(BeamFlags flags) {
     // Beam refuses a delay that is no number.
     long millis =
         flags
-            .beamFlag(RETRY_DELAY)
+            .get(RETRY_DELAY)
             .filter(text -> text.matches("\\d{1,9}"))
             .map(Long::parseLong)
             .orElse(RESTART_DELAY_MILLIS);

@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "plugins",
     customSynopsis = "framemill plugins [NAME...] [FLAGS]",
-    description = "Lists recipes, samplers, resizes, measures and decoders, or explains some.")
+    description = "Lists recipes and all other plugins, or explains some.")
 final class PluginsCommand implements Cli.Action {
   @Option(names = "--plugins", paramLabel = "JARS", description = ClipFlags.PLUGINS_HELP)
   @Nullable String plugins;
@@ -58,11 +58,11 @@ final class PluginsCommand implements Cli.Action {
 
   private static void list(String kind, Plugin plugin, PrintStream out) {
     out.printf(
-        "%-8s %-18s %s [%s]%n",
+        "%-9s %-18s %s [%s]%n",
         kind, plugin.name(), plugin.summary(), Locations.name(Catalog.origin(plugin)));
     if (!plugin.parameters().isEmpty()) {
       out.printf(
-          "%-27s %s%n",
+          "%-28s %s%n",
           "", plugin.parameters().stream().map(PluginsCommand::withDefault).collect(joining(" ")));
     }
   }

@@ -32,8 +32,13 @@ final class Progress implements Reporter, AutoCloseable {
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Daemons.named("progress"));
   private long failures;
-  private long decodingSince;
+  private long workingSince;
   private boolean closed;
+
+  /** The launcher knows whether standard error is a terminal; Java does not. */
+  Progress(PrintStream err) {
+    this(err, Boolean.getBoolean("framemill.terminal"), System::nanoTime);
+  }
 
   Progress(PrintStream err, boolean live, LongSupplier nanos) {
     this.err = err;
@@ -55,7 +60,10 @@ final class Progress implements Reporter, AutoCloseable {
   @Override
   public synchronized void count(Count what, long amount) {
     counts.merge(what, amount, Long::sum);
-    decodingSince = what == Count.WORK_PLANNED ? nanos.getAsLong() : decodingSince;
+    workingSince =
+        what == Count.WORK_PLANNED || what == Count.CLIPS_TO_ANNOTATE
+            ? nanos.getAsLong()
+            : workingSince;
   }
 
   @Override
@@ -80,12 +88,19 @@ final class Progress implements Reporter, AutoCloseable {
   }
 
   synchronized void show() {
-    if (!closed && counts.containsKey(Count.VIDEOS_LISTED)) {
+    if (!closed
+        && (counts.containsKey(Count.VIDEOS_LISTED)
+            || counts.containsKey(Count.CLIPS_TO_ANNOTATE))) {
       err.print(live ? CLEAR_LINE + line() : line() + "\n");
     }
   }
 
   private String line() {
+    if (counts.containsKey(Count.CLIPS_TO_ANNOTATE)) {
+      long done = get(Count.CLIPS_ANNOTATED);
+      long all = get(Count.CLIPS_TO_ANNOTATE);
+      return line((double) done / Math.max(1, all), done + "/" + all + " clips", done, "clips");
+    }
     if (!counts.containsKey(Count.WORK_PLANNED)) {
       double share = (double) get(Count.VIDEOS_PLANNED) / get(Count.VIDEOS_LISTED);
       return bar(share)
@@ -97,15 +112,22 @@ final class Progress implements Reporter, AutoCloseable {
           + failures
           + " failed";
     }
-    double share = (double) get(Count.WORK_DONE) / Math.max(1, get(Count.WORK_PLANNED));
-    double seconds = Math.max(1e-3, (nanos.getAsLong() - decodingSince) / 1e9);
+    return line(
+        (double) get(Count.WORK_DONE) / Math.max(1, get(Count.WORK_PLANNED)),
+        get(Count.VIDEOS_DECODED) + "/" + get(Count.VIDEOS_TO_DECODE) + " videos",
+        get(Count.FRAMES_WRITTEN),
+        "frames");
+  }
+
+  private String line(double share, String position, long made, String unit) {
+    double seconds = Math.max(1e-3, (nanos.getAsLong() - workingSince) / 1e9);
     return String.format(
         Locale.ROOT,
-        "%s%d/%d videos, %.0f frames/s, %d failed%s",
+        "%s%s, %.0f %s/s, %d failed%s",
         bar(share),
-        get(Count.VIDEOS_DECODED),
-        get(Count.VIDEOS_TO_DECODE),
-        get(Count.FRAMES_WRITTEN) / seconds,
+        position,
+        made / seconds,
+        unit,
         failures,
         share > 0 ? ", " + Words.duration(Math.max(0, seconds / share - seconds)) + " left" : "");
   }

@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.joining;
 import io.framemill.UsageException;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Words;
-import io.framemill.internal.beam.BeamReporter;
-import io.framemill.internal.beam.NappingPool;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.flags.RunFlags;
 import io.framemill.internal.plan.JobSpec;
@@ -19,7 +17,6 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.Optional;
 import java.util.stream.StreamSupport;
-import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.metrics.MetricResult;
 import picocli.CommandLine.Command;
@@ -45,14 +42,14 @@ final class RunCommand implements Cli.Action {
   public int run(PrintStream out, PrintStream err) throws IOException {
     long start = System.nanoTime();
     JobSpec job = flags.job();
-    if (RunnerOptions.isInProcess(flags)) {
+    RunnerOptions.check(flags);
+    if (RunnerOptions.isInProcess(flags.beam())) {
       WarmUp.libraries(job);
     }
     Optional<Descriptor> finished = Optional.empty();
-    // The launcher knows whether standard error is a terminal; Java does not.
+
     try (Closeable lock = lock(job)) {
-      try (Progress progress =
-          new Progress(err, Boolean.getBoolean("framemill.terminal"), System::nanoTime)) {
+      try (Progress progress = new Progress(err)) {
         execute(job, progress);
       } finally {
         finished = job.dryRun() ? finished : finishedBy(job);
@@ -97,28 +94,16 @@ final class RunCommand implements Cli.Action {
   }
 
   private void execute(JobSpec job, Progress progress) throws IOException {
-    Pipeline pipeline = Pipeline.create(RunnerOptions.withoutWaiting(flags));
-    graph.addTo(pipeline, job);
-
-    try (Closeable listening = BeamReporter.listen(job, progress)) {
-      if (!RunnerOptions.isInProcess(flags)) {
+    Launch launch = new Launch(flags.beam());
+    graph.addTo(launch.pipeline(), job);
+    try {
+      if (!RunnerOptions.isInProcess(flags.beam())) {
         // A cluster would repeat the step that refuses other settings, for minutes, before it said
         // so.
         OutputCheck.pass(job, progress::note);
-        progress.note(
-            "Submitting the job to "
-                + RunnerOptions.runner(flags)
-                + ". It goes on there if this command is stopped.");
         progress.poll(() -> showPlan(job, progress));
       }
-      PipelineResult result = pipeline.run();
-      if (RunnerOptions.runner(flags).equals("DirectRunner")) {
-        NappingPool.install(result);
-      }
-      PipelineResult.State state = result.waitUntilFinish();
-      if (state != PipelineResult.State.DONE) {
-        throw new JobException("the job ended as " + state + "; the runner's logs say why");
-      }
+      PipelineResult result = launch.await(job.run(), progress);
       if (job.dryRun() && !progress.hasPlan()) {
         progress.note("Plan: " + counters(result));
       }

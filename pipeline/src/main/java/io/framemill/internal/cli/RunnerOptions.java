@@ -1,13 +1,10 @@
 package io.framemill.internal.cli;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toCollection;
-
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
+import io.framemill.internal.flags.BeamFlags;
 import io.framemill.internal.flags.Flags;
 import io.framemill.internal.flags.RunFlags;
-import io.framemill.internal.plugin.PluginJars;
 import io.framemill.internal.storage.Locations;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -20,10 +17,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.options.ExperimentalOptions;
-import org.apache.beam.sdk.options.FileStagingOptions;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
-import org.apache.beam.sdk.util.construction.resources.PipelineResources;
 
 /** Beam's options for a job: the user's flags, over the defaults that suit each runner. */
 public final class RunnerOptions {
@@ -37,8 +32,8 @@ public final class RunnerOptions {
   private RunnerOptions() {}
 
   /** Returns the runner's name in full. */
-  static String runner(RunFlags flags) {
-    String typed = flags.beamFlag("runner").orElse(RUNNERS.get(0));
+  static String runner(BeamFlags flags) {
+    String typed = flags.get("runner").orElse(RUNNERS.get(0));
     return RUNNERS.stream()
         .filter(
             name ->
@@ -50,22 +45,44 @@ public final class RunnerOptions {
   }
 
   /** Returns whether the job's steps run in this process. */
-  static boolean isInProcess(RunFlags flags) {
+  static boolean isInProcess(BeamFlags flags) {
     return switch (runner(flags)) {
       case "DirectRunner" -> true;
-      case "FlinkRunner" -> flags.beamFlag("flinkMaster").orElse("[local]").startsWith("[");
-      default -> flags.beamFlag("defaultEnvironmentType").orElse("").equals("LOOPBACK");
+      case "FlinkRunner" -> flags.get("flinkMaster").orElse("[local]").startsWith("[");
+      default -> flags.get("defaultEnvironmentType").orElse("").equals("LOOPBACK");
     };
   }
 
   public static PipelineOptions of(RunFlags flags) {
-    return of(flags, defaults(flags));
+    check(flags);
+    return of(flags.beam(), defaults(flags.beam()));
+  }
+
+  /** Refuses what a run cannot do on its runner. */
+  static void check(RunFlags flags) {
+    if (runner(flags.beam()).equals("DataflowRunner")
+        && flags.gpu != null
+        && flags.beam().get("dataflowServiceOptions").orElse("").contains("worker_accelerator")) {
+      throw new UsageException(
+          "give --gpu or --dataflowServiceOptions=worker_accelerator=..., not both");
+    }
+    if (flags.output != null) {
+      requireReachable(flags.beam(), "--output", flags.output);
+    }
+  }
+
+  static void requireReachable(BeamFlags flags, String what, String folder) {
+    if (runner(flags).equals("DataflowRunner") && !Locations.isRemote(folder)) {
+      throw new UsageException(
+          what + " must be a gs:// or s3:// folder on Dataflow, whose workers share no disk");
+    }
   }
 
   /**
-   * The same for a caller that waits for the job itself, which the DirectRunner would do for it.
+   * Returns them for a caller that waits for the job itself, which the DirectRunner would do for
+   * it.
    */
-  static PipelineOptions withoutWaiting(RunFlags flags) {
+  static PipelineOptions withoutWaiting(BeamFlags flags) {
     Map<String, Object> defaults = defaults(flags);
     if (runner(flags).equals("DirectRunner")) {
       defaults.put("blockOnRun", false);
@@ -73,14 +90,14 @@ public final class RunnerOptions {
     return of(flags, defaults);
   }
 
-  private static PipelineOptions of(RunFlags flags, Map<String, Object> defaults) {
+  private static PipelineOptions of(BeamFlags flags, Map<String, Object> defaults) {
     List<String> words = new ArrayList<>(spelled(flags));
     // Without Google's extension, Beam does not know the flags that Framemill's own client reads.
     if (RunnerOptions.class.getResource("/" + NO_CREDENTIALS.replace('.', '/') + ".class")
         != null) {
-      Optional.ofNullable(flags.common.gcsEndpoint)
+      Optional.ofNullable(flags.common().gcsEndpoint)
           .ifPresent(url -> defaults.put("gcsEndpoint", url));
-      Optional.ofNullable(flags.common.credentialFactoryClass)
+      Optional.ofNullable(flags.common().credentialFactoryClass)
           .or(
               () ->
                   runner(flags).equals("DataflowRunner")
@@ -88,7 +105,7 @@ public final class RunnerOptions {
                       : Optional.of(NO_CREDENTIALS))
           .ifPresent(name -> defaults.put("credentialFactoryClass", name));
     }
-    flags.beamFlags().forEach(given -> defaults.remove(given.getKey()));
+    flags.all().forEach(given -> defaults.remove(given.getKey()));
     defaults.forEach((key, value) -> words.add("--" + key + "=" + value));
     if (runner(flags).equals("FlinkRunner") && !isInProcess(flags)) {
       words.removeIf(word -> word.startsWith("--" + FlinkDefaults.CONFIGURATION + "="));
@@ -101,24 +118,18 @@ public final class RunnerOptions {
           && !ExperimentalOptions.hasExperiment(options, "disable_runner_v2")) {
         ExperimentalOptions.addExperiment(options.as(ExperimentalOptions.class), "use_runner_v2");
       }
-      if (!runner(flags).equals("DirectRunner")) {
-        stage(
-            options.as(FileStagingOptions.class),
-            PluginJars.of(flags.common.storage(), flags.clips.plugins));
-      }
+
       return options;
     } catch (IllegalArgumentException e) {
       throw explain(flags, String.valueOf(e.getMessage()));
     }
   }
 
-  private static List<String> spelled(RunFlags flags) {
-    return flags.beamFlags().stream()
-        .map(flag -> "--" + flag.getKey() + "=" + flag.getValue())
-        .toList();
+  private static List<String> spelled(BeamFlags flags) {
+    return flags.all().stream().map(flag -> "--" + flag.getKey() + "=" + flag.getValue()).toList();
   }
 
-  private static Map<String, Object> defaults(RunFlags flags) {
+  private static Map<String, Object> defaults(BeamFlags flags) {
     int cores = Runtime.getRuntime().availableProcessors();
     Map<String, Object> defaults = new LinkedHashMap<>();
     switch (runner(flags)) {
@@ -138,41 +149,16 @@ public final class RunnerOptions {
         if (isInProcess(flags)) {
           defaults.put("parallelism", cores);
         } else {
-          defaults.putAll(FlinkDefaults.of(flags, flags.beamFlag("flinkMaster").orElseThrow()));
+          defaults.putAll(FlinkDefaults.of(flags, flags.get("flinkMaster").orElseThrow()));
         }
       }
-      case "DataflowRunner" -> {
-        if (flags.gpu != null
-            && flags.beamFlag("dataflowServiceOptions").orElse("").contains("worker_accelerator")) {
-          throw new UsageException(
-              "give --gpu or --dataflowServiceOptions=worker_accelerator=..., not both");
-        }
-        if (flags.output != null && !Locations.isRemote(flags.output)) {
-          throw new UsageException(
-              "--output must be a gs:// or s3:// folder on Dataflow, whose workers share no disk");
-        }
-      }
+
       default -> {}
     }
     return defaults;
   }
 
-  private static void stage(FileStagingOptions options, List<String> pluginJars) {
-    if (pluginJars.isEmpty()) {
-      return;
-    }
-    List<String> own =
-        requireNonNullElse(
-            options.getFilesToStage(),
-            PipelineResources.detectClassPathResourcesToStage(
-                RunnerOptions.class.getClassLoader(), options));
-    options.setFilesToStage(
-        Stream.concat(own.stream(), pluginJars.stream())
-            .distinct()
-            .collect(toCollection(ArrayList::new)));
-  }
-
-  private static UsageException explain(RunFlags flags, String message) {
+  private static UsageException explain(BeamFlags flags, String message) {
     Matcher unknown = UNKNOWN_OPTION.matcher(message);
     if (unknown.find()) {
       Stream<String> beams =
@@ -183,7 +169,7 @@ public final class RunnerOptions {
               .map(name -> "--" + Character.toLowerCase(name.charAt(3)) + name.substring(4))
               .sorted();
       return Flags.unknown(
-          "--" + unknown.group(1), Stream.concat(flags.common.names().stream(), beams).toList());
+          "--" + unknown.group(1), Stream.concat(flags.common().names().stream(), beams).toList());
     }
     if (message.startsWith("Unknown 'runner'")) {
       return new UsageException(

@@ -14,7 +14,7 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "verify",
     customSynopsis = "framemill verify DATASET [FLAGS]",
-    description = "Checks a dataset's checksums, rows, ledger and counts.")
+    description = "Checks a dataset's checksums, rows, added columns, ledger and counts.")
 final class VerifyCommand implements Cli.Action {
   private static final int MAX_PROBLEMS = 100;
 

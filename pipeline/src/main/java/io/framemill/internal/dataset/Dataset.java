@@ -48,6 +48,8 @@ public record Dataset(Storage storage, String root) implements Serializable {
   public enum Folder {
     DATA("data"),
     VIDEOS("videos"),
+    COLUMNS("columns"),
+    NEXT_COLUMNS(STATE + "/next-columns"),
     RUNS(STATE + "/runs"),
     PLANS(STATE + "/plans"),
     RECEIPTS(STATE + "/receipts"),
@@ -153,15 +155,22 @@ public record Dataset(Storage storage, String root) implements Serializable {
             .min(String::compareTo);
   }
 
+  /** Returns the descriptor of a dataset whose last run has to have ended. */
+  public Descriptor complete() throws IOException {
+    Descriptor descriptor = descriptor().orElseThrow();
+    if (!descriptor.complete()) {
+      throw new JobException(root + " is not complete; run its job again, or let that finish");
+    }
+    return descriptor;
+  }
+
   /** Locks a local dataset, and clears away the drafts of runs that were killed. */
   public Closeable lock() throws IOException {
     return FolderLock.acquire(storage, Locations.child(root, STATE), busy());
   }
 
   String busy() {
-    return "--output: another run is writing to "
-        + root
-        + "; wait for it, or choose another folder";
+    return "another run is writing to " + root + "; wait for it, or choose another folder";
   }
 
   /** Removes those of Framemill's own files in a folder whose names match. */
@@ -178,11 +187,15 @@ public record Dataset(Storage storage, String root) implements Serializable {
   }
 
   /** Frees the unfinished uploads of processes that were killed. A failure is only worth a note. */
-  void discardDrafts(Reporter reporter) {
+  public void discardDrafts(Reporter reporter) {
     Set<String> folders = Arrays.stream(Folder.values()).map(this::path).collect(toSet());
     try {
       storage.discardDrafts(
-          root, file -> folders.contains(Locations.parent(file)) || file.equals(shardListPath()));
+          root,
+          file ->
+              folders.contains(Locations.parent(file))
+                  || folders.contains(Locations.parent(Locations.parent(file)))
+                  || file.equals(shardListPath()));
     } catch (IOException e) {
       reporter.note(
           "Warning: any unfinished uploads of killed runs stay, and are billed: "
@@ -257,6 +270,39 @@ public record Dataset(Storage storage, String root) implements Serializable {
     for (FileInfo file : list(Folder.VIDEOS)) {
       readLines(file, LedgerLine.class, lines);
     }
+  }
+
+  /** Returns a listed shard, once all its bytes are known to be as they were written. */
+  public FileInfo intact(ShardLine listed) throws IOException {
+    String location = path(Folder.DATA, listed.name());
+    FileInfo shard = storage.stat(location).orElse(null);
+    if (shard == null || !checksum(shard).equals(listed.crc32c())) {
+      throw new JobException(
+          location + " is missing or damaged; 'framemill verify' says how to mend it");
+    }
+    return shard;
+  }
+
+  /** Returns the first row of each view in a shard, without its frames, tensors and files. */
+  public List<Row> views(ShardLine listed) throws IOException {
+    String location = path(Folder.DATA, listed.name());
+    List<Row> views = new ArrayList<>();
+    try {
+      read(
+          storage.find(location),
+          false,
+          row -> {
+            if (row.header().position().part() == 0) {
+              views.add(row.light());
+            }
+          });
+    } catch (IOException e) {
+      throw new JobException(
+          "cannot read %s: %s; 'framemill verify' finds damage, and says how to mend it"
+              .formatted(location, Words.cause(e)),
+          e);
+    }
+    return views;
   }
 
   /** Streams the rows of every shard, without their pixels. */

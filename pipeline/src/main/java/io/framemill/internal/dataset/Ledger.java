@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -46,6 +47,16 @@ public record Ledger(Dataset dataset, String run, RowSchema schema) {
   /** Returns which of the ledger's files has a video's line. */
   public static int fileOf(String videoId, int files) {
     return Hashes.bucket("ledger", videoId, files);
+  }
+
+  /** Returns what names the file with a video's line, in a ledger that is whole. */
+  public static UnaryOperator<String> filesOfVideos(Dataset dataset) throws IOException {
+    int files =
+        dataset.names(Dataset.Folder.VIDEOS).stream()
+            .findAny()
+            .map(name -> Integer.valueOf(name.replaceAll(".*-of-|\\.jsonl", "")))
+            .orElse(1);
+    return videoId -> Dataset.ledgerName(fileOf(videoId, files), files);
   }
 
   /** Writes one file of the ledger, from all outcomes of its videos. */
@@ -78,15 +89,16 @@ public record Ledger(Dataset dataset, String run, RowSchema schema) {
         });
   }
 
-  /** Marks the dataset complete, once all files of the ledger are written. */
-  public void finish(LedgerCounts counts, Descriptor.LastRun last, Reporter reporter)
-      throws IOException {
+  /**
+   * Removes the files of earlier ledgers, once all of this one's are written. Returns its counts.
+   */
+  public Descriptor.Counts close(LedgerCounts counts) throws IOException {
     requireTurn();
     dataset.remove(Dataset.Folder.VIDEOS, name -> !counts.files().contains(name));
-    finish(counts.counts(dataset.shardList()), last, reporter);
+    return counts.counts(dataset.shardList());
   }
 
-  /** Marks the dataset complete, with counts that are known. */
+  /** Marks the dataset complete. */
   public void finish(Descriptor.Counts counts, Descriptor.LastRun last, Reporter reporter)
       throws IOException {
     dataset.discardDrafts(reporter);

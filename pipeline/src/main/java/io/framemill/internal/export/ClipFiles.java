@@ -1,6 +1,5 @@
 package io.framemill.internal.export;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,28 +7,29 @@ import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
 import io.framemill.internal.Sink;
 import io.framemill.internal.Words;
+import io.framemill.internal.columns.AddedColumn;
+import io.framemill.internal.columns.ColumnInfo;
+import io.framemill.internal.columns.ShardColumns;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.ShardLine;
-import io.framemill.internal.encoding.FrameEncoding;
 import io.framemill.internal.encoding.Mp4Encoding;
-import io.framemill.internal.encoding.Mp4Sound;
+import io.framemill.internal.encoding.ViewMp4;
 import io.framemill.internal.history.LedgerLine;
 import io.framemill.internal.row.Cells;
 import io.framemill.internal.row.ClipNames;
 import io.framemill.internal.row.Row;
 import io.framemill.internal.row.RowHeader;
 import io.framemill.internal.row.RowSchema;
-import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Appearance;
+import io.framemill.spi.Field;
+import io.framemill.spi.Reason;
 import io.framemill.spi.Size;
 import io.framemill.spi.SoundFormat;
 import io.framemill.spi.Spec;
 import io.framemill.spi.VideoException;
-import io.framemill.spi.internal.Mp4Encoder;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -37,7 +37,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes an MP4 of each view of each clip of a dataset. */
@@ -54,14 +53,15 @@ final class ClipFiles {
   private final int quantizer;
   private final Map<String, Appearance> appearances = new HashMap<>();
 
-  // The view that is being joined from its parts, which are adjacent and in order.
-  private final List<RowHeader> parts = new ArrayList<>();
-  private Mp4Encoder.@Nullable Writer joined;
-  private @Nullable Mp4Sound sound;
+  private final List<AddedColumn> columns;
+
+  /** The view that is being joined from its parts, which are adjacent and in order. */
+  private @Nullable ViewMp4 view;
 
   /** Takes the quantizer for clips that are not stored as one MP4. */
-  ClipFiles(Dataset dataset, Descriptor descriptor, int quantizer) {
+  ClipFiles(Dataset dataset, Descriptor descriptor, List<AddedColumn> columns, int quantizer) {
     this.dataset = dataset;
+    this.columns = columns;
     tensor = descriptor.tensor();
     keepsSize =
         !Collections.disjoint(
@@ -94,17 +94,12 @@ final class ClipFiles {
     return keepsSize ? row.size() : Mp4Encoding.squared(row.size(), appearanceOf(row));
   }
 
-  /** Hands over those clips of a shard whose names are wanted. */
-  void read(ShardLine listed, Predicate<String> wanted, Sink<ExportedClip> clips)
+  /** Hands over those clips of a shard that are wanted, with what the added columns say of them. */
+  void read(ShardLine shard, Predicate<RowHeader> wanted, Sink<ExportedClip> clips)
       throws IOException {
-    String location = dataset.path(Dataset.Folder.DATA, listed.name());
-    FileInfo shard = dataset.storage().stat(location).orElse(null);
-    if (shard == null || !dataset.checksum(shard).equals(listed.crc32c())) {
-      throw new JobException(
-          location + " is missing or damaged; 'framemill verify' says how to mend it");
-    }
+    ShardColumns added = ShardColumns.read(columns, shard);
     try {
-      dataset.read(shard, header -> wanted.test(ClipNames.of(header)), row -> add(row, clips));
+      dataset.read(dataset.intact(shard), wanted, row -> add(added.applyTo(row), clips));
     } finally {
       endView();
     }
@@ -112,91 +107,66 @@ final class ClipFiles {
 
   private void add(Row row, Sink<ExportedClip> clips) throws IOException {
     RowHeader header = row.header();
-    parts.add(header);
+    ViewMp4 mp4 =
+        view == null
+            ? new ViewMp4(tensor, soundFormat, quantizer, appearanceOf(header), sizeOf(header))
+            : view;
+    view = mp4;
     try {
-      boolean asStored =
-          FrameEncoding.of(header) instanceof Mp4Encoding && header.position().parts() == 1;
-      if (!asStored) {
-        join(row);
-      }
-      if (parts.size() == header.position().parts()) {
-        clips.accept(describe(row, asStored ? row.files().get(0) : finishView()));
+      mp4.add(row);
+      if (header.position().part() == header.position().parts() - 1) {
+        clips.accept(describe(row, mp4.header(), mp4.finish()));
         endView();
       }
     } catch (VideoException e) {
-      throw dataset.unreadable(header, e);
+      throw e.reason() == Reason.BAD_GEOMETRY
+          ? new JobException("the row " + Words.quoted(header.id()) + ": " + e.getMessage())
+          : dataset.unreadable(header, e);
     }
   }
 
-  private void join(Row part) throws VideoException, IOException {
-    RowHeader first = parts.get(0);
-    if (joined == null) {
-      Optional<String> refusal = new Mp4Encoding().refusal(sizeOf(first));
-      if (refusal.isPresent()) {
-        throw new JobException("the row " + Words.quoted(first.id()) + ": " + refusal.get());
-      }
-      joined =
-          Mp4Encoding.open(
-              first,
-              first.frames() * first.position().parts(),
-              quantizer,
-              appearanceOf(first),
-              sizeOf(first));
-    }
-    Mp4Encoder.Writer file = joined;
-    int before = frames() - part.header().frames();
-    FrameEncoding.of(part.header())
-        .pictures(
-            part,
-            IntStream.range(0, part.header().frames()).toArray(),
-            tensor,
-            (slot, frame) -> file.put(before + slot, frame.rgb()));
-    if (soundFormat.isPresent()) {
-      sound = sound == null ? new Mp4Sound(soundFormat.get()) : sound;
-      FrameEncoding.of(part.header()).readSound(part, soundFormat.get(), sound::add);
-    }
-  }
-
-  private byte[] finishView() throws VideoException, IOException {
-    byte[] mute = requireNonNull(joined).finish();
-    return sound == null ? mute : sound.addTo(mute, RowHeader.join(parts));
-  }
-
-  private int frames() {
-    return parts.stream().mapToInt(RowHeader::frames).sum();
-  }
-
-  private ExportedClip describe(Row row, byte[] mp4) {
-    RowHeader first = parts.get(0);
+  private ExportedClip describe(Row row, RowHeader first, byte[] mp4) {
     ObjectNode facts =
         Json.object()
             .put("label", requireNonNullElse(first.video().label(), ""))
             .put("id", first.id())
             .put("video_id", first.video().videoId())
             .put("source_seconds", first.timestamps()[0])
-            .put("frames", frames())
+            .put("frames", first.frames())
             .put("fps", Mp4Encoding.fps(first))
             .put("height", first.size().height())
             .put("width", sizeOf(first).width());
-    if (!row.numbers().isEmpty()) {
-      facts.putPOJO(RowSchema.NUMBERS, row.numbers());
-    }
+    row.numbers()
+        .forEach((name, number) -> facts.withObjectProperty(RowSchema.NUMBERS).put(name, number));
     Cells.of(row.light()).properties().stream()
         .filter(cell -> !RowSchema.isBuiltIn(cell.getKey()))
         .forEach(cell -> facts.putIfAbsent(cell.getKey(), cell.getValue()));
+    columns.stream()
+        .map(AddedColumn::info)
+        .filter(ColumnInfo::givesValues)
+        .forEach(column -> keepPlace(column.field(), facts));
     return new ExportedClip(
         ClipNames.of(first), mp4, requireNonNullElse(first.video().caption(), ""), facts);
   }
 
-  private void endView() {
-    parts.clear();
-    if (joined != null) {
-      joined.close();
-      joined = null;
+  /**
+   * Gives a line the key of a value that its clip lacks, or an earlier export's value would stay
+   * there.
+   */
+  private static void keepPlace(Field field, ObjectNode facts) {
+    switch (field.type()) {
+      case NUMBER ->
+          facts.withObjectProperty(RowSchema.NUMBERS).putIfAbsent(field.name(), facts.nullNode());
+      case TEXT -> facts.putIfAbsent(field.name(), facts.textNode(""));
+      case NUMBERS, TEXTS -> facts.putIfAbsent(field.name(), facts.arrayNode());
+      case TENSOR, FILE, FILES -> {}
     }
-    if (sound != null) {
-      sound.close();
-      sound = null;
+  }
+
+  private void endView() {
+    if (view != null) {
+      view.close();
+      view = null;
     }
   }
 }

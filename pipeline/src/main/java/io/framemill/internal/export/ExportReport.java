@@ -33,12 +33,14 @@ public final class ExportReport {
   long deletedClips;
   long removedFiles;
   Optional<String> oldMetadata = Optional.empty();
+  Optional<String> leftOut = Optional.empty();
 
   ExportReport() {}
 
   public List<String> summary(String folder) {
     List<String> lines = new ArrayList<>();
     lines.add("Exported " + Words.count(clips, "clip") + " to " + folder);
+    leftOut.ifPresent(lines::add);
     if (editedCaptions + deletedClips + changedVideos > 0) {
       lines.add(
           "Kept your changes: "
@@ -51,12 +53,13 @@ public final class ExportReport {
       lines.add(
           "Removed "
               + Words.count(removedFiles, "file")
-              + " of an earlier export, whose clips the dataset lacks");
+              + " of an earlier export, whose clips the dataset lacks"
+              + (leftOut.isEmpty() ? "" : " or are left out"));
     }
     if (!leftOver.isEmpty()) {
       lines.add(
-          "The dataset lacks the clips of these files, which may be your work; delete them if they"
-              + " are not: "
+          (leftOut.isEmpty() ? "The dataset lacks" : "This export lacks")
+              + " the clips of these files, which may be your work; delete them if they are not: "
               + named(leftOver));
     }
     oldMetadata.ifPresent(
@@ -101,12 +104,13 @@ public final class ExportReport {
       lines.add(
           "Warning: the caption is empty for "
               + Words.count(withoutCaption, "clip")
-              + "; give the job captions, as with --sidecars, and run it with --refresh");
+              + "; write some with 'framemill annotate --captioner', or give the job captions, as"
+              + " with --sidecars, and run it with --refresh");
     }
     return lines;
   }
 
-  private static String named(List<String> names) {
+  static String named(List<String> names) {
     return names.stream().sorted().limit(MAX_NAMED).map(Words::quoted).collect(joining(", "))
         + (names.size() > MAX_NAMED ? " and " + (names.size() - MAX_NAMED) + " more" : "");
   }

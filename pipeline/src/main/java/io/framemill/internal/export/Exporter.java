@@ -11,6 +11,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
+import io.framemill.internal.Parallel;
+import io.framemill.internal.columns.AddedColumn;
+import io.framemill.internal.columns.Selection;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.ShardLine;
@@ -18,16 +21,18 @@ import io.framemill.internal.history.LedgerLine;
 import io.framemill.internal.migration.OlderLedger;
 import io.framemill.internal.row.ClipNames;
 import io.framemill.internal.sample.SampledVideo;
+import io.framemill.internal.settings.KeepRule;
 import io.framemill.internal.storage.Locations;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /**
  * Brings a folder of MP4s and captions up to date with a dataset. It replaces or removes only what
@@ -40,8 +45,10 @@ public final class Exporter {
    * @param quantizer for clips that are not stored as one MP4
    * @param restoreDeleted whether to write the clips again that a person has deleted
    * @param adopt whether to take a folder that belongs to another dataset
+   * @param rules what a clip has to pass
    */
-  public record Settings(int quantizer, boolean restoreDeleted, boolean adopt) {}
+  public record Settings(
+      int quantizer, boolean restoreDeleted, boolean adopt, List<KeepRule> rules) {}
 
   private final ExportFolder folder;
   private final Journal journal;
@@ -65,17 +72,16 @@ public final class Exporter {
     hasSound = descriptor.sound().isPresent();
     this.settings = settings;
     folder = new ExportFolder(dataset.storage(), target);
-    journal = new Journal(folder, new Journal.Owner(dataset.id().orElseThrow(), dataset.root()));
+    journal =
+        new Journal(
+            folder,
+            new Journal.Owner(dataset.id().orElseThrow(), dataset.root(), settings.quantizer));
     metadata = new MetadataFile(folder);
   }
 
   public static ExportReport export(Dataset dataset, String target, Settings settings)
       throws IOException {
-    Descriptor descriptor = dataset.descriptor().orElseThrow();
-    if (!descriptor.complete()) {
-      throw new JobException(
-          dataset.root() + " is not complete; run its job again, or let that finish");
-    }
+    Descriptor descriptor = dataset.complete();
     if (dataset.isOwnFolder(target)) {
       throw new UsageException(target + " is the dataset's own; choose another folder");
     }
@@ -85,13 +91,30 @@ public final class Exporter {
           "%s has no clip, so %s stays as it is; 'framemill inspect' says what became of its videos"
               .formatted(dataset.root(), target));
     }
-    ClipFiles clips = new ClipFiles(dataset, descriptor, settings.quantizer);
+    List<AddedColumn> columns = AddedColumn.whole(dataset, shards);
+    ClipFiles clips = new ClipFiles(dataset, descriptor, columns, settings.quantizer);
+    Selection selection = Selection.of(dataset, columns, settings.rules, settings.restoreDeleted);
+    Map<ShardLine, Selection.Chosen> chosen = new LinkedHashMap<>();
+    Parallel.map(shards, shard -> Map.entry(shard, selection.in(shard, Long.MAX_VALUE)))
+        .forEach(shard -> chosen.put(shard.getKey(), shard.getValue()));
+    Optional<String> leftOut =
+        Selection.describe(chosen.values().stream().map(Selection.Chosen::leftOut).toList());
+    chosen.values().removeIf(some -> some.size() == 0);
+    if (chosen.isEmpty()) {
+      throw new JobException(
+          "no clip of %s is left to export, so %s stays as it is. %s"
+              .formatted(dataset.root(), target, leftOut.orElse("")));
+    }
     try (Closeable lock = ExportFolder.lock(dataset.storage(), target)) {
-      return new Exporter(dataset, descriptor, target, settings).run(dataset, shards, clips);
+      ExportReport report =
+          new Exporter(dataset, descriptor, target, settings).run(dataset, chosen, clips);
+      report.leftOut = leftOut;
+      return report;
     }
   }
 
-  private ExportReport run(Dataset dataset, List<ShardLine> shards, ClipFiles clips)
+  private ExportReport run(
+      Dataset dataset, Map<ShardLine, Selection.Chosen> chosen, ClipFiles clips)
       throws IOException {
     dataset.readLedger(
         video -> {
@@ -104,8 +127,11 @@ public final class Exporter {
     report.oldMetadata =
         metadata.replace(
             lines -> {
-              for (ShardLine shard : shards) {
-                clips.read(shard, any -> true, clip -> update(clip, moves, lines));
+              for (Map.Entry<ShardLine, Selection.Chosen> shard : chosen.entrySet()) {
+                clips.read(
+                    shard.getKey(),
+                    row -> shard.getValue().has(row.viewId()),
+                    clip -> update(clip, moves, lines));
               }
               for (String clip : journal.clips()) {
                 if (!seen.contains(clip)) {
@@ -168,7 +194,9 @@ public final class Exporter {
     List<Journal.Change> steps = new ArrayList<>();
     // The caption goes first, so that no video is ever there without one.
     String earlierName = moved == null ? name : moved.clip();
-    String caption = updateCaption(clip, earlierName, before, steps);
+    String caption =
+        metadata.editedCaption(before, earlierName, clip.caption()).orElse(clip.caption());
+    putCaption(name, caption, steps);
     boolean edited = !isSameCaption(caption, clip.caption());
     boolean replaced = updateVideo(clip, video, before, steps);
     report.editedCaptions += edited ? 1 : 0;
@@ -184,31 +212,12 @@ public final class Exporter {
     report.withoutCaption += caption.isBlank() ? 1 : 0;
   }
 
-  /**
-   * Returns the caption that the clip is to have: a person's, if there is one.
-   *
-   * @param earlierName that which the clip had in the last export
-   */
-  private String updateCaption(
-      ExportedClip clip, String earlierName, Journal.Written before, List<Journal.Change> steps)
+  /** A file that is as it should be is not written, so that trainers' caches of it stay valid. */
+  private void putCaption(String clip, String caption, List<Journal.Change> steps)
       throws IOException {
-    Optional<String> inFile = folder.caption(clip.name());
-    Optional<String> earlier = inFile.isPresent() ? inFile : folder.caption(earlierName);
-    String listed = metadata.lastCaption(earlierName + VIDEO).orElse(clip.caption());
-    Predicate<String> isEdit = text -> !before.captions().contains(checksumOfCaption(text));
-    // The file counts, unless only the line has changed since the last export.
-    String caption =
-        earlier
-            .filter(isEdit.and(text -> !isSameCaption(text, listed)))
-            .or(() -> metadata.captionOtherThan(listed, earlierName + VIDEO))
-            .or(() -> earlier)
-            .filter(isEdit)
-            .orElse(clip.caption());
-    // A file that is as it should be is not written, so that trainers' caches of it stay valid.
-    if (inFile.filter(text -> isSameCaption(text, caption)).isEmpty()) {
-      steps.add(() -> folder.put(clip.name() + CAPTION, caption.getBytes(UTF_8)));
+    if (folder.caption(clip).filter(text -> isSameCaption(text, caption)).isEmpty()) {
+      steps.add(() -> folder.put(clip + CAPTION, caption.getBytes(UTF_8)));
     }
-    return caption;
   }
 
   /** Returns whether the clip's file is to be the dataset's, and not one that a person changed. */
@@ -230,7 +239,7 @@ public final class Exporter {
     return true;
   }
 
-  /** Removes the files of a clip that the dataset no longer has, as far as they are export's. */
+  /** Removes the files of a clip that is no longer exported, as far as they are export's. */
   private void withdraw(Journal.Written before) throws IOException {
     String name = before.clip();
     boolean present = folder.has(name + VIDEO);
@@ -243,10 +252,14 @@ public final class Exporter {
     if (present) {
       steps.add(() -> folder.remove(name + VIDEO));
     }
-    List<Journal.Change> ofCaption = captionRemoval(before);
-    steps.addAll(ofCaption);
+    Optional<String> edited = metadata.editedCaption(before, name, "");
+    if (edited.isEmpty()) {
+      steps.addAll(captionRemoval(before));
+    }
     report.removedFiles += steps.size();
-    if (ofCaption.isEmpty() && folder.has(name + CAPTION)) {
+    if (edited.isPresent()) {
+      // Its line goes, so an edit there has to wait in the file for the clip to come back.
+      putCaption(name, edited.get(), steps);
       report.leftOver.add(name + CAPTION);
     }
     // A clip that a person deleted stays deleted, should it come back to the dataset.

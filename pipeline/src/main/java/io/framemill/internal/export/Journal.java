@@ -57,8 +57,12 @@ final class Journal {
     }
   }
 
-  /** The dataset that a folder belongs to, and where that was last exported from. */
-  record Owner(String id, String location) {}
+  /**
+   * The dataset that a folder belongs to, and where that was last exported from.
+   *
+   * @param quantizer that of the last export; null if it was not recorded
+   */
+  record Owner(String id, String location, @Nullable Integer quantizer) {}
 
   record Page(Owner dataset, Collection<Written> clips) {}
 
@@ -112,6 +116,10 @@ final class Journal {
   /** Returns the names of the clips that it knows. */
   List<String> clips() {
     return List.copyOf(clips.keySet());
+  }
+
+  boolean knows(String clip) {
+    return clips.containsKey(clip);
   }
 
   Written of(String clip) {

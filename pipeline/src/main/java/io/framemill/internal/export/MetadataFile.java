@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,13 +99,31 @@ final class MetadataFile {
     return line == null ? Json.object() : (ObjectNode) Json.tree(line).orElseThrow();
   }
 
-  /** Returns the caption that the last export listed for a video file. */
-  Optional<String> lastCaption(String video) {
-    return textUnder(CAPTION_KEYS, parse(lastWritten.get(video))).findFirst();
+  /**
+   * Returns the caption that a person has given a clip, in its text file or its line, if one has.
+   *
+   * @param earlierName that which the clip had in the last export
+   * @param stored the dataset's caption
+   */
+  Optional<String> editedCaption(Journal.Written clip, String earlierName, String stored)
+      throws IOException {
+    Optional<String> own = folder.caption(clip.clip());
+    Optional<String> inFile = own.isPresent() ? own : folder.caption(earlierName);
+    String video = earlierName + ExportFolder.VIDEO;
+    String listed =
+        textUnder(CAPTION_KEYS, parse(lastWritten.get(video))).findFirst().orElse(stored);
+    Predicate<String> isEdit =
+        text -> !clip.captions().contains(ExportFolder.checksumOfCaption(text));
+    // The file counts, unless only the line has changed since the last export.
+    return inFile
+        .filter(isEdit.and(text -> !ExportFolder.isSameCaption(text, listed)))
+        .or(() -> captionOtherThan(listed, video))
+        .or(() -> inFile)
+        .filter(isEdit);
   }
 
   /** Returns a caption in a video file's line that is not the given one. */
-  Optional<String> captionOtherThan(String unedited, String video) {
+  private Optional<String> captionOtherThan(String unedited, String video) {
     return textUnder(CAPTION_KEYS, lineOf(video))
         .filter(caption -> !ExportFolder.isSameCaption(caption, unedited))
         .findFirst();

@@ -98,7 +98,10 @@ final class Ownership {
     for (ShardLine shard : dataset.shardList()) {
       clips.read(
           shard,
-          name -> !shared.get() && listed.contains(name) && folder.has(name + ExportFolder.VIDEO),
+          row ->
+              !shared.get()
+                  && listed.contains(ClipNames.of(row))
+                  && folder.has(ClipNames.of(row) + ExportFolder.VIDEO),
           clip ->
               shared.set(
                   folder

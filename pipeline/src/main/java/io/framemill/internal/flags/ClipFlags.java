@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.framemill.internal.encoding.FrameEncoding;
 import io.framemill.internal.encoding.RawEncoding;
 import io.framemill.internal.plugin.Catalog;
+import io.framemill.internal.plugin.PluginFiles;
 import io.framemill.internal.plugin.PluginJars;
 import io.framemill.internal.settings.Audio;
 import io.framemill.internal.settings.ClipSettings;
@@ -14,12 +15,19 @@ import io.framemill.internal.settings.KeepRule;
 import io.framemill.internal.settings.RecipeSpec;
 import io.framemill.internal.storage.Storage;
 import io.framemill.spi.DecodeOptions;
+import io.framemill.spi.DecoderFactory;
+import io.framemill.spi.ExtractorFactory;
+import io.framemill.spi.RecipeFactory;
+import io.framemill.spi.ResizerFactory;
+import io.framemill.spi.SamplerFactory;
 import io.framemill.spi.SoundFormat;
 import io.framemill.spi.Spec;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -30,6 +38,15 @@ public final class ClipFlags {
 
   private static final int MAX_RECORD_MIB = 1024;
   private static final double MAX_SECONDS = 1e7;
+
+  /**
+   * Specs are parted by a comma, or by space before a name, but not within quotes or a list of
+   * numbers.
+   */
+  private static final Pattern VALUE_OR_BREAK =
+      Pattern.compile(
+          "=(\"[^\"]*\"|'[^']*'|[-+.\\deE]+(,[-+.\\d][-+.\\deE]*)+(?![^\\s,]))"
+              + "|\\s*,\\s*|(?<=\\S)\\s+(?=[^=\\s,]+(\\s|,|$))");
 
   @Option(
       names = "--recipe",
@@ -142,24 +159,28 @@ public final class ClipFlags {
 
   /** Returns the settings, after checking every spec against the plugins. */
   ClipSettings settings(Storage storage, FrameEncoding encoding, int quality, Defaults defaults) {
+    PluginFiles files = new PluginFiles(storage, PluginJars.of(storage, plugins));
     RecipeSpec specs =
         new RecipeSpec(
-            recipe,
-            sampler,
-            resize,
+            recipe == null ? null : files.pack(RecipeFactory.class, recipe),
+            sampler == null ? null : files.pack(SamplerFactory.class, sampler),
+            resize == null ? null : files.pack(ResizerFactory.class, resize),
             Flags.parsed("--tensor", requireNonNullElse(tensor, ""), Spec::parseWords),
             defaults.sampler(),
             defaults.kernel());
-    List<String> jars = PluginJars.of(storage, plugins);
+    List<Spec> measures = measures(measure, files);
+    List<Spec> decoders =
+        Flags.parsed("--decoder", decoder, ClipFlags::decoders).stream()
+            .map(spec -> files.pack(DecoderFactory.class, spec))
+            .toList();
+    List<String> jars = files.jars();
     Optional<SoundFormat> ofRecipe = specs.audio(Catalog.with(jars));
     ClipSettings settings =
         new ClipSettings(
             specs,
             encoding,
             quality,
-            new Curation(
-                measure == null ? List.of() : Flags.parsed("--measure", measure, ClipFlags::specs),
-                Flags.parsed("--keep", requireNonNullElse(keep, ""), KeepRule::parseAll)),
+            new Curation(measures, rules(keep)),
             Flags.parsed("--audio", requireNonNullElse(audio, ""), text -> Audio.of(text, ofRecipe))
                 .orElse(null),
             seed,
@@ -168,11 +189,9 @@ public final class ClipFlags {
             hdr == null ? defaults.hdr() : Flags.choice("--hdr", hdr, DecodeOptions.Hdr.class),
             requireNonNullElse(squarePixels, defaults.squarePixels()),
             Flags.choice("--onDamage", onDamage, Map.of("fail", false, "salvage", true)),
-            Flags.parsed("--decoder", decoder, ClipFlags::decoders),
+            decoders,
             jars,
-            timeoutSeconds == null
-                ? 0
-                : Flags.within("--videoTimeoutSeconds", timeoutSeconds, 0.001, MAX_SECONDS),
+            timeout(timeoutSeconds),
             storage);
     settings.check();
     return settings;
@@ -183,9 +202,35 @@ public final class ClipFlags {
     return text.equals("auto") ? List.of() : specs(text);
   }
 
+  /** Reads {@code --videoTimeoutSeconds}; 0 stands for the default. */
+  static double timeout(@Nullable Double seconds) {
+    return seconds == null ? 0 : Flags.within("--videoTimeoutSeconds", seconds, 0.001, MAX_SECONDS);
+  }
+
+  /** Reads {@code --measure}. */
+  static List<Spec> measures(@Nullable String flag, PluginFiles files) {
+    return flag == null
+        ? List.of()
+        : Flags.parsed("--measure", flag, ClipFlags::specs).stream()
+            .map(spec -> files.pack(ExtractorFactory.class, spec))
+            .toList();
+  }
+
+  /** Reads {@code --keep}. */
+  public static List<KeepRule> rules(@Nullable String flag) {
+    return Flags.parsed("--keep", requireNonNullElse(flag, ""), KeepRule::parseAll);
+  }
+
   private static List<Spec> specs(String text) {
-    return Arrays.stream(text.split("\\s*,\\s*|(?<=\\S)\\s+(?=[^=\\s,]+(\\s|,|$))", -1))
-        .map(Spec::parse)
-        .toList();
+    List<Spec> specs = new ArrayList<>();
+    int start = 0;
+    for (Matcher next = VALUE_OR_BREAK.matcher(text); next.find(); ) {
+      if (!next.group().startsWith("=")) {
+        specs.add(Spec.parse(text.substring(start, next.start())));
+        start = next.end();
+      }
+    }
+    specs.add(Spec.parse(text.substring(start)));
+    return specs;
   }
 }

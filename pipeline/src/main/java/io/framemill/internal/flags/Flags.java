@@ -89,7 +89,7 @@ public final class Flags {
       }
       Predicate<String> same = earlier -> earlier.startsWith(flag + "=");
       // For other flags the last value wins; a second input would be dropped in silence.
-      if (List.of("--input", "--plugins").contains(flag)
+      if (List.of("--input", "--plugins", "--from", "--captioner").contains(flag)
           && !kept.stream().filter(same).allMatch(word::equals)) {
         throw new UsageException(flag + " is given twice; keep one");
       }

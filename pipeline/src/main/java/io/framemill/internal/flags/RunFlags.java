@@ -16,7 +16,6 @@ import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -164,22 +163,8 @@ public final class RunFlags {
     }
   }
 
-  /** Returns the flags that are not Framemill's, as keys and values in their order. */
-  public List<Map.Entry<String, String>> beamFlags() {
-    return common.otherWords.stream()
-        .filter(word -> word.startsWith("--"))
-        .map(word -> word.substring(2).split("=", 2))
-        .map(parts -> Map.entry(parts[0], parts[1]))
-        .toList();
-  }
-
-  /** Returns the last value of one of Beam's flags. */
-  public Optional<String> beamFlag(String key) {
-    return beamFlags().stream()
-        .filter(flag -> flag.getKey().equals(key))
-        .map(Map.Entry::getValue)
-        .reduce((earlier, later) -> later)
-        .filter(value -> !value.isEmpty());
+  public BeamFlags beam() {
+    return new BeamFlags(common);
   }
 
   public void refuseBeamFlags() {

@@ -2,7 +2,7 @@ package io.framemill.internal.isolate;
 
 import io.framemill.internal.Daemons;
 import io.framemill.internal.Sink;
-import io.framemill.internal.plugin.OpenExtractors;
+import io.framemill.internal.plugin.OpenPlugins;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -30,7 +30,7 @@ public final class ChildMain {
       implements Serializable {}
 
   private final BlockingQueue<Object> requests = new LinkedBlockingQueue<>();
-  private final OpenExtractors.Lease extractors = OpenExtractors.lease();
+  private final OpenPlugins.Lease extractors = OpenPlugins.lease();
   private volatile int threads;
   private @Nullable Worker<?> worker;
 

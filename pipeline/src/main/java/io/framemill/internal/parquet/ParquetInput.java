@@ -58,6 +58,7 @@ public final class ParquetInput implements Closeable {
     ParquetReadOptions options =
         ParquetReadOptions.builder(new PlainParquetConfiguration())
             .withCodecFactory(new ParquetCodecs())
+            .usePageChecksumVerification()
             .build();
     this.channel = channel;
     try {

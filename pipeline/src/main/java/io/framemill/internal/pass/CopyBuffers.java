@@ -76,7 +76,7 @@ record CopyBuffers(
         views.add(
             starts
                 ? new Row(row, null, sideTensors.of(clip, row, part.sound()))
-                    .withValuesOfClip(clip.values())
+                    .withValuesOfClip(clip.valuesOf(row))
                 : new Row(row, null, List.of()));
       }
       List<CopiedFrame> frames = List.copyOf(copies.values());

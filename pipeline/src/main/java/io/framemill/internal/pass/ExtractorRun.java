@@ -6,7 +6,6 @@ import io.framemill.internal.Words;
 import io.framemill.internal.isolate.Deadline;
 import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.row.RowHeader;
-import io.framemill.internal.video.VideoWorker;
 import io.framemill.spi.ClipInfo;
 import io.framemill.spi.Extraction;
 import io.framemill.spi.Extractor;
@@ -31,7 +30,7 @@ final class ExtractorRun<P> {
   private static final long POLL_MILLIS = 100;
 
   private final PluginInstance<Extractor<?>> plugin;
-  private final VideoWorker worker;
+  private final Extractors.Host host;
   private final Extraction<P> extraction;
   private CompletableFuture<List<Value>> answer = new CompletableFuture<>();
 
@@ -39,15 +38,15 @@ final class ExtractorRun<P> {
       PluginInstance<Extractor<?>> plugin,
       Extractor<P> extractor,
       RowHeader clip,
-      VideoWorker worker)
+      Extractors.Host host)
       throws VideoException, IOException {
     this.plugin = plugin;
-    this.worker = worker;
+    this.host = host;
     extraction = plugin.call(it -> extractor.begin(new Info(clip)));
   }
 
   private void call(PluginInstance.Action<Extractor<?>> action) throws VideoException, IOException {
-    try (Deadline.Excuse slowModel = worker.deadline().excuse(SECONDS_A_CALL)) {
+    try (Deadline.Excuse slowModel = host.deadline().excuse(SECONDS_A_CALL)) {
       plugin.run(action);
     }
   }
@@ -66,13 +65,19 @@ final class ExtractorRun<P> {
     return answer.isDone();
   }
 
+  void flush() throws VideoException, IOException {
+    if (!answer.isDone()) {
+      call(Extractor::flush);
+    }
+  }
+
   /** Waits for the values, and returns them in the order of their fields. */
   List<Value> await() throws VideoException, IOException {
     if (!answer.isDone()) {
-      worker.core().leftForExtractor();
-      call(Extractor::flush);
+      host.leftForExtractor();
+      flush();
     }
-    try (Deadline.Excuse slowModel = worker.deadline().excuse(SECONDS_A_CALL)) {
+    try (Deadline.Excuse slowModel = host.deadline().excuse(SECONDS_A_CALL)) {
       return plugin.call(it -> checked(poll(), it.fields()));
     }
   }
@@ -82,7 +87,7 @@ final class ExtractorRun<P> {
       try {
         return answer.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException e) {
-        worker.deadline().check();
+        host.deadline().check();
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw new InterruptedIOException("the job was stopped");

@@ -32,6 +32,8 @@ final class HeldFrames implements AutoCloseable {
   enum Need {
     /** Only what the rules' extractors take of it. If it is decoded for that, it is held too. */
     PREVIEWS,
+    /** Its pixels, for rules that go by resized frames. It is then held too. */
+    PIXELS_TO_JUDGE,
     PIXELS
   }
 
@@ -78,7 +80,7 @@ final class HeldFrames implements AutoCloseable {
         Arrays.stream(frames).filter(frame -> !has(frame, need)).toArray(),
         frame -> {
           handOver(atHand, frame.index(), receiver);
-          if (need == Need.PREVIEWS) {
+          if (need != Need.PIXELS) {
             hold(frame);
           }
           receiver.accept(frame);

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,17 +130,15 @@ public final class Pass implements AutoCloseable {
     return report.build();
   }
 
-  /**
-   * Stops at the verdicts, and returns each clip with all values of its source frames and sound.
-   */
+  /** Stops at the verdicts, and returns each clip with the values of its first view. */
   public List<Judged> verdicts() throws VideoException, IOException {
     List<Judged> clips = new ArrayList<>();
     sampleAndJudge(
-        OF_SOURCE,
+        any -> true,
         (clip, failed) ->
             clips.add(
                 new Judged(
-                    new Row(clip.whole(), null, clip.values()).light(),
+                    new Row(clip.whole(), null, clip.valuesOf(clip.whole())).light(),
                     shapes.parts(clip.clip(), clip.whole()).size(),
                     shapes.span(clip.clip()),
                     failed.orElse(null))));
@@ -215,15 +214,26 @@ public final class Pass implements AutoCloseable {
       Predicate<PluginInstance<Extractor<?>>> which, Judgement.Receiver next)
       throws VideoException, IOException {
     List<Field> stored = worker.settings().schema().fields();
-    try (Extractors judges = new Extractors(worker, which)) {
+    try (Extractors judges = new Extractors(worker, which.and(OF_SOURCE));
+        Extractors ofStored = new Extractors(worker, which.and(OF_SOURCE.negate()));
+        FrameResizer resizer = new FrameResizer(sampled.recipe())) {
       Function<PlannedClip, Judgement> judgement =
-          clip -> new Judgement(clip, judges.on(clip), curation, stored, next);
-      Stage judge =
-          new Stage(
-              frames, HeldFrames.Need.PREVIEWS, budget, clip -> List.of(judgement.apply(clip)));
+          clip ->
+              new Judgement(
+                  clip,
+                  judges.on(clip),
+                  IntStream.range(0, clip.resize().views().size())
+                      .mapToObj(view -> new InView(ofStored.on(clip), resizer, clip.resize(), view))
+                      .toList(),
+                  curation,
+                  stored,
+                  next);
+      HeldFrames.Need need =
+          ofStored.isEmpty() ? HeldFrames.Need.PREVIEWS : HeldFrames.Need.PIXELS_TO_JUDGE;
+      Stage judge = new Stage(frames, need, budget, clip -> List.of(judgement.apply(clip)));
       PlannedClip.Receiver receiver =
           clip -> {
-            if (judges.seeFrames()) {
+            if (judges.seeFrames() || ofStored.seeFrames()) {
               judge.offer(clip);
             } else if (judges.isEmpty()) {
               next.accept(clip, Optional.empty());

@@ -14,10 +14,14 @@ import java.util.function.Supplier;
  *
  * @param whole its header, in its first view and in one part
  * @param sound is asked only by those who need it
- * @param values those that are known so far, and are to be stored
+ * @param values by view, those that are to be stored; none before it is judged
  */
 record PlannedClip(
-    Clip clip, Resize resize, RowHeader whole, Supplier<ClipSound> sound, List<Value> values) {
+    Clip clip,
+    Resize resize,
+    RowHeader whole,
+    Supplier<ClipSound> sound,
+    List<List<Value>> values) {
   /** Takes a pass's clips, in order. */
   @FunctionalInterface
   interface Receiver {
@@ -33,7 +37,11 @@ record PlannedClip(
     return whole.frameIndices();
   }
 
-  PlannedClip with(List<Value> known) {
+  List<Value> valuesOf(RowHeader row) {
+    return values.isEmpty() ? List.of() : values.get(row.position().view());
+  }
+
+  PlannedClip with(List<List<Value>> known) {
     return new PlannedClip(clip, resize, whole, sound, known);
   }
 }

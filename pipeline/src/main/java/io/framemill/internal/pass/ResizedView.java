@@ -65,21 +65,24 @@ public record ResizedView(List<List<ResizedFrames>> parts) implements Serializab
     return slot == row.get(0).row().header().frames();
   }
 
-  /** Returns the values of the extractors that need its stored frames. */
+  /** Returns the values of the extractors that need its stored frames, and have not judged it. */
   public List<Value> extract(VideoWorker worker) throws VideoException, IOException {
     TensorFormat tensor = worker.settings().recipe(Map.of()).tensor();
-    try (Extractors extractors = new Extractors(worker, Extractors::needsStoredFrames)) {
+    try (Extractors extractors =
+        new Extractors(worker, worker.settings().curation()::runsAfterResize)) {
       RowHeader whole =
           RowHeader.join(parts.stream().map(part -> part.get(0).row().header()).toList());
       List<ResizedFrame> frames =
           parts.stream().flatMap(part -> framesOf(part, tensor).stream()).toList();
-      Extractors.Work work = extractors.on(whole);
+      Extractors.Work work = extractors.on(whole, (format, receiver) -> {});
       for (int slot :
           IntStream.range(0, whole.frames())
               .boxed()
               .sorted(comparingInt(at -> whole.frameIndices()[at]))
               .toList()) {
-        work.put(slot, new SourceFrame(slot, Frame.of(frames.get(slot).picture())));
+        if (work.wants(slot)) {
+          work.put(slot, new SourceFrame(slot, Frame.of(frames.get(slot).picture())));
+        }
       }
       work.finish();
       return work.values();

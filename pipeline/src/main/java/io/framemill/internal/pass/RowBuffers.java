@@ -11,8 +11,6 @@ import io.framemill.internal.sample.RowShapes;
 import io.framemill.internal.settings.ClipSettings;
 import io.framemill.internal.tensor.SampleRange;
 import io.framemill.spi.Extraction;
-import io.framemill.spi.Frame;
-import io.framemill.spi.Resize;
 import io.framemill.spi.Value;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
@@ -73,27 +71,6 @@ final class RowBuffers implements AutoCloseable {
     openEncoders.forEach(Extraction::close);
   }
 
-  /** Shows extractors the frames of one view, as they are stored. */
-  private record InView(Extractors.Work work, FrameResizer resizer, Resize resize, int view)
-      implements FrameAssembler.Buffer {
-    @Override
-    public int[] frames() {
-      return work.frames();
-    }
-
-    @Override
-    public void put(int slot, SourceFrame frame) throws VideoException, IOException {
-      work.put(
-          slot,
-          new SourceFrame(frame.index(), Frame.of(resizer.view(frame, resize, view).picture())));
-    }
-
-    @Override
-    public void finish() throws VideoException, IOException {
-      work.finish();
-    }
-  }
-
   private final class RowBuffer implements FrameAssembler.Buffer {
     private final PlannedClip clip;
     private final RowHeader header;
@@ -141,7 +118,7 @@ final class RowBuffers implements AutoCloseable {
       Row row =
           settings
               .withSoundInPlace(new Row(header, frames, sideTensors.of(clip, header, sound)))
-              .withValuesOfClip(clip.values());
+              .withValuesOfClip(clip.valuesOf(header));
       outbox.add(row.bytes(), extractions, row::withValuesOfClip);
     }
   }

@@ -10,12 +10,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A decoded frame, and the previews that clips and extractors share of it. */
-final class SourceFrame {
+public final class SourceFrame {
   private final int index;
   private final Map<Measure.Preview<?>, Object> previews;
   private final @Nullable Frame pixels;
 
-  SourceFrame(int index, Frame pixels) {
+  public SourceFrame(int index, Frame pixels) {
     this(index, pixels, new HashMap<>());
   }
 
@@ -30,7 +30,7 @@ final class SourceFrame {
     return index;
   }
 
-  Frame pixels() {
+  public Frame pixels() {
     return requireNonNull(pixels, "a frame that was let go");
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
 import io.framemill.internal.storage.LocalPaths;
+import io.framemill.spi.CaptionerFactory;
 import io.framemill.spi.DecoderFactory;
 import io.framemill.spi.ExtractorFactory;
 import io.framemill.spi.MeasureFactory;
@@ -41,7 +42,8 @@ public final class Catalog {
           SamplerFactory.class,
           ResizerFactory.class,
           ExtractorFactory.class,
-          DecoderFactory.class);
+          DecoderFactory.class,
+          CaptionerFactory.class);
 
   /** What a jar can register. A measure is an extractor, under a service of its own. */
   static final List<Class<? extends Plugin>> SERVICES =

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
 import io.framemill.spi.Arguments;
+import io.framemill.spi.Blob;
 import io.framemill.spi.Parameter;
 import io.framemill.spi.Plugin;
 import io.framemill.spi.Reason;
@@ -15,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +24,9 @@ import org.jspecify.annotations.Nullable;
  * What a plugin made of a spec.
  *
  * @param role its kind, such as "sampler"
- * @param spec the spec with its defaults filled in, and each value in its one spelling
- * @param instance the sampler, resizer, measure, decoder or recipe
+ * @param spec as a dataset records it: with its defaults filled in, and each value in its one
+ *     spelling
+ * @param instance the sampler, resizer, measure, decoder, recipe or captioner
  */
 public record PluginInstance<T>(String role, Spec spec, T instance) {
   /** A call into a plugin. */
@@ -44,6 +47,10 @@ public record PluginInstance<T>(String role, Spec spec, T instance) {
     P plugin = catalog.find(kind, spec.name());
     String subject = Catalog.word(kind) + " '" + spec.name() + "'";
     Arguments arguments = check(subject, plugin.parameters(), spec.values());
+    for (Map.Entry<String, String> value : spec.values().entrySet()) {
+      Optional<Blob> file = PluginFiles.find(catalog, value.getValue());
+      arguments = file.isPresent() ? arguments.withFile(value.getKey(), file.get()) : arguments;
+    }
     try {
       return new PluginInstance<>(
           Catalog.word(kind),
@@ -81,7 +88,7 @@ public record PluginInstance<T>(String role, Spec spec, T instance) {
           plugin.parameters().stream()
               .anyMatch(
                   other -> given.values().containsKey(other.name()) && parameter.excludes(other));
-      if (!replaced) {
+      if (!replaced && parameter.isRecorded()) {
         arguments.find(parameter).ifPresent(value -> values.put(parameter.name(), spell(value)));
       }
     }
@@ -93,7 +100,9 @@ public record PluginInstance<T>(String role, Spec spec, T instance) {
       return Words.number(number);
     }
     String text = value.toString();
-    return text.startsWith("[") ? text.replaceAll("[\\[\\] ]", "") : text;
+    return text.startsWith("[") && !(value instanceof String)
+        ? text.replaceAll("[\\[\\] ]", "")
+        : text;
   }
 
   /** Calls the plugin. Whatever it throws unchecked fails the video, and names the plugin. */

@@ -8,7 +8,7 @@ import io.framemill.internal.pass.DecodedFrames;
 import io.framemill.internal.pass.Pass;
 import io.framemill.internal.pass.ResizedFrames;
 import io.framemill.internal.pass.ResizedView;
-import io.framemill.internal.plugin.OpenExtractors;
+import io.framemill.internal.plugin.OpenPlugins;
 import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.row.Row;
 import io.framemill.internal.sample.DecodeReport;
@@ -23,7 +23,6 @@ import io.framemill.internal.video.FileVersion;
 import io.framemill.internal.video.Fingerprint;
 import io.framemill.internal.video.OpenVideo;
 import io.framemill.internal.video.VideoWorker;
-import io.framemill.spi.Extractor;
 import io.framemill.spi.SoundTrack;
 import io.framemill.spi.Value;
 import io.framemill.spi.VideoException;
@@ -51,7 +50,7 @@ public final class ClipReader implements AutoCloseable {
   private final Supervisor<VideoWorker> supervisor;
   private final RequestRunner runner;
   private final ClipSettings settings;
-  private final OpenExtractors.Lease extractors = OpenExtractors.lease();
+  private final OpenPlugins.Lease extractors = OpenPlugins.lease();
 
   /**
    * Starts a reader.
@@ -169,7 +168,7 @@ public final class ClipReader implements AutoCloseable {
   public List<Value> extract(ResizedView view) throws VideoException, IOException {
     boolean needed =
         settings.curation().extractors(settings.catalog()).stream()
-            .anyMatch(built -> built.instance().needs() == Extractor.Needs.STORED_FRAMES);
+            .anyMatch(settings.curation()::runsAfterResize);
     return needed ? supervisor.call((worker, none) -> view.extract(worker)) : List.of();
   }
 

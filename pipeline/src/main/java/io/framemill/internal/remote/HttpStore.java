@@ -10,7 +10,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.auto.service.AutoService;
 import io.framemill.internal.Sink;
-import io.framemill.internal.Version;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
@@ -26,40 +25,25 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.file.NoSuchFileException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
-import okhttp3.ConnectionPool;
 import okhttp3.HttpUrl;
-import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
 /** Web servers: read in ranges, or through a temporary file where the server gives none. */
 final class HttpStore implements Store {
-  private static final Duration TIMEOUT = Duration.ofSeconds(30);
-  private static final int IDLE_CONNECTIONS = 64;
+
   private static final int PARTIAL_CONTENT = 206;
   private static final int RANGE_NOT_SATISFIABLE = 416;
   private static final Pattern CONTENT_RANGE =
       Pattern.compile("bytes (?<first>\\d{1,18})-(?<last>\\d{1,18})/(?<size>\\d{1,18})");
-
-  private static final OkHttpClient CLIENT =
-      new OkHttpClient.Builder()
-          .connectTimeout(TIMEOUT)
-          .readTimeout(TIMEOUT)
-          .connectionPool(new ConnectionPool(IDLE_CONNECTIONS, 1, TimeUnit.MINUTES))
-          .proxySelector(Proxies.OF_ENVIRONMENT)
-          .proxyAuthenticator(Proxies.OF_ENVIRONMENT)
-          .build();
 
   private static final int MAX_REFUSAL_BYTES = 4096;
   private static final Pattern XML_MESSAGE = Pattern.compile("<Message>([^<]*)</Message>");
@@ -222,12 +206,12 @@ final class HttpStore implements Store {
         new Request.Builder()
             .url(typed.uri().toString())
             .header("Accept", "*/*")
-            .header("User-Agent", "framemill/" + Version.CURRENT);
+            .header("User-Agent", Http.USER_AGENT);
     // The client drops the header where a redirect leads to another server.
     Optional<String> token = tokens.of(typed);
     token.ifPresent(secret -> request.header("Authorization", "Bearer " + secret));
     Response response =
-        CLIENT
+        Http.CLIENT
             .newCall((range == null ? request : request.header("Range", range)).build())
             .execute();
     int status = response.code();
@@ -250,7 +234,7 @@ final class HttpStore implements Store {
           default -> "";
         };
     throw Retries.refusal(
-        status, "the server answered " + status + words + hint, retryAfter(response));
+        status, "the server answered " + status + words + hint, Http.retryAfter(response));
   }
 
   /** Returns the reason in a refusal that is no web page, without the secrets that it may echo. */
@@ -278,15 +262,6 @@ final class HttpStore implements Store {
                 .flatMap(query -> Arrays.stream(query.split("[&=]", -1)))
                 .filter(part -> part.length() >= LEAST_SECRET_CHARS))
         .reduce(message, (text, secret) -> text.replace(secret, "..."));
-  }
-
-  private static Duration retryAfter(Response response) {
-    Instant date = response.headers().getInstant("Retry-After");
-    if (date != null) {
-      return Duration.ofSeconds(Math.max(0, Duration.between(Instant.now(), date).toSeconds()));
-    }
-    String seconds = header(response, "Retry-After");
-    return Duration.ofSeconds(seconds.matches("\\d{1,9}") ? Long.parseLong(seconds) : 0);
   }
 
   private static boolean isCompressed(Response response) {

@@ -3,8 +3,10 @@ package io.framemill.internal.report;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNull;
 
+import io.framemill.internal.columns.ShardColumns;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.encoding.FrameEncoding;
+import io.framemill.internal.encoding.Images;
 import io.framemill.internal.history.LedgerLine;
 import io.framemill.internal.row.Row;
 import io.framemill.internal.row.RowHeader;
@@ -59,21 +61,35 @@ final class Gallery {
    * A clip in its first view.
    *
    * @param frames the span of all its parts' frames
+   * @param texts its own caption, and its other values that are text, by name
    * @param players those of its parts' MP4s, in Base64, that there is room for
    */
   record Strip(
       RowHeader header,
       Map<String, Double> measures,
+      Map<String, String> texts,
+      boolean deleted,
       IntSummaryStatistics frames,
       List<Picture> pictures,
       List<String> players) {
-    Strip(Row row) {
+    Strip(Row row, ShardColumns added) {
       this(
           row.header(),
           row.numbers(),
+          textsOf(row, added),
+          added.isDeleted(row.header().id()),
           new IntSummaryStatistics(),
           new ArrayList<>(),
           new ArrayList<>());
+    }
+
+    private static Map<String, String> textsOf(Row row, ShardColumns added) {
+      Map<String, String> texts = new LinkedHashMap<>();
+      added.ownCaption(row.header().id()).ifPresent(caption -> texts.put("caption", caption));
+      row.values().stream()
+          .filter(Value.Text.class::isInstance)
+          .forEach(text -> texts.put(text.name(), ((Value.Text) text).text()));
+      return texts;
     }
   }
 
@@ -98,7 +114,7 @@ final class Gallery {
         .forEach(video -> videos.put(video.videoId(), new TreeMap<>()));
     for (String measure : sample.measures()) {
       Stream.concat(end(measure, false), end(measure, true))
-          .forEach(clip -> ends.put(clip.header().id(), new Strip(clip)));
+          .forEach(clip -> ends.put(clip.header().id(), new Strip(clip, ShardColumns.NONE)));
     }
     Set<String> shards = new HashSet<>();
     dataset.readLedger(
@@ -112,14 +128,18 @@ final class Gallery {
       List<Row> known = sample.byShard().getOrDefault(shard.name(), List.of());
       if (shards.contains(shard.name())
           || known.stream().map(Row::header).anyMatch(this::isShown)) {
-        dataset.read(shard, this::isShown, this::add);
+        ShardColumns added = sample.added(dataset, shard.name());
+        dataset.read(shard, this::isShown, row -> add(added.withValues(row), added));
       }
     }
   }
 
   private Stream<Row> end(String measure, boolean highest) {
     Comparator<Row> rising = comparingDouble(clip -> requireNonNull(clip.numbers().get(measure)));
-    return sample.clips().sorted(highest ? rising.reversed() : rising).limit(CLIPS_AT_AN_END);
+    return sample
+        .clipsWith(measure)
+        .sorted(highest ? rising.reversed() : rising)
+        .limit(CLIPS_AT_AN_END);
   }
 
   private boolean isShown(RowHeader row) {
@@ -133,7 +153,7 @@ final class Gallery {
         && (clips.size() < MAX_CLIPS_A_VIDEO || clips.containsKey(row.position().clip()));
   }
 
-  private void add(Row row) throws IOException {
+  private void add(Row row, ShardColumns added) throws IOException {
     RowHeader header = row.header();
     RowPosition at = header.position();
     if (ends.containsKey(header.id())) {
@@ -142,7 +162,7 @@ final class Gallery {
     if (isOfAVideo(header)) {
       Strip strip =
           requireNonNull(videos.get(header.video().videoId()))
-              .computeIfAbsent(at.clip(), clip -> new Strip(row));
+              .computeIfAbsent(at.clip(), clip -> new Strip(row, added));
       extend(strip, row, hasFilmstrips(header) ? FILMSTRIP : PAIR, at.parts());
       offerToPlay(strip, row);
     }
@@ -190,7 +210,8 @@ final class Gallery {
               (slot, frame) ->
                   strip.pictures.add(
                       new Picture(
-                          Thumbnails.of(frame.rgb(), style.side),
+                          Base64.getEncoder()
+                              .encodeToString(Images.toShow(frame.rgb(), style.side)),
                           frames[slot],
                           String.format(Locale.ROOT, "%.2f", header.timestamps()[slot]))));
     } catch (VideoException e) {

@@ -65,6 +65,12 @@ public final class HtmlReport {
                     Words.bytes(counts.bytes())),
             "settings",
             pairs(settings),
+            "columns",
+            sample.columns().entrySet().stream()
+                .map(
+                    column ->
+                        Map.of("lines", column.getValue(), "madeBy", column.getKey().madeBy()))
+                .toList(),
             "charts",
             charts(counts == null ? Map.of() : counts.dropped()),
             "reasons",
@@ -174,6 +180,9 @@ public final class HtmlReport {
     if (header.position().parts() > 1) {
       facts.add("the first of " + header.position().parts() + " parts");
     }
+    if (clip.deleted()) {
+      facts.add("marked as deleted");
+    }
     clip.measures().forEach((name, value) -> facts.add(name + " " + Words.rounded(value)));
     return Map.of(
         "number",
@@ -184,6 +193,8 @@ public final class HtmlReport {
         clip.pictures(),
         "players",
         clip.players(),
+        "own",
+        pairs(clip.texts()),
         "x",
         clip.frames().getMin(),
         "width",

@@ -3,8 +3,10 @@ package io.framemill.internal.report;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import io.framemill.internal.Words;
+import io.framemill.internal.columns.AddedColumn;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.ShardLine;
@@ -25,7 +27,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Checks a dataset's shards, rows, ledger and counts against each other. */
+/** Checks a dataset's shards, rows, added columns, ledger and counts against each other. */
 public final class Verifier {
   /** What the shards hold of one video. */
   private static final class Found {
@@ -36,6 +38,8 @@ public final class Verifier {
   private final Dataset dataset;
   private final Consumer<String> problems;
   private final Map<String, Found> videos = new HashMap<>();
+
+  private final List<AddedColumn> columns = new ArrayList<>();
 
   private Verifier(Dataset dataset, Consumer<String> problems) {
     this.dataset = dataset;
@@ -55,6 +59,7 @@ public final class Verifier {
     verifier.compare("shards", counts.shards(), shards.size());
     verifier.compare("rows", counts.rows(), shards.stream().mapToLong(ShardLine::rows).sum());
     verifier.compare("bytes", counts.bytes(), shards.stream().mapToLong(ShardLine::bytes).sum());
+    verifier.attempt("columns/", () -> verifier.findColumns(shards));
     verifier.checkShards(shards);
     verifier.attempt("videos/", () -> verifier.checkLedger(counts));
   }
@@ -115,6 +120,9 @@ public final class Verifier {
     }
     if (listed != null) {
       checkCounts(listed, rows);
+      Set<String> ids = rows.stream().map(RowHeader::viewId).collect(toSet());
+      columns.forEach(
+          column -> attempt("columns/" + column.name(), () -> checkColumn(column, listed, ids)));
     }
     Map<List<Object>, List<RowHeader>> clips =
         rows.stream()
@@ -139,6 +147,27 @@ public final class Verifier {
       found.clips.set(first.position().clip());
       found.shards.add(shard.name());
     }
+  }
+
+  private void findColumns(List<ShardLine> shards) throws IOException {
+    for (AddedColumn column : AddedColumn.of(dataset)) {
+      column
+          .flaw(shards)
+          .ifPresent(flaw -> problems.accept("columns/" + column.name() + ": " + flaw));
+      columns.add(column);
+    }
+  }
+
+  private void checkColumn(AddedColumn column, ShardLine shard, Set<String> ids)
+      throws IOException {
+    column.entries(shard).keySet().stream()
+        .filter(id -> !ids.contains(id))
+        .findFirst()
+        .ifPresent(
+            id ->
+                problems.accept(
+                    "columns/%s: its file for %s has %s, which that shard lacks; remove that file, and run annotate again"
+                        .formatted(column.name(), shard.name(), Words.quoted(id))));
   }
 
   private void checkCounts(ShardLine listed, List<RowHeader> rows) {

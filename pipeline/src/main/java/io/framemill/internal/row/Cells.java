@@ -48,7 +48,7 @@ public final class Cells {
     return cells;
   }
 
-  private static JsonNode cell(Value value) {
+  public static JsonNode cell(Value value) {
     return switch (value.type()) {
       case NUMBER -> plain(((Value.Scalar) value).number());
       case NUMBERS -> plain(((Value.Numbers) value).numbers());
@@ -106,13 +106,7 @@ public final class Cells {
     RowHeader header = Column.toHeader(column -> cells.path(column.key()));
     List<Value> values = new ArrayList<>();
     for (JsonNode tensor : cells.path(RowSchema.TENSORS)) {
-      values.add(
-          new Tensor(
-              tensor.path("name").asText(),
-              tensor.path("dtype").asText(),
-              tensor.path("layout").asText(),
-              Json.items(tensor.path("shape")).map(JsonNode::asInt).toList(),
-              bytes(tensor.path("data"))));
+      values.add(tensorOf(tensor));
     }
     for (Map.Entry<String, JsonNode> number : cells.path(RowSchema.NUMBERS).properties()) {
       values.add(new Value.Scalar(number.getKey(), number.getValue().asDouble()));
@@ -123,6 +117,24 @@ public final class Cells {
       }
     }
     return new Row(header, frames(header, cells), values);
+  }
+
+  /** Returns the value that {@link #cell} spelled. */
+  public static Value value(Field field, JsonNode cell) {
+    return switch (field.type()) {
+      case NUMBER -> new Value.Scalar(field.name(), cell.asDouble());
+      case TENSOR -> tensorOf(cell);
+      default -> value(field.name(), cell, List.of(field));
+    };
+  }
+
+  private static Tensor tensorOf(JsonNode cell) {
+    return new Tensor(
+        cell.path("name").asText(),
+        cell.path("dtype").asText(),
+        cell.path("layout").asText(),
+        Json.items(cell.path("shape")).map(JsonNode::asInt).toList(),
+        bytes(cell.path("data")));
   }
 
   private static @Nullable Value frames(RowHeader header, JsonNode cells) {

@@ -34,6 +34,16 @@ public record RowHeader(
     return video.videoId() + "#c" + position.clip() + "v" + position.view() + "p" + position.part();
   }
 
+  /** Returns the id of its view's first part, which stands for the whole view. */
+  public String viewId() {
+    return video.videoId() + "#c" + position.clip() + "v" + position.view() + "p0";
+  }
+
+  /** Returns the video's id within a row's. */
+  public static String videoOf(String id) {
+    return id.substring(0, Math.max(0, id.lastIndexOf('#')));
+  }
+
   RowHeader with(VideoMetadata other) {
     return slice(other, position, 0, frames());
   }

@@ -84,7 +84,7 @@ public record RowSchema(Field.Type frames, List<Field> fields) {
     return columns;
   }
 
-  private static ColumnType typeOf(Field.Type type) {
+  public static ColumnType typeOf(Field.Type type) {
     return switch (type) {
       case NUMBER -> ColumnType.Plain.DOUBLE;
       case NUMBERS -> new ColumnType.ListOf(ColumnType.Plain.DOUBLE);

@@ -20,6 +20,11 @@ public record VideoMetadata(
     List<String> annotations)
     implements Serializable {
 
+  public VideoMetadata withCaption(String other) {
+    return new VideoMetadata(
+        videoId, source, frames, fps, size, label, labelIndex, other, annotations);
+  }
+
   /** Returns the size of the text that the manifest gave. */
   public long manifestBytes() {
     return manifestBytes(label, caption, annotations);

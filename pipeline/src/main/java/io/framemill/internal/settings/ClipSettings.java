@@ -125,7 +125,7 @@ public record ClipSettings(
                 throw new UsageException("--encoding=" + encoding.name() + ": " + refusal);
               });
     }
-    curation.extractors(catalog());
+    curation.checked(catalog());
     storedSound().ifPresent(this::check);
     decoderChain();
   }

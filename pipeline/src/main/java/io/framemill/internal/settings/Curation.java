@@ -15,6 +15,7 @@ import io.framemill.spi.Field;
 import io.framemill.spi.SoundExtractor;
 import io.framemill.spi.Spec;
 import io.framemill.spi.Value;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -43,7 +44,7 @@ public record Curation(List<Spec> stored, List<KeepRule> rules) implements Seria
       }
       if (built.stream().noneMatch(extractor -> canJudge(extractor, rule))) {
         throw new UsageException(
-            "--keep cannot use %s: it judges before the resize, and so needs a number from a measure of the source frames or the sound"
+            "--keep cannot use %s: it compares numbers, and that is none"
                 .formatted(rule.measure()));
       }
     }
@@ -58,6 +59,20 @@ public record Curation(List<Spec> stored, List<KeepRule> rules) implements Seria
       }
     }
     return built;
+  }
+
+  /** Builds the extractors, and has each refuse what no clip could work with. */
+  public List<PluginInstance<Extractor<?>>> checked(Catalog catalog) {
+    List<PluginInstance<Extractor<?>>> extractors = extractors(catalog);
+    for (PluginInstance<Extractor<?>> built : extractors) {
+      String subject = "measure '" + built.spec().name() + "'";
+      try {
+        built.instance().check();
+      } catch (IllegalArgumentException | IOException e) {
+        throw new UsageException(subject + ": " + e.getMessage());
+      }
+    }
+    return extractors;
   }
 
   private static PluginInstance<Extractor<?>> buildFor(Catalog catalog, KeepRule rule) {
@@ -78,7 +93,7 @@ public record Curation(List<Spec> stored, List<KeepRule> rules) implements Seria
         .toList();
   }
 
-  private static PluginInstance<Extractor<?>> build(Catalog catalog, Spec spec) {
+  public static PluginInstance<Extractor<?>> build(Catalog catalog, Spec spec) {
     return PluginInstance.from(
         catalog,
         ExtractorFactory.class,
@@ -105,13 +120,17 @@ public record Curation(List<Spec> stored, List<KeepRule> rules) implements Seria
   }
 
   private static boolean canJudge(PluginInstance<Extractor<?>> extractor, KeepRule rule) {
-    return extractor.instance().needs() != Extractor.Needs.STORED_FRAMES
-        && extractor.instance().fields().contains(new Field(rule.measure(), Field.Type.NUMBER));
+    return extractor.instance().fields().contains(new Field(rule.measure(), Field.Type.NUMBER));
   }
 
   /** Returns whether a rule needs one of an extractor's numbers. */
   public boolean judgesBy(PluginInstance<Extractor<?>> extractor) {
     return rules.stream().anyMatch(rule -> gives(extractor, rule));
+  }
+
+  /** Returns whether an extractor sees stored frames, and only of the clips that are kept. */
+  public boolean runsAfterResize(PluginInstance<Extractor<?>> extractor) {
+    return extractor.instance().needs() == Extractor.Needs.STORED_FRAMES && !judgesBy(extractor);
   }
 
   public Optional<KeepRule> firstFailed(List<Value> values) {

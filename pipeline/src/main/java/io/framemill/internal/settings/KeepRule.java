@@ -34,7 +34,7 @@ public record KeepRule(String measure, String comparison, double bound) implemen
     return rules;
   }
 
-  boolean passes(double value) {
+  public boolean passes(double value) {
     return value == bound
         ? comparison.endsWith("=")
         : (value < bound) == comparison.startsWith("<");

@@ -3,7 +3,9 @@ package io.framemill.internal.shard;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Sink;
+import io.framemill.internal.parquet.ParquetCodecs;
 import io.framemill.internal.parquet.ParquetInput;
 import io.framemill.internal.row.Cells;
 import io.framemill.internal.row.ColumnType;
@@ -17,7 +19,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.ColumnWriteStore;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
+import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.GroupType;
@@ -59,11 +67,33 @@ final class ParquetRows {
     };
   }
 
-  /** Writes those of a row's cells that are among some columns. */
-  static void write(Row row, Map<String, ColumnType> columns, RecordConsumer out) {
-    out.startMessage();
-    members(Cells.of(row), columns, out);
-    out.endMessage();
+  /** Starts a row group, and writes those of some records' cells that are among its columns. */
+  static void writeGroup(
+      List<ObjectNode> records,
+      Map<String, ColumnType> columns,
+      ParquetProperties properties,
+      ParquetFileWriter file)
+      throws IOException {
+    MessageType schema = schema(columns);
+    try (ColumnChunkPageWriteStore pages =
+            new ColumnChunkPageWriteStore(
+                ParquetCodecs.NONE,
+                schema,
+                HeapByteBufferAllocator.getInstance(),
+                properties.getStatisticsTruncateLength(),
+                properties.getPageWriteChecksumEnabled());
+        ColumnWriteStore store = properties.newColumnWriteStore(schema, pages)) {
+      RecordConsumer out = new ColumnIOFactory().getColumnIO(schema).getRecordWriter(store);
+      for (ObjectNode cells : records) {
+        out.startMessage();
+        members(cells, columns, out);
+        out.endMessage();
+      }
+      out.flush();
+      store.flush();
+      file.startBlock(records.size());
+      pages.flushToFileWriter(file);
+    }
   }
 
   private static void members(JsonNode cells, Map<String, ColumnType> members, RecordConsumer out) {

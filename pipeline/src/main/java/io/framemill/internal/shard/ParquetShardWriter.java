@@ -3,7 +3,7 @@ package io.framemill.internal.shard;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.framemill.internal.Json;
-import io.framemill.internal.parquet.ParquetCodecs;
+import io.framemill.internal.row.Cells;
 import io.framemill.internal.row.ColumnType;
 import io.framemill.internal.row.Row;
 import io.framemill.internal.row.RowSchema;
@@ -15,19 +15,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.statistics.Statistics;
-import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
-import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.MessageType;
 
 /**
@@ -39,9 +34,6 @@ final class ParquetShardWriter implements ShardFormat.Writer {
   private static final int MAX_INDEXED_BYTES = 64;
 
   private final MessageType schema;
-
-  /** The schema without the pixels. */
-  private final MessageType light;
 
   /** All columns but the pixels, which are written apart. */
   private final Map<String, ColumnType> columns;
@@ -55,7 +47,7 @@ final class ParquetShardWriter implements ShardFormat.Writer {
     columns = new LinkedHashMap<>(rows.columns());
     schema = ParquetRows.schema(columns);
     columns.remove(RowSchema.PIXELS);
-    light = ParquetRows.schema(columns);
+
     properties = properties(schema);
     file =
         new ParquetFileWriter(
@@ -108,21 +100,7 @@ final class ParquetShardWriter implements ShardFormat.Writer {
     if (group.isEmpty()) {
       return;
     }
-    try (ColumnChunkPageWriteStore pages =
-            new ColumnChunkPageWriteStore(
-                ParquetCodecs.NONE,
-                light,
-                HeapByteBufferAllocator.getInstance(),
-                MAX_INDEXED_BYTES,
-                false);
-        ColumnWriteStore store = properties.newColumnWriteStore(light, pages)) {
-      RecordConsumer records = new ColumnIOFactory().getColumnIO(light).getRecordWriter(store);
-      group.forEach(row -> ParquetRows.write(row, columns, records));
-      records.flush();
-      store.flush();
-      file.startBlock(group.size());
-      pages.flushToFileWriter(file);
-    }
+    ParquetRows.writeGroup(group.stream().map(Cells::of).toList(), columns, properties, file);
     writePixels(schema.getColumnDescription(new String[] {RowSchema.PIXELS}));
     file.endBlock();
     group.clear();

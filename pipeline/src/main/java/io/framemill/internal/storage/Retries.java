@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.FileSystemException;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +54,17 @@ public final class Retries {
     }
   }
 
+  private static final class ServerFault extends IOException {
+    private static final long serialVersionUID = 1;
+
+    private final Duration retryAfter;
+
+    ServerFault(String message, Duration retryAfter) {
+      super(message);
+      this.retryAfter = retryAfter;
+    }
+  }
+
   @FunctionalInterface
   public interface Request<T> {
     T send() throws IOException;
@@ -79,7 +92,9 @@ public final class Retries {
     if (status == 429 || status == 503) {
       return new Throttled(message, scaled(retryAfter));
     }
-    return status == 408 || status >= 500 ? new IOException(message) : new Final(message);
+    return status == 408 || status >= 500
+        ? new ServerFault(message, scaled(retryAfter))
+        : new Final(message);
   }
 
   public static <T> T send(Traffic traffic, Request<T> request) throws IOException {
@@ -115,8 +130,19 @@ public final class Retries {
         .handleIf(Retries::isFault)
         .withMaxAttempts(ATTEMPTS)
         .withBackoff(FIRST_WAIT, LONGEST_WAIT)
+        .withDelayFn(attempt -> waitAskedFor(attempt.getLastException()))
         .withJitter(0.5)
         .build();
+  }
+
+  /**
+   * Returns twice the wait that a server named, since jitter may halve it; else what leaves it to
+   * the backoff.
+   */
+  private static Duration waitAskedFor(@Nullable Throwable failure) {
+    return failure instanceof ServerFault fault && !fault.retryAfter.isZero()
+        ? Collections.min(List.of(fault.retryAfter, LONGEST_WAIT)).multipliedBy(2)
+        : Duration.ofNanos(-1);
   }
 
   /** Failsafe's own jitter could undercut the wait that the server named, so it is added here. */

@@ -28,7 +28,8 @@ class FlinkDefaultsTest {
     List<String> words =
         Stream.concat(Stream.of("--flinkConfDir=" + folder), Stream.of(flags)).toList();
     return Files.readString(
-        Path.of(FlinkDefaults.configuration(Flags.parse(new RunFlags(), words)), "config.yaml"));
+        Path.of(
+            FlinkDefaults.configuration(Flags.parse(new RunFlags(), words).beam()), "config.yaml"));
   }
 
   @Test
@@ -57,13 +58,16 @@ class FlinkDefaultsTest {
     cluster.start();
     try {
       String master = "127.0.0.1:" + cluster.getAddress().getPort();
-      assertThatThrownBy(() -> FlinkDefaults.of(Flags.parse(new RunFlags(), List.of()), master))
+      assertThatThrownBy(
+              () -> FlinkDefaults.of(Flags.parse(new RunFlags(), List.of()).beam(), master))
           .isInstanceOf(UsageException.class)
           .hasMessageContaining("--parallelism");
-      assertThat(FlinkDefaults.of(Flags.parse(new RunFlags(), List.of("--parallelism=8")), master))
+      assertThat(
+              FlinkDefaults.of(
+                  Flags.parse(new RunFlags(), List.of("--parallelism=8")).beam(), master))
           .doesNotContainKey("parallelism");
       slots.set(6);
-      assertThat(FlinkDefaults.of(Flags.parse(new RunFlags(), List.of()), master))
+      assertThat(FlinkDefaults.of(Flags.parse(new RunFlags(), List.of()).beam(), master))
           .containsEntry("parallelism", 6);
     } finally {
       cluster.stop(0);

@@ -80,7 +80,7 @@ class FlagsTest {
             "--experiments=b=c",
             "--streaming",
             "--isolate");
-    assertThat(flags.beamFlags())
+    assertThat(flags.beam().all())
         .map(Object::toString)
         .containsExactly(
             "runner=FlinkRunner", "experiments=a", "experiments=b=c", "streaming=true");

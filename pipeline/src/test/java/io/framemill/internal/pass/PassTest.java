@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.framemill.internal.flags.Flags;
 import io.framemill.internal.flags.VideoFlags;
-import io.framemill.internal.plugin.OpenExtractors;
+import io.framemill.internal.plugin.OpenPlugins;
 import io.framemill.internal.reader.ClipReader;
 import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.row.Row;
@@ -99,7 +99,7 @@ class PassTest {
 
   @Test
   void anExtractorOutlivesItsReadersWhileTheWorkerHoldsALease() throws Exception {
-    try (OpenExtractors.Lease worker = OpenExtractors.lease()) {
+    try (OpenPlugins.Lease worker = OpenPlugins.lease()) {
       read(SMALL, "--sampler=all", "--measure=start");
       read(SMALL, "--sampler=all", "--measure=start");
     }

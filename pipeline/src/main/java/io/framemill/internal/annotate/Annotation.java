@@ -1,0 +1,200 @@
+package io.framemill.internal.annotate;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import io.framemill.UsageException;
+import io.framemill.internal.JobException;
+import io.framemill.internal.Reporter;
+import io.framemill.internal.Words;
+import io.framemill.internal.columns.AddedColumn;
+import io.framemill.internal.columns.ColumnInfo;
+import io.framemill.internal.columns.ColumnTally;
+import io.framemill.internal.columns.Selection;
+import io.framemill.internal.plugin.Catalog;
+import io.framemill.internal.plugin.PluginInstance;
+import io.framemill.internal.settings.Curation;
+import io.framemill.internal.settings.KeepRule;
+import io.framemill.spi.Captioner;
+import io.framemill.spi.Extractor;
+import io.framemill.spi.Field;
+import io.framemill.spi.SoundExtractor;
+import io.framemill.spi.Spec;
+import io.framemill.spi.VideoException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The command's side of a job that measures or captions: all that comes before and after its
+ * workers.
+ */
+public final class Annotation {
+  /**
+   * What is to be made.
+   *
+   * @param pluginJars with those of the files that the specs name
+   */
+  public record Wanted(
+      List<Spec> measures,
+      @Nullable Spec captioner,
+      List<KeepRule> rules,
+      List<String> pluginJars) {}
+
+  /** Has workers do the job's {@linkplain Noticeboard#batches batches}, and waits for them. */
+  @FunctionalInterface
+  public interface Workers {
+    void run(AnnotateJob job) throws IOException;
+  }
+
+  private final OpenDataset open;
+  private final AnnotateJob job;
+  private final @Nullable PluginInstance<Captioner> captioner;
+  private final Backlog before;
+
+  /** Refuses what does not fit the dataset, and finds out what is missing. It writes nothing. */
+  public Annotation(OpenDataset open, Wanted wanted, AnnotateJob.Options options, boolean onCluster)
+      throws IOException {
+    this.open = open;
+    Catalog catalog = Catalog.with(wanted.pluginJars);
+    List<Maker> makers = new ArrayList<>();
+    for (Spec spec : wanted.measures) {
+      makers.add(measure(catalog, spec));
+    }
+    captioner = wanted.captioner == null ? null : Maker.captioner(catalog, wanted.captioner);
+    if (captioner != null) {
+      makers.add(
+          new Maker(
+              true,
+              requireNonNull(wanted.captioner),
+              List.of(
+                  open.targets.choose(
+                      ColumnInfo.of(ColumnInfo.CAPTION, "--captioner=" + captioner.spec())))));
+    }
+    Selection selection = Selection.of(open.dataset, open.targets.present(), wanted.rules, false);
+    job =
+        new AnnotateJob(
+            open.turns.run(),
+            open.dataset,
+            open.descriptor.tensor(),
+            open.descriptor.sound().orElse(null),
+            makers,
+            selection,
+            wanted.pluginJars,
+            options,
+            onCluster);
+    before = Backlog.of(job, open.targets::isNew);
+  }
+
+  private Maker measure(Catalog catalog, Spec spec) throws IOException {
+    PluginInstance<Extractor<?>> measure =
+        new Curation(List.of(spec), List.of()).checked(catalog).get(0);
+    if (measure.instance() instanceof SoundExtractor && open.descriptor.sound().isEmpty()) {
+      throw new UsageException(
+          "--measure: %s needs sound, which %s does not store; give it to the dataset's own job, or make the dataset with --audio"
+              .formatted(spec.name(), open.dataset.root()));
+    }
+    List<AddedColumn> columns = new ArrayList<>();
+    for (Field field : measure.instance().fields()) {
+      columns.add(open.targets.choose(ColumnInfo.of(field, "--measure=" + measure.spec())));
+    }
+    return new Maker(false, spec, columns);
+  }
+
+  /** Says what there is to do. */
+  public void plan(Reporter reporter) {
+    String replaced = open.targets.replacements().map(AddedColumn::name).collect(joining(", "));
+    long done = before.clips() - before.clipsToDo();
+    reporter.note(
+        "Plan: %s in %s, for %s"
+                .formatted(
+                    Words.count(before.clipsToDo(), "clip"),
+                    Words.count(before.orders().size(), "shard"),
+                    String.join(", ", before.tallies().keySet()))
+            + (done == 0 ? "" : "; " + Words.count(done, "clip") + " already done")
+            + (replaced.isEmpty() ? "" : "; all of the old " + replaced + " goes at the end"));
+    before.leftOut().ifPresent(reporter::note);
+  }
+
+  /**
+   * Refuses a captioner that cannot work. Only call this where the workers are in this process,
+   * since others may reach what this one cannot.
+   */
+  public void tryCaptioner() throws IOException {
+    if (captioner != null && before.clipsToDo() > 0) {
+      try {
+        new CaptionQueue(captioner).close();
+      } catch (VideoException | IOException e) {
+        throw new JobException("--captioner: " + e.getMessage(), e);
+      }
+    }
+  }
+
+  /**
+   * Does what is missing, and reports how the columns then stand.
+   *
+   * @throws JobException if the job was stopped, or too many clips failed
+   */
+  public void run(Workers workers, int cores, Reporter reporter) throws IOException {
+    Backlog after = before;
+    List<String> problems = List.of();
+    if (before.clipsToDo() > 0 || open.targets.replacements().findAny().isPresent()) {
+      open.startWriting();
+    }
+    if (before.clipsToDo() > 0) {
+      reporter.count(Reporter.Count.CLIPS_TO_ANNOTATE, before.clipsToDo());
+      job.board()
+          .post(before.batches(cores, captioner == null ? 1 : 2 * captioner.instance().requests()));
+      workers.run(job);
+      open.turns.requireOwn();
+      problems = job.board().clear();
+      open.dataset.discardDrafts(reporter);
+      after = Backlog.of(job, any -> false);
+      open.targets.dropIfEmpty();
+    }
+    for (Map.Entry<String, ColumnTally> column : after.tallies().entrySet()) {
+      reporter.note(String.join("\n", column.getValue().lines(column.getKey(), after.clips())));
+    }
+    judge(after, problems);
+    open.targets.replaceOld(open.turns);
+  }
+
+  private void judge(Backlog after, List<String> problems) {
+    Set<String> replacing = open.targets.replacements().map(AddedColumn::name).collect(toSet());
+    String stays =
+        replacing.isEmpty()
+            ? "The values so far stay"
+            : "The old column stays until this command succeeds";
+    if (!problems.isEmpty()) {
+      throw new JobException(
+          problems.get(0)
+              + (problems.size() == 1 ? "" : " (and " + (problems.size() - 1) + " more)")
+              + ". "
+              + stays);
+    }
+    after
+        .tallies()
+        .forEach(
+            (name, tally) -> {
+              if (tally.failed() > job.options().maxFailedFraction() * after.clips()) {
+                throw new JobException(
+                    "%s of %s failed for %s, which is above --maxFailedFraction=%s; %s tries them again. %s"
+                        .formatted(
+                            tally.failed(),
+                            Words.count(after.clips(), "clip"),
+                            name,
+                            Words.number(job.options().maxFailedFraction()),
+                            tally.hasStandingFailure() ? "--retryFailed" : "the same command",
+                            stays));
+              }
+              if (tally.values() == 0 && replacing.contains(name)) {
+                throw new JobException(
+                    "no clip has a new value for " + name + ", so the old column stays");
+              }
+            });
+  }
+}

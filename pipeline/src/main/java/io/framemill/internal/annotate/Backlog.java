@@ -1,0 +1,132 @@
+package io.framemill.internal.annotate;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.framemill.internal.Parallel;
+import io.framemill.internal.columns.AddedColumn;
+import io.framemill.internal.columns.ColumnEntry;
+import io.framemill.internal.columns.ColumnTally;
+import io.framemill.internal.columns.Selection;
+import io.framemill.internal.dataset.ShardLine;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * What a job's columns have, and what they still lack.
+ *
+ * @param orders those of the shards that need work
+ * @param clips how many the job is about
+ * @param leftOut says which others the dataset has
+ */
+public record Backlog(
+    List<Order> orders, long clips, Map<String, ColumnTally> tallies, Optional<String> leftOut) {
+  private static final int BATCHES_A_CORE = 4;
+  private static final int MOST_CLIPS_A_BATCH = 256;
+
+  /** A batch holds the ids of all its shards' clips. */
+  private static final int MOST_SHARDS_A_BATCH = 32;
+
+  /**
+   * The work on one shard.
+   *
+   * @param first how many of its first clips are within {@code --limit}
+   * @param clips how many of those lack something
+   */
+  public record Order(ShardLine shard, long first, long clips) {}
+
+  private record Look(Order order, long chosen, Map<String, Long> leftOut) {}
+
+  /**
+   * Reads a job's column files.
+   *
+   * @param isNew tells a column that is to be started afresh
+   */
+  static Backlog of(AnnotateJob job, Predicate<AddedColumn> isNew) throws IOException {
+    Map<String, ColumnTally> tallies = new LinkedHashMap<>();
+    job.makers()
+        .forEach(
+            maker ->
+                maker.columns().forEach(column -> tallies.put(column.name(), new ColumnTally())));
+    List<Look> looks =
+        Parallel.map(
+            withinLimit(job),
+            shard -> {
+              Selection.Chosen chosen = job.selection().in(shard.shard, shard.first);
+              Set<String> finished = null;
+              for (Maker maker : job.makers()) {
+                List<Map<String, ColumnEntry>> columns = new ArrayList<>();
+                for (AddedColumn column : maker.columns()) {
+                  Map<String, ColumnEntry> entries =
+                      isNew.test(column) ? new HashMap<>() : column.entries(shard.shard);
+                  entries.keySet().removeIf(id -> !chosen.has(id));
+                  entries.values().forEach(requireNonNull(tallies.get(column.name()))::add);
+                  columns.add(entries);
+                }
+                Set<String> settled = Maker.settled(columns, job.options().retryFailed());
+                settled.retainAll(requireNonNullElse(finished, settled));
+                finished = settled;
+              }
+              return new Look(
+                  new Order(
+                      shard.shard, shard.first, chosen.size() - requireNonNull(finished).size()),
+                  chosen.size(),
+                  chosen.leftOut());
+            });
+    return new Backlog(
+        looks.stream().map(Look::order).filter(order -> order.clips > 0).toList(),
+        looks.stream().mapToLong(Look::chosen).sum(),
+        tallies,
+        Selection.describe(looks.stream().map(Look::leftOut).toList()));
+  }
+
+  private static List<Order> withinLimit(AnnotateJob job) throws IOException {
+    List<Order> shards = new ArrayList<>();
+    long left = job.options().limit();
+    for (ShardLine shard : job.dataset().shardList()) {
+      if (left > 0) {
+        shards.add(new Order(shard, left, 0));
+        // No shard has more views than rows, so those will do where the limit is far off.
+        left -=
+            shard.items() != null
+                ? shard.items().view()
+                : left > Integer.MAX_VALUE ? shard.rows() : job.dataset().views(shard).size();
+      }
+    }
+    return shards;
+  }
+
+  long clipsToDo() {
+    return orders.stream().mapToLong(Order::clips).sum();
+  }
+
+  /**
+   * Packs the orders into batches, each for one thread.
+   *
+   * @param leastClips so many keep a server busy, however small the shards are
+   */
+  List<List<Order>> batches(int cores, int leastClips) {
+    long target =
+        Math.max(
+            leastClips,
+            Math.min(MOST_CLIPS_A_BATCH, clipsToDo() / ((long) BATCHES_A_CORE * cores)));
+    List<List<Order>> batches = new ArrayList<>();
+    long clips = target;
+    for (Order order : orders) {
+      if (clips >= target || batches.get(batches.size() - 1).size() == MOST_SHARDS_A_BATCH) {
+        batches.add(new ArrayList<>());
+        clips = 0;
+      }
+      batches.get(batches.size() - 1).add(order);
+      clips += order.clips;
+    }
+    return batches;
+  }
+}

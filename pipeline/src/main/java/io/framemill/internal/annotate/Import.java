@@ -1,0 +1,191 @@
+package io.framemill.internal.annotate;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
+
+import io.framemill.UsageException;
+import io.framemill.internal.Parallel;
+import io.framemill.internal.Words;
+import io.framemill.internal.columns.AddedColumn;
+import io.framemill.internal.columns.ColumnEntry;
+import io.framemill.internal.columns.ColumnInfo;
+import io.framemill.internal.columns.FramesHash;
+import io.framemill.internal.dataset.ShardLine;
+import io.framemill.internal.export.ExportEdits;
+import io.framemill.internal.row.RowHeader;
+import io.framemill.spi.Field;
+import io.framemill.spi.Value;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Stores values that people give. It works in the command's process, since that is where their file
+ * is.
+ */
+public final class Import {
+  /** Values by their column, and then by their clip's id. */
+  public record Given(
+      Map<Field, Map<String, Value>> columns, Function<String, UsageException> unknownId) {}
+
+  private final OpenDataset open;
+  private final Given given;
+  private final Map<Field, AddedColumn> targets = new LinkedHashMap<>();
+
+  /** By shard, the given ids that it has. */
+  private final Map<ShardLine, Set<String>> ids = new LinkedHashMap<>();
+
+  /** Refuses a name that is taken, and an id that the dataset lacks. It writes nothing. */
+  public Import(OpenDataset open, Given given) throws IOException {
+    this.open = open;
+    this.given = given;
+    for (Field field : given.columns.keySet()) {
+      targets.put(field, open.targets.choose(ColumnInfo.of(field, ColumnInfo.IMPORTED)));
+    }
+    open.targets.present();
+    Set<String> wanted =
+        given.columns.values().stream()
+            .flatMap(column -> column.keySet().stream())
+            .collect(toCollection(LinkedHashSet::new));
+    List<ShardLine> shards = shardsOf(wanted.stream().map(RowHeader::videoOf).collect(toSet()));
+    Iterator<ShardLine> inOrder = shards.iterator();
+    Parallel.map(
+            shards,
+            shard ->
+                open.dataset.views(shard).stream()
+                    .map(view -> view.header().id())
+                    .filter(wanted::contains)
+                    .collect(toSet()))
+        .forEach(found -> ids.put(inOrder.next(), found));
+    ids.values().forEach(wanted::removeAll);
+    if (!wanted.isEmpty()) {
+      throw given.unknownId.apply(wanted.iterator().next());
+    }
+  }
+
+  private List<ShardLine> shardsOf(Set<String> videos) throws IOException {
+    Set<String> names = new HashSet<>();
+    open.dataset.readLedger(
+        line -> names.addAll(videos.contains(line.videoId()) ? line.shards() : List.of()));
+    return open.dataset.shardList().stream().filter(shard -> names.contains(shard.name())).toList();
+  }
+
+  /** Returns what a person has changed in a folder that {@code export} wrote. */
+  public static Given ofExport(OpenDataset open, String folder, Consumer<String> notes)
+      throws IOException {
+    ExportEdits edits = new ExportEdits(folder, open.dataset);
+    edits.warning().ifPresent(notes);
+    Map<Field, Map<String, Value>> columns = new LinkedHashMap<>();
+    edits
+        .captions()
+        .forEach(
+            (id, text) ->
+                columns
+                    .computeIfAbsent(ColumnInfo.EDITED_CAPTION, any -> new HashMap<>())
+                    .put(id, new Value.Text(ColumnInfo.EDITED_CAPTION.name(), text)));
+    edits
+        .deleted()
+        .forEach(
+            id ->
+                columns
+                    .computeIfAbsent(ColumnInfo.DELETED, any -> new HashMap<>())
+                    .put(id, new Value.Scalar(ColumnInfo.DELETED.name(), 1)));
+    return new Given(
+        columns,
+        id ->
+            new UsageException(
+                open.dataset.root() + " changed while it was read; run the same command again"));
+  }
+
+  /**
+   * Stores the values that differ from the dataset's, unless this is a dry run, and reports on each
+   * column.
+   */
+  public void run(boolean dryRun, Consumer<String> notes) throws IOException {
+    List<Change> changes =
+        Parallel.map(List.copyOf(ids.keySet()), this::changesIn).stream()
+            .flatMap(List::stream)
+            .toList();
+    if (!dryRun && (!changes.isEmpty() || open.targets.replacements().findAny().isPresent())) {
+      open.startWriting();
+      Parallel.map(
+          List.copyOf(changes.stream().collect(groupingBy(Change::shard)).values()),
+          Runtime.getRuntime().availableProcessors(),
+          this::store);
+      open.targets.replaceOld(open.turns);
+    }
+    if (targets.isEmpty()) {
+      notes.accept("There is nothing to import that the dataset lacks");
+    }
+    targets.forEach(
+        (field, column) -> {
+          Map<Boolean, Long> counts =
+              changes.stream()
+                  .filter(change -> change.column.equals(column))
+                  .collect(partitioningBy(Change::replaces, counting()));
+          notes.accept(
+              String.format(
+                  Locale.ROOT,
+                  "%s (%s): %s, of which %,d new and %,d changed",
+                  field.name(),
+                  Words.of(field.type()),
+                  Words.count(requireNonNull(given.columns.get(field)).size(), "value"),
+                  counts.get(false),
+                  counts.get(true)));
+        });
+  }
+
+  private record Change(
+      ShardLine shard, AddedColumn column, String id, Value value, boolean replaces) {}
+
+  private List<Change> changesIn(ShardLine shard) throws IOException {
+    List<Change> changes = new ArrayList<>();
+    for (Map.Entry<Field, AddedColumn> target : targets.entrySet()) {
+      AddedColumn column = target.getValue();
+      Map<String, ColumnEntry> stored =
+          open.targets.isNew(column) ? Map.of() : column.entries(shard);
+      for (String id : requireNonNull(ids.get(shard))) {
+        Value value = requireNonNull(given.columns.get(target.getKey())).get(id);
+        ColumnEntry old = stored.get(id);
+        if (value != null && (old == null || !value.equals(old.value()))) {
+          changes.add(new Change(shard, column, id, value, old != null));
+        }
+      }
+    }
+    return changes;
+  }
+
+  private boolean store(List<Change> ofShard) throws IOException {
+    ShardLine shard = ofShard.get(0).shard;
+    Map<String, String> hashes =
+        FramesHash.of(open.dataset, shard, ofShard.stream().map(Change::id).collect(toSet()));
+    for (var column : ofShard.stream().collect(groupingBy(Change::column)).entrySet()) {
+      column
+          .getKey()
+          .add(
+              shard,
+              column.getValue().stream()
+                  .map(
+                      change ->
+                          ColumnEntry.of(
+                              change.id, requireNonNull(hashes.get(change.id)), change.value))
+                  .toList(),
+              open.turns);
+    }
+    return true;
+  }
+}

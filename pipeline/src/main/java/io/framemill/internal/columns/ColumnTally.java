@@ -1,0 +1,82 @@
+package io.framemill.internal.columns;
+
+import static java.util.Comparator.comparingLong;
+
+import io.framemill.internal.Words;
+import io.framemill.spi.Reason;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** How many clips have a value in a column, and why others have none. */
+public final class ColumnTally {
+  private static final Pattern NUMBER = Pattern.compile("\\d+");
+
+  /** A server may word each of its refusals differently. */
+  private static final int MAX_CAUSES = 20;
+
+  private record Cause(Reason reason, long clips, String example) {}
+
+  private final Map<String, Cause> causes = new TreeMap<>();
+  private long values;
+  private long failed;
+  private boolean hasStanding;
+
+  public synchronized void add(ColumnEntry entry) {
+    if (entry.failure() == null) {
+      values++;
+      return;
+    }
+    failed++;
+    hasStanding |= !entry.failure().mayPass();
+    String wording =
+        entry.failure() + NUMBER.matcher(String.valueOf(entry.message())).replaceAll("N");
+    causes.merge(
+        causes.size() < MAX_CAUSES || causes.containsKey(wording)
+            ? wording
+            : entry.failure().toString(),
+        new Cause(entry.failure(), 1, entry.id() + ": " + entry.message()),
+        (known, more) -> new Cause(known.reason, known.clips + 1, known.example));
+  }
+
+  public synchronized long values() {
+    return values;
+  }
+
+  public synchronized long failed() {
+    return failed;
+  }
+
+  /** Returns whether a clip has failed in a way that is not tried again unasked. */
+  public synchronized boolean hasStandingFailure() {
+    return hasStanding;
+  }
+
+  /** Returns a line for the column, and one for each cause of failure. */
+  public synchronized List<String> lines(String name, long clips) {
+    String counts =
+        String.format(
+            Locale.ROOT,
+            "%s: %,d of %s%s",
+            name,
+            values,
+            Words.count(clips, "clip"),
+            failed == 0 ? "" : String.format(Locale.ROOT, ", %,d failed", failed));
+    return Stream.concat(
+            Stream.of(counts),
+            causes.values().stream()
+                .sorted(comparingLong(cause -> -cause.clips))
+                .map(
+                    cause ->
+                        String.format(
+                            Locale.ROOT,
+                            "  %-17s %6d  such as %s",
+                            cause.reason,
+                            cause.clips,
+                            cause.example)))
+        .toList();
+  }
+}
