@@ -77,7 +77,7 @@ class Bench:
     def text(self) -> None:
         if not self.detector:
             sys.exit("text needs --detector")
-        self.make(480, "--sampler=uniform frames=6", "--resize=cover height=480 width=832")
+        self.make(1000, "--sampler=uniform frames=6", "--resize=cover height=480 width=832")
         flag, theirs = f"--measure=onnx model={self.detector} {TEXT}", self.work / "peer.json"
         peer = [sys.executable, Path(__file__).with_name("peer_text.py"), self.dataset, self.detector, theirs]
         rounds = [(self.annotate(flag).seconds, measure(list(map(str, peer))).seconds) for _ in "123"]
@@ -85,7 +85,7 @@ class Bench:
         scores = json.loads(theirs.read_text())
         ours = [row for file in self.dataset.glob("columns/text/*.parquet") for row in pq.read_table(file).to_pylist()]
         apart = max(abs(row["text"] - scores[row["id"]]) for row in ours)
-        print(f"text on 480 clips: {one:.1f} s against {other:.1f} s, {other / one:.2f}x; {apart:.6f} apart at most")
+        print(f"text on 1,000 clips: {one:.1f} s against {other:.1f} s, {other / one:.2f}x; {apart:.6f} apart at most")
 
     def captions(self) -> None:
         guide = (

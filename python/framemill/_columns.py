@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterable
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ._errors import DatasetError
@@ -14,9 +14,8 @@ from ._shard import Row
 
 CAPTION, EDITED_CAPTION, DELETED = "caption", "edited_caption", "deleted"
 
-Values = dict[str, dict[str, Any]]
-"""By column, and then by the id of a view's first row."""
-
+_CACHED_BYTES = 64 << 20
+_NOTHING = pa.schema({"id": pa.string(), "value": pa.null()}).empty_table()
 _FILE = re.compile(r"([^/]+)/([0-9a-f]{21}-\d+-\d+)\.([0-9a-f]{8})\.parquet")
 _RECEIPT = re.compile(r"(.+)\.parquet\.\d+\.\d+\.([0-9a-f]{8})\..*json")
 
@@ -55,22 +54,18 @@ class Columns:
     def has(self, column: str, shard: str) -> bool:
         return column in self.types and (column, shard) in self._files
 
-    def read(self, shard: str, columns: Iterable[str]) -> Values:
-        return {column: self._read(column, shard) if self.has(column, shard) else {} for column in columns}
-
-    def add_to(self, first: Row, values: Values) -> tuple[Row, Row]:
-        """Returns a view's first row with its added values, and the caption that is its own if it has one."""
-        row, own = dict(first), {column: by_id.get(first["id"]) for column, by_id in values.items()}
-        captions = [text for text in (own.pop(EDITED_CAPTION, None), own.pop(CAPTION, None)) if text is not None]
-        own.pop(DELETED, None)
-        for column, value in own.items():
-            if self.types[column] == "number":
-                row["measures"] = row.get("measures", {}) | {column: value}
-            elif self.types[column] != "tensor":
-                row[column] = value
-            elif value is not None:
-                row["tensors"] = [*row["tensors"], value]
-        return row, {"caption": captions[0]} if captions else {}
+    def read(self, column: str, shard: str) -> pa.Table:
+        """Returns the `id` and the `value` of each view that it has tried."""
+        if not self.has(column, shard):
+            return _NOTHING
+        file = self._files[column, shard]
+        with self._folder.blaming(file):
+            # In one piece, since a job that is under way replaces it.
+            content = self._folder.read(file)
+            if content is None:
+                raise ValueError("it has been removed since the dataset was opened")
+            parquet = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
+            return parquet.read(["id", column], use_threads=False).rename_columns(["id", "value"])
 
     def _read_type(self, name: str) -> str:
         file = f"columns/{name}/column.json"
@@ -85,15 +80,38 @@ class Columns:
                 raise ValueError(f"it is that of the column {info['name']!r}")
             return str(info["type"])
 
-    def _read(self, column: str, shard: str) -> dict[str, Any]:
-        file = self._files[column, shard]
-        with self._folder.blaming(file):
-            # In one piece, since a job that is under way replaces it.
-            content = self._folder.read(file)
-            if content is None:
-                raise ValueError("it has been removed since the dataset was opened")
-            table = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True).read(use_threads=False)
-            return dict(zip(table["id"].to_pylist(), table[column].to_pylist(), strict=True))
+
+class AddedValues:
+    """Looks clips up for one thread. It keeps what it has read, since reading in any order comes back to each shard."""
+
+    def __init__(self, columns: Columns) -> None:
+        self._columns = columns
+        self._tables: dict[tuple[str, str], pa.Table] = {}
+        self._bytes = 0
+
+    def add_to(self, first: Row, shard: str) -> tuple[Row, Row]:
+        """Returns a view's first row with its added values, and the caption that is its own if it has one."""
+        types = self._columns.types
+        row, own = dict(first), {name: self._value(name, shard, first["id"]) for name in types if name != DELETED}
+        captions = [text for text in (own.pop(EDITED_CAPTION, None), own.pop(CAPTION, None)) if text is not None]
+        for name, value in own.items():
+            if types[name] == "number":
+                row["measures"] = row.get("measures", {}) | {name: value}
+            elif types[name] != "tensor":
+                row[name] = value
+            elif value is not None:
+                row["tensors"] = [*row["tensors"], value]
+        return row, {"caption": captions[0]} if captions else {}
+
+    def _value(self, column: str, shard: str, view: str) -> Any:
+        if (column, shard) not in self._tables:
+            if self._bytes > _CACHED_BYTES:
+                self._tables, self._bytes = {}, 0
+            self._tables[column, shard] = self._columns.read(column, shard)
+            self._bytes += self._tables[column, shard].nbytes
+        table = self._tables[column, shard]
+        at = pc.index(table["id"], view).as_py()
+        return None if at < 0 else table["value"][at].as_py()
 
 
 def _by_receipts(folder: Folder) -> dict[str, str]:

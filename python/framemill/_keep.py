@@ -43,7 +43,8 @@ def parse(keep: str | None) -> list[Rule]:
 def choose(file: ShardFile, rules: list[Rule], columns: Columns) -> Choice:
     """Also leaves out the clips that a person has deleted."""
     numbers = {name for name, kind in columns.types.items() if kind == "number" and name != DELETED}
-    added = columns.read(file.name, {DELETED, *(rule.measure for rule in rules if rule.measure in numbers)})
+    needed = {DELETED, *(rule.measure for rule in rules if rule.measure in numbers)}
+    added = {name: dict(zip(*columns.read(name, file.name).to_pydict().values(), strict=True)) for name in needed}
     items: list[int] = []
     left_out: Counter[str] = Counter()
     for view, stored, its_items in file.views():

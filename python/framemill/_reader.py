@@ -1,14 +1,12 @@
 """Reads a dataset's items by number, with one file open."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from ._annotations import Annotations, text_of
 from ._clip import Clip, SoundFormat, join
+from ._columns import AddedValues
 from ._index import Index
 from ._shard import Row, ShardFile
-
-_SHARDS_OF_COLUMNS = 64
 
 
 class StoredItem(NamedTuple):
@@ -27,8 +25,7 @@ class Reader:
         self._index = index
         self._sound = SoundFormat.of(index.descriptor)
         self._file: ShardFile | None = None
-        # Reading in any order comes back to a shard again and again.
-        self._added = lru_cache(_SHARDS_OF_COLUMNS)(lambda shard: index.columns.read(shard, index.columns.types))
+        self._added = AddedValues(index.columns)
 
     def read(self, item: int) -> StoredItem:
         shard, number = self._index.locate(item)
@@ -39,7 +36,7 @@ class Reader:
                     raise ValueError(f"it has {len(file)} items, but shards.jsonl says {shard.items}")
                 self._file = file
             view = self._file.view(number)
-        first, own_caption = self._index.columns.add_to(view.parts[0], self._added(shard.name))
+        first, own_caption = self._added.add_to(view.parts[0], shard.name)
         return StoredItem(shard.name, [first, *view.parts[1:]], view.items.index(number), own_caption)
 
     def decode(self, stored: StoredItem) -> Clip:

@@ -8,9 +8,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Json;
 import io.framemill.internal.encoding.Images;
+import io.framemill.internal.openai.OpenAiCaptioner;
 import io.framemill.internal.storage.FileInfo;
+import io.framemill.spi.CaptionerFactory;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
+import io.framemill.spi.testing.CaptionerContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +28,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -105,6 +109,35 @@ class CaptionTest extends AnnotatedJobs {
 
     server.reply = CaptionServer::usual;
     annotate(server.flag("max_tokens=900"), "--retryFailed").expect(0, "Plan: 5 clips", "8 of 8");
+  }
+
+  @Nested
+  class Contract extends CaptionerContract {
+    @Override
+    protected CaptionerFactory factory() {
+      return new OpenAiCaptioner();
+    }
+
+    @Override
+    protected String settings() {
+      return "model=tiny url=" + server.url();
+    }
+  }
+
+  @Test
+  void aStrangersCaptionerComesFromItsJar() throws Exception {
+    make(1, 2);
+    Run.process(
+            Run.command(
+                "annotate",
+                out,
+                "--captioner=parrot",
+                "--plugins=" + Traps.jar(folder.resolve("traps.jar")),
+                "--isolate",
+                Run.MAY_FAIL))
+        .expect(0, "the captioner 'parrot' threw");
+    assertThat(written.column("caption").values())
+        .containsExactly("2 frames of 1.y4m#c0v0p0", "plugin-error");
   }
 
   @Test
@@ -254,6 +287,19 @@ class CaptionTest extends AnnotatedJobs {
     server.reply = grey -> CaptionServer.Reply.text("new", "stop");
     annotate(server.flag("prompt=other"), "--overwrite").expect(0, "Plan: 1 clip");
     assertThat(written.verified().column("caption").values()).containsExactly("new", "new", "new");
-    annotate(server.flag("prompt=other"), "--overwrite").expect(0, "Plan: 3 clips");
+    annotate(server.flag("prompt=other"), "--overwrite")
+        .expect(0, "Plan: 0 clips", "has these settings already");
+  }
+
+  @Test
+  void aTrialOfAnotherPromptShowsItsCaptionsAndReplacesNone() throws IOException {
+    make(1, 2, 3);
+    annotate(server.flag("")).expect(0);
+    server.reply = grey -> CaptionServer.Reply.text("new", "stop");
+    annotate(server.flag("prompt=other"), "--overwrite", "--limit=1")
+        .expect(0, "#c0v0p0: new", "without --limit");
+    assertThat(written.column("caption").values()).containsExactly("grey 1", "grey 2", "grey 3");
+    annotate(server.flag("prompt=other"), "--overwrite", "--limit=3").expect(0, "Plan: 2 clips");
+    assertThat(written.column("caption").values()).containsExactly("new", "new", "new");
   }
 }

@@ -61,6 +61,26 @@ class CarryOverTest extends AnnotatedJobs {
   }
 
   @Test
+  void costlyValuesWaitForTheirClipsToComeBack() throws IOException {
+    make(1, 2, 3);
+    try (CaptionServer server = new CaptionServer()) {
+      annotate(server.flag("")).expect(0);
+    }
+    annotate("--from=" + Files.writeString(folder.resolve("a.csv"), "id,deleted\n2.y4m#c0v0p0,1"))
+        .expect(0);
+    run("--overwrite", "--encoding=png").expect(0, "lose 4 values", "come back");
+    assertThat(written.verified().column("caption")).isEmpty();
+    run("--overwrite", "--limit=1").expect(0);
+    assertThat(written.column("caption")).containsOnlyKeys("1.y4m");
+
+    run().expect(0);
+    assertThat(written.verified().column("caption").values())
+        .containsExactly("grey 1", "grey 2", "grey 3");
+    assertThat(export().captions()).containsOnlyKeys("1.y4m", "3.y4m");
+    assertThat(out.resolve("columns/caption/aside")).isEmptyDirectory();
+  }
+
+  @Test
   void filesThatWereLeftBehindAreNeverPassedOver() throws IOException {
     make(1, 2);
     annotate(BRIGHTNESS).expect(0);

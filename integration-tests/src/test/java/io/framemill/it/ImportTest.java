@@ -106,6 +106,27 @@ class ImportTest extends AnnotatedJobs {
   }
 
   @Test
+  void aFolderOverrulesTheDatasetOnlyWhereItHasChanged() throws IOException {
+    make(1, 2, 3, 4);
+    Exported clips = export();
+    Exported older = new Exported(folder.resolve("older"));
+    Run.of("export", out, older.folder()).expect(0);
+    Files.writeString(clips.file("1.y4m", "txt"), "first");
+    Files.delete(clips.file("2.y4m", "mp4"));
+    Files.delete(clips.file("3.y4m", "mp4"));
+    annotate("--from=" + clips.folder()).expect(0);
+    from("later.csv", "id,caption,deleted\n1#,corrected,\n2#,,0").expect(0);
+    for (Exported each : List.of(clips, older)) {
+      annotate("--from=" + each.folder()).expect(0, "nothing to import");
+    }
+
+    export("--restoreDeleted");
+    annotate("--from=" + clips.folder()).expect(0, "deleted (number): 1 value");
+    assertThat(written.column("deleted").values()).containsExactly(0.0, 0.0);
+    assertThat(written.column("edited_caption").values()).containsExactly("corrected");
+  }
+
+  @Test
   void clipsThatARuleLeftOutAreNotDeletedAndKeepTheirEdits() throws IOException {
     make(1, 2, 3);
     annotate(BRIGHTNESS).expect(0);

@@ -2,6 +2,8 @@ package io.framemill.it;
 
 import com.google.auto.service.AutoService;
 import io.framemill.spi.Arguments;
+import io.framemill.spi.Captioner;
+import io.framemill.spi.CaptionerFactory;
 import io.framemill.spi.Clip;
 import io.framemill.spi.DeclinedException;
 import io.framemill.spi.DecodeOptions;
@@ -318,6 +320,38 @@ public final class Traps {
           return grey;
         }
       };
+    }
+  }
+
+  /** Captions a clip with what it was shown, and throws on the video 2.y4m. */
+  @AutoService(CaptionerFactory.class)
+  public static final class Parrot implements CaptionerFactory, Captioner {
+    @Override
+    public String name() {
+      return "parrot";
+    }
+
+    @Override
+    public String summary() {
+      return "Repeats.";
+    }
+
+    @Override
+    public Captioner create(Arguments arguments) {
+      return this;
+    }
+
+    @Override
+    public Input input() {
+      return new Input.Frames(2, 8);
+    }
+
+    @Override
+    public String caption(Shown clip) {
+      if (clip.id().startsWith("2.y4m")) {
+        throw new IllegalStateException("a bug");
+      }
+      return clip.files().size() + " frames of " + clip.id();
     }
   }
 

@@ -13,7 +13,9 @@ public interface Captioner extends AutoCloseable {
   Input input();
 
   /** Returns how many calls of {@link #caption} a worker may have under way, whatever its cores. */
-  int requests();
+  default int requests() {
+    return 1;
+  }
 
   /** Prepares it, and finds out whether it can work at all. A failure stops the job. */
   default void open() throws IOException {}
@@ -47,15 +49,20 @@ public interface Captioner extends AutoCloseable {
     record Mp4() implements Input {}
   }
 
-  /**
-   * One view of a clip, as a captioner is shown it.
-   *
-   * @param id that of its first row
-   * @param caption its video's; empty if that has none
-   * @param label the same
-   * @param files what {@link Input} asks for: JPEG files in order, or one MP4 file
-   */
-  record Shown(String id, String caption, String label, List<Value.File> files) {}
+  /** One view of a clip, as a captioner is shown it. Framemill implements this. */
+  interface Shown {
+    /** Returns the id of its first row. */
+    String id();
+
+    /** Returns its video's caption, which may be empty. */
+    String caption();
+
+    /** Returns its video's label, which may be empty. */
+    String label();
+
+    /** Returns what {@link Input} asks for: JPEG files in order, or one MP4 file. */
+    List<Value.File> files();
+  }
 
   /** Stops the job, as for a wrong key. The captions so far stay. */
   final class UnusableException extends IOException {

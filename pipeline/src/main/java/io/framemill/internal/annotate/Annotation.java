@@ -9,6 +9,7 @@ import io.framemill.internal.JobException;
 import io.framemill.internal.Reporter;
 import io.framemill.internal.Words;
 import io.framemill.internal.columns.AddedColumn;
+import io.framemill.internal.columns.ColumnEntry;
 import io.framemill.internal.columns.ColumnInfo;
 import io.framemill.internal.columns.ColumnTally;
 import io.framemill.internal.columns.Selection;
@@ -16,14 +17,17 @@ import io.framemill.internal.plugin.Catalog;
 import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.settings.Curation;
 import io.framemill.internal.settings.KeepRule;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.spi.Captioner;
 import io.framemill.spi.Extractor;
 import io.framemill.spi.Field;
 import io.framemill.spi.SoundExtractor;
 import io.framemill.spi.Spec;
+import io.framemill.spi.Value;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -50,6 +54,8 @@ public final class Annotation {
   public interface Workers {
     void run(AnnotateJob job) throws IOException;
   }
+
+  private static final int SHOWN = 20;
 
   private final OpenDataset open;
   private final AnnotateJob job;
@@ -116,8 +122,17 @@ public final class Annotation {
                     Words.count(before.orders().size(), "shard"),
                     String.join(", ", before.tallies().keySet()))
             + (done == 0 ? "" : "; " + Words.count(done, "clip") + " already done")
-            + (replaced.isEmpty() ? "" : "; all of the old " + replaced + " goes at the end"));
+            + (replaced.isEmpty() || before.isCutShort()
+                ? ""
+                : "; all of the old " + replaced + " goes at the end"));
     before.leftOut().ifPresent(reporter::note);
+    open.targets
+        .spared()
+        .forEach(
+            column ->
+                reporter.note(
+                    "The column %s has these settings already, so its values stay; to make them again, delete %s"
+                        .formatted(column.name(), column.folder())));
   }
 
   /**
@@ -127,7 +142,7 @@ public final class Annotation {
   public void tryCaptioner() throws IOException {
     if (captioner != null && before.clipsToDo() > 0) {
       try {
-        new CaptionQueue(captioner).close();
+        new CaptionQueue(captioner, 1).close();
       } catch (VideoException | IOException e) {
         throw new JobException("--captioner: " + e.getMessage(), e);
       }
@@ -160,7 +175,48 @@ public final class Annotation {
       reporter.note(String.join("\n", column.getValue().lines(column.getKey(), after.clips())));
     }
     judge(after, problems);
-    open.targets.replaceOld(open.turns);
+    if (after.isCutShort()) {
+      showTrial(reporter);
+    } else {
+      open.targets.replaceOld(open.turns);
+    }
+  }
+
+  /**
+   * Shows the captions that {@code --limit} was given to try. A few new values must not replace
+   * many old ones.
+   */
+  private void showTrial(Reporter reporter) throws IOException {
+    for (AddedColumn column :
+        job.makers().stream()
+            .filter(Maker::isCaptioner)
+            .map(maker -> maker.columns().get(0))
+            .toList()) {
+      List<ColumnEntry> some = new ArrayList<>();
+      for (Iterator<FileInfo> files = column.files().iterator();
+          files.hasNext() && some.size() < SHOWN; ) {
+        some.addAll(column.entries(files.next()));
+      }
+      some.stream()
+          .filter(entry -> entry.value() != null)
+          .limit(SHOWN)
+          .forEach(
+              entry ->
+                  reporter.note(
+                      "  "
+                          + (entry.id()
+                                  + ": "
+                                  + ((Value.Text) requireNonNull(entry.value())).text())
+                              .replaceAll("\\p{Cntrl}+", " ")));
+    }
+    open.targets
+        .replacements()
+        .forEach(
+            column ->
+                reporter.note(
+                    "The old "
+                        + column.name()
+                        + " stays until this command has run without --limit"));
   }
 
   private void judge(Backlog after, List<String> problems) {

@@ -24,11 +24,16 @@ import java.util.function.Predicate;
  *
  * @param orders those of the shards that need work
  * @param clips how many the job is about
- * @param leftOut says which others the dataset has
+ * @param leftOut says which others {@code --keep} and deletions leave out
+ * @param isCutShort whether {@code --limit} leaves any out
  */
 public record Backlog(
-    List<Order> orders, long clips, Map<String, ColumnTally> tallies, Optional<String> leftOut) {
-  private static final int BATCHES_A_CORE = 4;
+    List<Order> orders,
+    long clips,
+    Map<String, ColumnTally> tallies,
+    Optional<String> leftOut,
+    boolean isCutShort) {
+  private static final int BATCHES_A_CORE = 16;
   private static final int MOST_CLIPS_A_BATCH = 256;
 
   /** A batch holds the ids of all its shards' clips. */
@@ -55,9 +60,11 @@ public record Backlog(
         .forEach(
             maker ->
                 maker.columns().forEach(column -> tallies.put(column.name(), new ColumnTally())));
+    List<Order> shards = new ArrayList<>();
+    boolean isCutShort = addWithinLimit(job, shards);
     List<Look> looks =
         Parallel.map(
-            withinLimit(job),
+            shards,
             shard -> {
               Selection.Chosen chosen = job.selection().in(shard.shard, shard.first);
               Set<String> finished = null;
@@ -84,23 +91,25 @@ public record Backlog(
         looks.stream().map(Look::order).filter(order -> order.clips > 0).toList(),
         looks.stream().mapToLong(Look::chosen).sum(),
         tallies,
-        Selection.describe(looks.stream().map(Look::leftOut).toList()));
+        Selection.describe(looks.stream().map(Look::leftOut).toList()),
+        isCutShort);
   }
 
-  private static List<Order> withinLimit(AnnotateJob job) throws IOException {
-    List<Order> shards = new ArrayList<>();
+  /** Lists the shards that have the first clips, and returns whether there are more clips. */
+  private static boolean addWithinLimit(AnnotateJob job, List<Order> shards) throws IOException {
     long left = job.options().limit();
     for (ShardLine shard : job.dataset().shardList()) {
-      if (left > 0) {
-        shards.add(new Order(shard, left, 0));
-        // No shard has more views than rows, so those will do where the limit is far off.
-        left -=
-            shard.items() != null
-                ? shard.items().view()
-                : left > Integer.MAX_VALUE ? shard.rows() : job.dataset().views(shard).size();
+      if (left <= 0) {
+        return true;
       }
+      shards.add(new Order(shard, left, 0));
+      // No shard has more views than rows, so those will do where the limit is far off.
+      left -=
+          shard.items() != null
+              ? shard.items().view()
+              : left > Integer.MAX_VALUE ? shard.rows() : job.dataset().views(shard).size();
     }
-    return shards;
+    return left < 0;
   }
 
   long clipsToDo() {

@@ -3,6 +3,7 @@ package io.framemill.internal.annotate;
 import static java.util.Objects.requireNonNull;
 
 import io.framemill.internal.JobException;
+import io.framemill.internal.Parallel;
 import io.framemill.internal.Reporter;
 import io.framemill.internal.Words;
 import io.framemill.internal.columns.AddedColumn;
@@ -25,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +47,9 @@ public final class Batch {
   /** However slow the store is, work gets so many times as long as saving. */
   private static final int WORK_TO_SAVING = 4;
 
+  /** By run and maker. All threads share them, since a batch may be smaller than that. */
+  private static final Map<List<Object>, Integer> FAILED_IN_A_ROW = new ConcurrentHashMap<>();
+
   private record ColumnFile(AddedColumn column, ShardLine shard) {}
 
   private final AnnotateJob job;
@@ -55,7 +60,6 @@ public final class Batch {
   /** By clip, how many answers are still to come. */
   private final Map<String, Integer> underWay = new HashMap<>();
 
-  private final int[] failedInARow;
   private final long saveNanos;
   private long nextSave;
   private StoredPass.@Nullable Begun atHand;
@@ -63,7 +67,7 @@ public final class Batch {
   private Batch(AnnotateJob job, Reporter reporter) {
     this.job = job;
     this.reporter = reporter;
-    failedInARow = new int[job.makers().size()];
+
     saveNanos =
         (job.makers().stream().noneMatch(Maker::isCaptioner)
                 ? SAVE_MEASURES
@@ -88,14 +92,15 @@ public final class Batch {
     CrashMarks marks = new CrashMarks(job.dataset(), job.run());
     String unit = orders.get(0).shard().name();
     boolean marked = job.onCluster() && !job.options().isolate();
+    boolean isolated = marked ? marks.begin(unit) : job.options().isolate();
+    int processes = isolated ? Runtime.getRuntime().availableProcessors() : 1;
     WorkerSetup<StoredPass> setup =
         new WorkerSetup<>(
-            (deadline, threads) -> new StoredPass(job, deadline),
+            (deadline, threads) -> new StoredPass(job, processes, deadline),
             job.options().timeoutSeconds(),
             HEAP_MIB,
             null);
-    try (Supervisor<StoredPass> supervisor =
-        new Supervisor<>(setup, marked ? marks.begin(unit) : job.options().isolate())) {
+    try (Supervisor<StoredPass> supervisor = new Supervisor<>(setup, isolated)) {
       batch.work(supervisor);
       if (marked) {
         marks.end(unit, supervisor.sawCrash());
@@ -203,12 +208,14 @@ public final class Batch {
     if (underWay.computeIfPresent(entry.id(), (id, left) -> left == 1 ? null : left - 1) == null) {
       reporter.count(Reporter.Count.CLIPS_ANNOTATED, 1);
     }
+    List<Object> maker = List.of(job.run(), answer.maker());
     if (entry.failure() == null) {
-      failedInARow[answer.maker()] = 0;
+      FAILED_IN_A_ROW.remove(maker);
       return;
     }
     reporter.failure(entry.failure());
-    if (++failedInARow[answer.maker()] == HOPELESS && job.options().maxFailedFraction() < 1) {
+    if (FAILED_IN_A_ROW.merge(maker, 1, Integer::sum) == HOPELESS
+        && job.options().maxFailedFraction() < 1) {
       job.board()
           .stop(
               "%s clips in a row failed for %s, so the job stopped; put that right, or pass --maxFailedFraction=1"
@@ -219,11 +226,12 @@ public final class Batch {
   private void save() {
     long start = System.nanoTime();
     try {
-      for (Map.Entry<ColumnFile, List<ColumnEntry>> file : unsaved.entrySet()) {
-        file.getKey()
-            .column
-            .add(file.getKey().shard, file.getValue(), new Turns(job.dataset(), job.run()));
-      }
+      Parallel.forEach(
+          List.copyOf(unsaved.entrySet()),
+          file ->
+              file.getKey()
+                  .column
+                  .add(file.getKey().shard, file.getValue(), new Turns(job.dataset(), job.run())));
     } catch (IOException e) {
       throw new JobException(
           "cannot write to %s: %s. Its columns are sound; put that right, then run the same command again"

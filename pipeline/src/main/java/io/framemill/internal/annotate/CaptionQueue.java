@@ -28,11 +28,12 @@ final class CaptionQueue {
   private final AtomicBoolean hasAnswered = new AtomicBoolean();
   private volatile Captioner.@Nullable UnusableException unusable;
 
-  /** Opens a captioner. */
-  CaptionQueue(PluginInstance<Captioner> captioner) throws VideoException, IOException {
+  /** Opens a captioner, whose requests so many processes share. */
+  CaptionQueue(PluginInstance<Captioner> captioner, int processes)
+      throws VideoException, IOException {
     this.captioner = captioner;
     input = captioner.call(Captioner::input);
-    requests = Math.max(1, captioner.call(Captioner::requests));
+    requests = Math.max(1, captioner.call(Captioner::requests) / processes);
     captioner.run(Captioner::open);
   }
 

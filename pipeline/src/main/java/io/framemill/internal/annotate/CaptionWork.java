@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 final class CaptionWork implements ViewWork {
   private static final double SECONDS_TO_OPEN = 1800;
 
+  private record Shown(String id, String caption, String label, List<Value.File> files)
+      implements Captioner.Shown {}
+
   private final CaptionQueue queue;
   private final RowHeader view;
   private final List<Value.File> files = new ArrayList<>();
@@ -62,13 +65,14 @@ final class CaptionWork implements ViewWork {
     }
   }
 
-  static Source source(AnnotateJob job, Spec spec, Deadline deadline)
+  static Source source(AnnotateJob job, Spec spec, int processes, Deadline deadline)
       throws VideoException, IOException {
     OpenPlugins.Use<CaptionQueue> use = OpenPlugins.use(job.run());
     try (Deadline.Excuse loading = deadline.excuse(SECONDS_TO_OPEN)) {
       CaptionQueue queue =
           use.open(
-              () -> new CaptionQueue(Maker.captioner(job.catalog(), spec)), CaptionQueue::close);
+              () -> new CaptionQueue(Maker.captioner(job.catalog(), spec), processes),
+              CaptionQueue::close);
       return new Source() {
         @Override
         public ViewWork begin(RowHeader view) {
@@ -118,7 +122,7 @@ final class CaptionWork implements ViewWork {
     answer =
         queue
             .offer(
-                new Captioner.Shown(
+                new Shown(
                     view.id(),
                     requireNonNullElse(video.caption(), ""),
                     requireNonNullElse(video.label(), ""),

@@ -84,9 +84,9 @@ public final class Import {
     return open.dataset.shardList().stream().filter(shard -> names.contains(shard.name())).toList();
   }
 
-  /** Returns what a person has changed in a folder that {@code export} wrote. */
-  public static Given ofExport(OpenDataset open, String folder, Consumer<String> notes)
-      throws IOException {
+  /** Imports what a person has changed in a folder that {@code export} wrote. */
+  public static void ofExport(
+      OpenDataset open, String folder, boolean dryRun, Consumer<String> notes) throws IOException {
     ExportEdits edits = new ExportEdits(folder, open.dataset);
     edits.warning().ifPresent(notes);
     Map<Field, Map<String, Value>> columns = new LinkedHashMap<>();
@@ -100,15 +100,22 @@ public final class Import {
     edits
         .deleted()
         .forEach(
-            id ->
+            (id, isGone) ->
                 columns
                     .computeIfAbsent(ColumnInfo.DELETED, any -> new HashMap<>())
-                    .put(id, new Value.Scalar(ColumnInfo.DELETED.name(), 1)));
-    return new Given(
-        columns,
-        id ->
-            new UsageException(
-                open.dataset.root() + " changed while it was read; run the same command again"));
+                    .put(id, new Value.Scalar(ColumnInfo.DELETED.name(), isGone ? 1 : 0)));
+    new Import(
+            open,
+            new Given(
+                columns,
+                id ->
+                    new UsageException(
+                        open.dataset.root()
+                            + " changed while it was read; run the same command again")))
+        .run(dryRun, notes);
+    if (!dryRun) {
+      edits.markImported();
+    }
   }
 
   /**

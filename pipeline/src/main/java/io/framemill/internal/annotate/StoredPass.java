@@ -73,20 +73,31 @@ final class StoredPass implements AutoCloseable {
 
   private final AnnotateJob job;
   private final Deadline deadline;
+  private final int processes;
   private final List<ViewWork.Source> sources = new ArrayList<>();
   private final List<Attempt> waiting = new ArrayList<>();
   private @Nullable StoredView view;
   private boolean stopped;
   private long nextStopPoll = System.nanoTime();
 
-  StoredPass(AnnotateJob job, Deadline deadline) {
+  /** Takes the number of processes on this machine that may each be one of its kind. */
+  StoredPass(AnnotateJob job, int processes, Deadline deadline) {
     this.job = job;
+    this.processes = processes;
     this.deadline = deadline;
     Thread.currentThread().setContextClassLoader(job.catalog().loader());
   }
 
-  /** Answers all that some shards need, unless the job is stopped. */
+  /**
+   * Answers all that some shards need, unless the job is stopped. After a failure it first only
+   * brings in the answers that were under way, and returns false to be told what is then left.
+   */
   boolean over(List<Need> needs, Task.Output<News> out) throws VideoException, IOException {
+    abandonView();
+    if (!waiting.isEmpty()) {
+      waitUntil(waiting::isEmpty, out);
+      return false;
+    }
     open();
     for (Iterator<Need> shards = needs.iterator(); shards.hasNext() && !stopped; ) {
       read(shards.next(), out);
@@ -100,7 +111,7 @@ final class StoredPass implements AutoCloseable {
       try {
         sources.add(
             maker.isCaptioner()
-                ? CaptionWork.source(job, maker.spec(), deadline)
+                ? CaptionWork.source(job, maker.spec(), processes, deadline)
                 : MeasureWork.source(job, maker.spec(), deadline));
       } catch (VideoException | IOException e) {
         stop(maker, e);

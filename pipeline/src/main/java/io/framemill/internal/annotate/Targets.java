@@ -78,9 +78,7 @@ final class Targets {
   Optional<Field> imported(String name) {
     return present.stream()
         .map(AddedColumn::info)
-        .filter(
-            info ->
-                !overwrite && info.name().equals(name) && info.madeBy().equals(ColumnInfo.IMPORTED))
+        .filter(info -> !overwrite && info.name().equals(name) && info.isImported())
         .map(ColumnInfo::field)
         .findAny();
   }
@@ -92,15 +90,21 @@ final class Targets {
     AddedColumn hidden = AddedColumn.at(dataset, Dataset.Folder.NEXT_COLUMNS, info);
     AddedColumn old =
         present.stream().filter(column -> column.name().equals(info.name())).findAny().orElse(null);
+    // Equal settings give equal values, so the same command never pays for them twice. Two tables
+    // have no settings to tell them apart.
+    boolean isAfresh = overwrite && info.isImported();
+    boolean differs = old != null && !old.info().equals(info);
     boolean replaces =
-        old != null && (overwrite || (old.isHalfReplaced() && begun.contains(hidden)));
-    if (old != null && !replaces && !old.info().equals(info) && hasAValue(old)) {
+        old != null
+            && (isAfresh
+                || (differs && (overwrite || (old.isHalfReplaced() && begun.contains(hidden)))));
+    if (old != null && differs && !replaces && hasAValue(old)) {
       throw new UsageException(
           "the column %s of %s was made by %s, not by %s; pass --overwrite to replace it"
               .formatted(info.name(), dataset.root(), old.info().madeBy(), info.madeBy()));
     }
     AddedColumn target = replaces ? hidden : seen;
-    if (!(replaces ? begun : present).contains(target)) {
+    if (isAfresh || !(replaces ? begun : present).contains(target)) {
       toCreate.add(target);
     }
     chosen.add(target);
@@ -110,7 +114,7 @@ final class Targets {
   private void refuseIfTaken(ColumnInfo info) {
     String name = info.name();
     boolean isOwn =
-        info.madeBy().equals(ColumnInfo.IMPORTED)
+        info.isImported()
             ? List.of(ColumnInfo.EDITED_CAPTION, ColumnInfo.DELETED).contains(info.field())
             : info.madeBy().startsWith("--captioner");
     String lower = name.toLowerCase(Locale.ROOT);
@@ -134,7 +138,7 @@ final class Targets {
                   inRows.contains(name)
                       ? "the rows of " + dataset.root() + " have that value already"
                       : hasTwin ? "another column has it" : "Framemill uses it itself",
-                  info.madeBy().equals(ColumnInfo.IMPORTED)
+                  info.isImported()
                       ? "rename that column, or name the ones to import with --columns"
                       : "leave that measure out, or give it another name"));
     }
@@ -150,6 +154,14 @@ final class Targets {
       }
     }
     return false;
+  }
+
+  /**
+   * Returns the columns that {@code --overwrite} leaves as they are, since their settings are the
+   * same.
+   */
+  Stream<AddedColumn> spared() {
+    return chosen.stream().filter(column -> overwrite && present.contains(column));
   }
 
   boolean isNew(AddedColumn column) {

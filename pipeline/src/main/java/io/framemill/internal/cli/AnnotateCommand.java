@@ -47,8 +47,7 @@ final class AnnotateCommand implements Cli.Action {
       if (flags.from == null) {
         make(open, beam, checked, progress);
       } else {
-        new Import(open, given(open, dataset.storage(), flags.from, progress))
-            .run(flags.dryRun, progress::note);
+        importFrom(Locations.absolute(flags.from), open, progress);
       }
     }
     err.println(
@@ -79,13 +78,16 @@ final class AnnotateCommand implements Cli.Action {
     }
   }
 
-  private Import.Given given(OpenDataset open, Storage storage, String typed, Progress progress)
-      throws IOException {
-    String location = Locations.absolute(typed);
+  private void importFrom(String location, OpenDataset open, Progress progress) throws IOException {
+    Storage storage = flags.common.storage();
     Optional<FileInfo> table = storage.stat(location).filter(found -> !found.folder());
     if (table.isPresent()) {
-      return ImportedTable.read(
-          open, table.get(), Flags.charset(flags.charset), flags.columns(), progress::note);
+      new Import(
+              open,
+              ImportedTable.read(
+                  open, table.get(), Flags.charset(flags.charset), flags.columns(), progress::note))
+          .run(flags.dryRun, progress::note);
+      return;
     }
     if (Locations.isHttp(location) || storage.list(location).isEmpty()) {
       throw new UsageException(
@@ -96,6 +98,6 @@ final class AnnotateCommand implements Cli.Action {
           "--from: a folder's edits are added to those that the dataset has; leave --overwrite and"
               + " --columns out");
     }
-    return Import.ofExport(open, location, progress::note);
+    Import.ofExport(open, location, flags.dryRun, progress::note);
   }
 }

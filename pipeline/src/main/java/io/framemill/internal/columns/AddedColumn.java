@@ -2,6 +2,7 @@ package io.framemill.internal.columns;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.framemill.internal.Hashes;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
 import io.framemill.internal.Parallel;
@@ -27,6 +28,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A column's folder. It has a file for each shard, whose name has that shard's checksum, so that no
@@ -36,6 +38,12 @@ public record AddedColumn(Dataset dataset, String folder, ColumnInfo info) imple
   private static final String INFO = "column.json";
   private static final Pattern FILE_NAME =
       Pattern.compile("[0-9a-f]{21}-\\d+-\\d+\\.[0-9a-f]{8}\\.parquet");
+
+  /**
+   * Holds the costly values of clips that have changed or left, under names that no reader looks
+   * for.
+   */
+  private static final String ASIDE = "aside";
 
   /** Says that a file's bytes were read, and are not a column's. */
   public static final class DamagedException extends IOException {
@@ -137,6 +145,33 @@ public record AddedColumn(Dataset dataset, String folder, ColumnInfo info) imple
         .toList();
   }
 
+  List<FileInfo> filesAside() throws IOException {
+    return dataset.storage().list(Locations.child(folder, ASIDE)).stream()
+        .filter(file -> file.name().matches("[0-9a-f]{16}"))
+        .toList();
+  }
+
+  /**
+   * Puts what is left of an old file aside, or of one that is aside already, and removes the rest.
+   */
+  void setAside(FileInfo old, List<ColumnEntry> left, Turns turn) throws IOException {
+    String location =
+        Locations.child(
+            Locations.child(folder, ASIDE),
+            isAside(old) ? old.name() : Hashes.hex(old.name(), old.version()));
+    if (!left.isEmpty()) {
+      write(location, left, turn);
+    }
+    if (left.isEmpty() || !isAside(old)) {
+      turn.requireOwn();
+      dataset.storage().delete(old.location());
+    }
+  }
+
+  static boolean isAside(FileInfo file) {
+    return !FILE_NAME.matcher(file.name()).matches();
+  }
+
   /** Returns those of its files whose shard has been rewritten or removed. */
   List<FileInfo> filesWithout(List<ShardLine> shards) throws IOException {
     Set<String> current = shards.stream().map(AddedColumn::fileName).collect(toSet());
@@ -173,12 +208,17 @@ public record AddedColumn(Dataset dataset, String folder, ColumnInfo info) imple
     // It is read anew, since a runner may have a second attempt under way.
     Map<String, ColumnEntry> all = entries(shard);
     more.forEach(entry -> all.merge(entry.id(), entry, (earlier, later) -> later.over(earlier)));
+    write(Locations.child(folder, fileName(shard)), all.values(), turn);
+  }
+
+  private void write(String location, Collection<ColumnEntry> entries, Turns turn)
+      throws IOException {
     Draft.fill(
-        dataset.draft(Locations.child(folder, fileName(shard)), Draft.Mode.REPLACE),
+        dataset.draft(location, Draft.Mode.REPLACE),
         out -> {
           ParquetTable.write(
               ColumnEntry.layout(info.field()),
-              all.values().stream().map(ColumnEntry::cells).toList(),
+              entries.stream().map(ColumnEntry::cells).toList(),
               out);
           turn.requireOwn();
         });
@@ -215,7 +255,9 @@ public record AddedColumn(Dataset dataset, String folder, ColumnInfo info) imple
   }
 
   private void removeFiles() throws IOException {
-    Parallel.forEach(files(), file -> dataset.storage().delete(file.location()));
+    Parallel.forEach(
+        Stream.concat(files().stream(), filesAside().stream()).toList(),
+        file -> dataset.storage().delete(file.location()));
   }
 
   /** Hides it in one step, and then removes its files. */
@@ -224,6 +266,7 @@ public record AddedColumn(Dataset dataset, String folder, ColumnInfo info) imple
     removeFiles();
     if (Locations.isLocal(folder)) {
       // It stays if a user has files in it.
+      LocalPaths.path(folder).resolve(ASIDE).toFile().delete();
       LocalPaths.path(folder).toFile().delete();
     }
   }

@@ -1,5 +1,6 @@
 package io.framemill.internal.columns;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.framemill.internal.Words;
 import io.framemill.spi.Field;
 import java.io.Serializable;
@@ -30,6 +31,17 @@ public record ColumnInfo(String name, String type, String madeBy) implements Ser
 
   public static ColumnInfo of(Field field, String madeBy) {
     return new ColumnInfo(field.name(), Words.of(field.type()), madeBy);
+  }
+
+  @JsonIgnore
+  public boolean isImported() {
+    return madeBy.equals(IMPORTED);
+  }
+
+  /** Returns whether its values cost money or a person's time, and not only a rerun. */
+  @JsonIgnore
+  public boolean isCostly() {
+    return isImported() || field().equals(CAPTION);
   }
 
   public Field field() {

@@ -11,11 +11,14 @@ import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.ShardLine;
 import io.framemill.internal.row.Row;
 import io.framemill.internal.settings.KeepRule;
+import io.framemill.internal.storage.FileInfo;
 import io.framemill.spi.Field;
 import io.framemill.spi.Value;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -90,36 +93,46 @@ public record Selection(Dataset dataset, List<AddedColumn> columns, List<KeepRul
         dataset.complete().settings().containsKey("measure")
             ? dataset.shardList().stream().min(comparingLong(ShardLine::bytes))
             : Optional.empty();
-    return smallest.isEmpty() ? List.of() : dataset.views(smallest.get()).get(0).values();
+    List<Value> values = new ArrayList<>();
+    if (smallest.isPresent()) {
+      FileInfo shard =
+          dataset.storage().find(dataset.path(Dataset.Folder.DATA, smallest.get().name()));
+      dataset.read(shard, any -> values.isEmpty(), row -> values.addAll(row.values()));
+    }
+    return values;
   }
 
   /** Chooses among a shard's first clips. */
   public Chosen in(ShardLine shard, long first) throws IOException {
     ShardColumns added = ShardColumns.read(columns, shard);
     Map<String, Long> leftOut = new TreeMap<>();
+    Map<String, Map<String, Double>> numbersById = new HashMap<>();
+    ShardLine.Items items = shard.items();
     // Some formats have to be read whole for their ids.
-    if (rules.isEmpty() && shard.items() != null && shard.items().view() <= first) {
+    if (items == null
+        || items.view() > first
+        || !rules.stream().allMatch(rule -> added.has(rule.measure()))) {
+      dataset.views(shard).stream()
+          .limit(first)
+          .forEach(view -> numbersById.put(view.header().id(), added.withValues(view).numbers()));
+    } else if (rules.isEmpty()) {
       Set<String> deleted = added.deleted();
-      deleted.forEach(id -> leftOut.merge(DELETED, 1L, Long::sum));
-      return new Chosen(deleted, true, shard.items().view() - deleted.size(), leftOut);
+      return new Chosen(
+          deleted, true, items.view() - deleted.size(), Map.of(DELETED, (long) deleted.size()));
+    } else {
+      added.ids().forEach(id -> numbersById.put(id, Row.numbersOf(added.values(id))));
+      leftOut.put(whyNot(Map.of()).orElseThrow(), items.view() - numbersById.size());
     }
     Set<String> ids = new HashSet<>();
-    dataset.views(shard).stream()
-        .limit(first)
-        .forEach(
-            view ->
-                whyNot(added, view)
-                    .ifPresentOrElse(
-                        reason -> leftOut.merge(reason, 1L, Long::sum),
-                        () -> ids.add(view.header().id())));
+    numbersById.forEach(
+        (id, numbers) ->
+            (added.isDeleted(id) ? Optional.of(DELETED) : whyNot(numbers))
+                .ifPresentOrElse(
+                    reason -> leftOut.merge(reason, 1L, Long::sum), () -> ids.add(id)));
     return new Chosen(ids, false, ids.size(), leftOut);
   }
 
-  private Optional<String> whyNot(ShardColumns added, Row view) {
-    if (added.isDeleted(view.header().id())) {
-      return Optional.of(DELETED);
-    }
-    Map<String, Double> numbers = added.applyTo(view).numbers();
+  private Optional<String> whyNot(Map<String, Double> numbers) {
     for (KeepRule rule : rules) {
       Double number = numbers.get(rule.measure());
       if (number == null || !rule.passes(number)) {
@@ -135,6 +148,7 @@ public record Selection(Dataset dataset, List<AddedColumn> columns, List<KeepRul
     Map<String, Long> sums = new TreeMap<>();
     leftOut.forEach(
         counts -> counts.forEach((reason, count) -> sums.merge(reason, count, Long::sum)));
+    sums.values().removeIf(count -> count == 0);
     return sums.isEmpty()
         ? Optional.empty()
         : Optional.of(

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.framemill.internal.dataset.ShardLine;
 import io.framemill.internal.row.Row;
+import io.framemill.spi.Field;
 import io.framemill.spi.Value;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -33,11 +34,28 @@ public record ShardColumns(Map<ColumnInfo, Map<String, ColumnEntry>> entries) {
   }
 
   public Row withValues(Row row) {
-    return row.withValuesOfClip(
-        entries.keySet().stream()
-            .filter(ColumnInfo::givesValues)
-            .flatMap(column -> value(column.name(), row.header().viewId()).stream())
-            .toList());
+    return row.withValuesOfClip(values(row.header().viewId()));
+  }
+
+  List<Value> values(String id) {
+    return entries.keySet().stream()
+        .filter(ColumnInfo::givesValues)
+        .flatMap(column -> value(column.name(), id).stream())
+        .toList();
+  }
+
+  /** Returns the clips that any of the columns has tried. */
+  Set<String> ids() {
+    return entries.values().stream().flatMap(column -> column.keySet().stream()).collect(toSet());
+  }
+
+  boolean has(String column) {
+    return entries.keySet().stream().anyMatch(info -> info.name().equals(column));
+  }
+
+  /** Returns whether a column has a value for a clip. */
+  public boolean has(Field column, String id) {
+    return value(column.name(), id).isPresent();
   }
 
   /** Returns what a person wrote of a clip, or else a captioner. */
@@ -53,7 +71,7 @@ public record ShardColumns(Map<ColumnInfo, Map<String, ColumnEntry>> entries) {
         .isPresent();
   }
 
-  public Set<String> deleted() {
+  Set<String> deleted() {
     return entriesOf(ColumnInfo.DELETED.name()).keySet().stream()
         .filter(this::isDeleted)
         .collect(toSet());

@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.framemill.UsageException;
+import io.framemill.internal.Json;
 import io.framemill.internal.Words;
 import io.framemill.internal.columns.AddedColumn;
+import io.framemill.internal.columns.ColumnInfo;
 import io.framemill.internal.columns.ShardColumns;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.ShardLine;
 import io.framemill.internal.encoding.Mp4Encoding;
 import io.framemill.internal.row.ClipNames;
 import io.framemill.internal.row.Row;
+import io.framemill.internal.storage.FileInfo;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,10 +25,22 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What a person has done in an exported folder, by the ids of the dataset's clips. It changes no
- * file.
+ * What a person has done in an exported folder, by the ids of the dataset's clips. It changes only
+ * its own record there.
  */
 public final class ExportEdits {
+  private static final String RECORD = ExportFolder.inState("imported.json");
+
+  /**
+   * What the folder said at its last import. Only what has changed since overrules the dataset,
+   * which may have had later corrections.
+   *
+   * @param captions a checksum of each edited one, by its clip's name
+   */
+  private record Imported(Map<String, String> captions, Set<String> deleted) {}
+
+  private final Imported last;
+  private final Imported now;
   private final Dataset dataset;
   private final ExportFolder folder;
   private final Journal journal;
@@ -33,7 +48,7 @@ public final class ExportEdits {
   private final List<AddedColumn> columns;
   private final ClipFiles files;
   private final Map<String, String> captions = new HashMap<>();
-  private final Set<String> deleted = new HashSet<>();
+  private final Map<String, Boolean> deleted = new HashMap<>();
 
   /** The clips whose frames are no longer those that the person saw. */
   private final List<String> reframed = new ArrayList<>();
@@ -45,6 +60,12 @@ public final class ExportEdits {
         new Journal(folder, new Journal.Owner(dataset.id().orElseThrow(), dataset.root(), null));
     int quantizer = requireNonNullElse(checkedOwner().quantizer(), Mp4Encoding.DEFAULT_QUANTIZER);
     metadata = new MetadataFile(folder);
+    Optional<FileInfo> record = folder.stat(RECORD);
+    last =
+        record.isEmpty()
+            ? new Imported(Map.of(), Set.of())
+            : dataset.storage().read(record.get(), Imported.class);
+    now = new Imported(new HashMap<>(last.captions), new HashSet<>(last.deleted));
     List<ShardLine> shards = dataset.shardList();
     columns = AddedColumn.whole(dataset, shards);
     files = new ClipFiles(dataset, dataset.complete(), columns, quantizer);
@@ -103,16 +124,26 @@ public final class ExportEdits {
   private boolean notice(ShardColumns added, Row view, Journal.Written written) throws IOException {
     String id = view.header().id();
     String stored = requireNonNullElse(added.applyTo(view).header().video().caption(), "");
-    metadata
-        .editedCaption(written, written.clip(), stored)
-        .filter(text -> !ExportFolder.isSameCaption(text, stored))
-        .ifPresent(text -> captions.put(id, text));
-    if (written.placed()
-        && !folder.has(written.clip() + ExportFolder.VIDEO)
-        && !added.isDeleted(id)) {
-      deleted.add(id);
+    String name = written.clip();
+    Optional<String> edited = metadata.editedCaption(written, name, stored);
+    if (edited.isPresent()) {
+      String checksum = ExportFolder.checksumOfCaption(edited.get());
+      boolean isKnown =
+          checksum.equals(now.captions.put(name, checksum))
+              && added.has(ColumnInfo.EDITED_CAPTION, id);
+      if (!isKnown && !ExportFolder.isSameCaption(edited.get(), stored)) {
+        captions.put(id, edited.get());
+      }
     }
-    return captions.containsKey(id) || deleted.contains(id);
+    boolean isGone = !folder.has(name + ExportFolder.VIDEO);
+    boolean hasChanged =
+        isGone
+            ? written.placed() && (now.deleted.add(name) || !added.has(ColumnInfo.DELETED, id))
+            : now.deleted.remove(name);
+    if (hasChanged && isGone != added.isDeleted(id)) {
+      deleted.put(id, isGone);
+    }
+    return captions.containsKey(id) || deleted.containsKey(id);
   }
 
   private void forgetIfReframed(ExportedClip clip, String id) throws IOException {
@@ -121,6 +152,8 @@ public final class ExportEdits {
       reframed.add(clip.name());
       captions.remove(id);
       deleted.remove(id);
+      now.captions.remove(clip.name());
+      now.deleted.remove(clip.name());
     }
   }
 
@@ -129,8 +162,16 @@ public final class ExportEdits {
     return captions;
   }
 
-  public Set<String> deleted() {
+  /** Returns true for each clip that was deleted, and false for each that was put back. */
+  public Map<String, Boolean> deleted() {
     return deleted;
+  }
+
+  /** Records that the dataset has taken them. */
+  public void markImported() throws IOException {
+    if (!now.equals(last)) {
+      folder.put(RECORD, Json.bytes(now));
+    }
   }
 
   public Optional<String> warning() {

@@ -88,8 +88,10 @@ final class ChatServer {
   /** Any answer will do: not every server lists its models, nor lets every key see them. */
   void requireReachable() throws IOException {
     Request models = request("models", key()).build();
+    OkHttpClient quick = Http.CLIENT.newBuilder().followRedirects(false).build();
+    // A worker may join a job while its server is busy, or starts again.
     try {
-      Http.CLIENT.newBuilder().followRedirects(false).build().newCall(models).execute().close();
+      Retries.send(Traffic.IGNORED, () -> quick.newCall(models).execute()).close();
     } catch (IOException e) {
       throw new Captioner.UnusableException(
           "no server answers at %s (%s); start it, or correct url"

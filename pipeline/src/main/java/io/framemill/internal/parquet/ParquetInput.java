@@ -59,6 +59,8 @@ public final class ParquetInput implements Closeable {
         ParquetReadOptions.builder(new PlainParquetConfiguration())
             .withCodecFactory(new ParquetCodecs())
             .usePageChecksumVerification()
+            .withAllocator(new ReusedBuffers())
+            .withMaxAllocationInBytes(ReusedBuffers.MAX_BYTES)
             .build();
     this.channel = channel;
     try {
@@ -101,14 +103,16 @@ public final class ParquetInput implements Closeable {
     if (rows == 0) {
       return;
     }
-    RecordReader<Group> reader =
-        decoding(
-            () ->
-                new ColumnIOFactory()
-                    .getColumnIO(columns, schema())
-                    .getRecordReader(pages(rowGroup, columns), new GroupRecordConverter(columns)));
-    for (long row = 0; row < rows; row++) {
-      records.accept(decoding(() -> object(reader.read())));
+    try (PageReadStore pages = decoding(() -> pages(rowGroup, columns))) {
+      RecordReader<Group> reader =
+          decoding(
+              () ->
+                  new ColumnIOFactory()
+                      .getColumnIO(columns, schema())
+                      .getRecordReader(pages, new GroupRecordConverter(columns)));
+      for (long row = 0; row < rows; row++) {
+        records.accept(decoding(() -> object(reader.read())));
+      }
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.framemill.UsageException;
+import io.framemill.internal.JobException;
 import io.framemill.internal.plugin.Catalog;
 import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.row.Row;
@@ -70,6 +71,8 @@ public record Curation(List<Spec> stored, List<KeepRule> rules) implements Seria
         built.instance().check();
       } catch (IllegalArgumentException | IOException e) {
         throw new UsageException(subject + ": " + e.getMessage());
+      } catch (RuntimeException | LinkageError e) {
+        throw new JobException(subject + " cannot run here: " + e, e);
       }
     }
     return extractors;

@@ -22,7 +22,7 @@ import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** Has a model score some frames of each clip, and makes one number of those. */
-final class ClipScorer implements Extractor<float[]> {
+final class ClipScorer implements Extractor<FrameInput.Planes> {
   /** How the frames' numbers make the clip's. */
   enum Reduction {
     MEAN,
@@ -63,7 +63,7 @@ final class ClipScorer implements Extractor<float[]> {
     return List.of(field);
   }
 
-  /** So that {@code run} and {@code annotate} give a clip the same number. */
+  /** So that a threshold means the same in {@code run} as in {@code annotate}. */
   @Override
   public Needs needs() {
     return Needs.STORED_FRAMES;
@@ -87,13 +87,13 @@ final class ClipScorer implements Extractor<float[]> {
   }
 
   @Override
-  public Measure.Preview<float[]> preview() {
+  public Measure.Preview<FrameInput.Planes> preview() {
     Size size = requireNonNull(model).size();
     return frame -> input.of(frame, size);
   }
 
   @Override
-  public Extraction<float[]> begin(ClipInfo clip) {
+  public Extraction<FrameInput.Planes> begin(ClipInfo clip) {
     return new Batches(requireNonNull(model));
   }
 
@@ -105,9 +105,9 @@ final class ClipScorer implements Extractor<float[]> {
   }
 
   /** A batch has frames of one clip only, so that no number depends on what else a job holds. */
-  private final class Batches implements Extraction<float[]> {
+  private final class Batches implements Extraction<FrameInput.Planes> {
     private final Model loaded;
-    private final Map<Integer, float[]> batch = new TreeMap<>();
+    private final Map<Integer, FrameInput.Planes> batch = new TreeMap<>();
     private final Map<Integer, Double> scores = new TreeMap<>();
 
     Batches(Model loaded) {
@@ -115,7 +115,7 @@ final class ClipScorer implements Extractor<float[]> {
     }
 
     @Override
-    public void add(int slot, float[] frame) throws VideoException {
+    public void add(int slot, FrameInput.Planes frame) throws VideoException {
       batch.put(slot, frame);
       if (batch.size() == loaded.batchSize()) {
         score();

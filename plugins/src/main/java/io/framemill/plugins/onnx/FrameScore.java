@@ -46,14 +46,15 @@ sealed interface FrameScore {
   record ShareAbove(double threshold) implements FrameScore {
     @Override
     public double of(float[] output) {
+      float bound = (float) threshold;
+      float sum = 0;
       int above = 0;
       for (float value : output) {
-        if (Float.isNaN(value)) {
-          return value;
-        }
-        above += value > (float) threshold ? 1 : 0;
+        above += value > bound ? 1 : 0;
+        sum += value;
       }
-      return (double) above / output.length;
+      // A model that has gone wrong must not seem to have found nothing.
+      return Float.isNaN(sum) ? Double.NaN : (double) above / output.length;
     }
   }
 

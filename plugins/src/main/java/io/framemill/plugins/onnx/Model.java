@@ -180,20 +180,22 @@ final class Model implements AutoCloseable {
   void tryOut() {
     try {
       Limits.checkSize(size.height(), size.width());
-      score(Collections.nCopies(Math.min(2, batchSize()), new float[(int) (3 * size.area())]));
+      score(
+          Collections.nCopies(
+              Math.min(2, batchSize()), zeros -> zeros.put(new float[(int) (3 * size.area())])));
     } catch (VideoException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
   }
 
   /** Returns a number for each frame of a batch, which need not be full. */
-  List<Double> score(List<float[]> frames) throws VideoException {
+  List<Double> score(List<FrameInput.Planes> frames) throws VideoException {
     int count = Math.max(fixedBatch, frames.size());
     long[] shape = {count, 3, size.height(), size.width()};
     Natives.loadOpenCv();
     try (FloatPointer batch = new FloatPointer(count * 3L * size.area())) {
       FloatBuffer floats = batch.asBuffer();
-      IntStream.range(0, count).forEach(at -> floats.put(frames.get(at % frames.size())));
+      IntStream.range(0, count).forEach(at -> frames.get(at % frames.size()).writeTo(floats));
       try (OnnxTensor tensor = OnnxTensor.createTensor(runtime, floats.rewind(), shape);
           OrtSession.Result result = session.run(Map.of(input, tensor), Set.of(output))) {
         return scores((OnnxTensor) result.get(0), shape).subList(0, frames.size());

@@ -32,7 +32,8 @@ public final class OnnxMeasure extends BuiltIn implements ExtractorFactory {
   private static final Parameter<Integer> WIDTH =
       Parameter.integer("width", 1, "The width that goes with height.").optional();
   private static final Parameter<Kernel> KERNEL =
-      Kernels.parameter("How to stretch them.").withDefault("auto");
+      Kernels.parameter("How to stretch them; else as auto does, to within a level and faster.")
+          .optional();
   private static final Parameter<List<Double>> MEAN =
       Parameter.of(
               "mean",
@@ -105,7 +106,7 @@ public final class OnnxMeasure extends BuiltIn implements ExtractorFactory {
         new Field(given.get(NAME), Field.Type.NUMBER),
         model,
         given.get(FRAMES),
-        new FrameInput(given.get(KERNEL), given.get(MEAN), given.get(STD)),
+        new FrameInput(given.find(KERNEL), given.get(MEAN), given.get(STD)),
         given.get(REDUCE));
   }
 
