@@ -93,7 +93,7 @@ class Bench:
             "--resize=cover height=480 width=832",
             "--encoding=mp4",
         )
-        for title, count, flags in (("vjepa2", 1200, ("--recipe=vjepa2",)), ("81 frames of MP4", 600, guide)):
+        for title, count, flags in (("vjepa2", 1200, ("--recipe=vjepa2",)), ("81 frames of MP4", 360, guide)):
             self.make(count, *flags)
             with caption_server(1) as flag:
                 seconds = statistics.median(self.annotate(flag).seconds for _ in "123")

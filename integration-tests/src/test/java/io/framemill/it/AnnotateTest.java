@@ -96,19 +96,21 @@ class AnnotateTest extends AnnotatedJobs {
         .expect(0, "Left out 1 clip without a value for brightness");
     make(4);
     annotate(BRIGHTNESS)
-        .expect(0, "Plan: 2 clips in 2 shards", "2 clips already done", "4 of 4 clips");
+        .expect(0, "Plan: 2 clips in 2 shards", "2 clips already tried", "4 of 4 clips");
     List<FileInfo> done = files();
     annotate(BRIGHTNESS).expect(0, "Plan: 0 clips", "4 of 4 clips");
     assertThat(files()).isEqualTo(done);
     annotate("--measure=motion", "--keep=brightness>50")
         .expect(0, "motion: 2 of 2 clips", "Left out 2 clips failing");
+    annotate("--measure=borders", "--keep=brightness>70", "--limit=1")
+        .expect(0, "borders: 1 of 1 clip");
   }
 
   @Test
   void aLimitMayEndWithinAShardOfTheFirstRelease() throws IOException {
     Written.copyOfRelease("parquet", out);
     annotate(BRIGHTNESS, "--limit=1").expect(0, "1 of 1 clip");
-    annotate(BRIGHTNESS).expect(0, "1 clip already done");
+    annotate(BRIGHTNESS).expect(0, "1 clip already tried");
     assertThat(written.verified().column("brightness"))
         .hasSize(
             (int)

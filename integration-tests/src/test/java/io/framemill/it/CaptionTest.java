@@ -296,6 +296,9 @@ class CaptionTest extends AnnotatedJobs {
     make(1, 2, 3);
     annotate(server.flag("")).expect(0);
     server.reply = grey -> CaptionServer.Reply.text("new", "stop");
+    annotate(BRIGHTNESS).expect(0);
+    annotate(server.flag("prompt=other"), "--overwrite", "--keep=brightness>50")
+        .expect(2, "caption of 2 clips that --keep leaves out");
     annotate(server.flag("prompt=other"), "--overwrite", "--limit=1")
         .expect(0, "#c0v0p0: new", "without --limit");
     assertThat(written.column("caption").values()).containsExactly("grey 1", "grey 2", "grey 3");

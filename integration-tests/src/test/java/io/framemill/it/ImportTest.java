@@ -65,13 +65,13 @@ class ImportTest extends AnnotatedJobs {
 
   @Test
   void aWrongTableIsRefusedByItsLineAndNothingIsWritten() throws IOException {
-    make(1, 2);
+    make(1, 2, 3);
     List<FileInfo> before = files();
     from("a.csv", "id,score\n1#,1\n7#,2").expect(2, "a.csv, line 3", "no clip '7.y4m#c0v0p0'");
     from("a.csv", "id,score\n1.y4m,1").expect(2, "line 2", "no clip '1.y4m'");
     from("a.csv", "id,score\n1#,1\n1#,2").expect(2, "line 3", "another score in line 2");
     from("a.csv", "id;score\n1#;0,5").expect(2, "line 2", "decimal point");
-    from("a.csv", "id,score\n1#,1\n2#,n/a").expect(2, "line 3", "n/a");
+    from("a.csv", "id,score\n1#,1\n2#,n/a\n3#,2").expect(2, "line 3", "n/a");
     from("a.csv", "id,label\n1#,cat").expect(2, "the name label is taken");
     from("a.csv", "id,../up\n1#,1").expect(2, "'../up' must be of");
     from("a.csv", "name,score\n1#,1").expect(2, "a.csv", "id");
@@ -79,6 +79,34 @@ class ImportTest extends AnnotatedJobs {
     annotate("--from=" + folder.resolve("gone")).expect(2, "there is no table");
     annotate("--from=" + in).expect(2, "no record of an export");
     assertThat(files()).isEqualTo(before);
+    from("a.csv", "id,score\n1#,1\n2#,n/a\n3#,2", "--columns=score:text")
+        .expect(0, "score (text): 3 values");
+  }
+
+  @Test
+  void anImportedCaptionInAFolderGivesWayOnlyToAnotherPersons() throws IOException {
+    make(1, 2);
+    Exported clips = export();
+    Files.writeString(clips.file("1.y4m", "txt"), "mine");
+    annotate("--from=" + clips.folder()).expect(0);
+    export();
+    from("later.csv", "id,caption\n1#,corrected").expect(0);
+    assertThat(export().captions()).containsEntry("1.y4m", "corrected");
+
+    from("other.csv", "id,caption\n2#,other", "--overwrite").expect(0, "take the place of all");
+    assertThat(export().captions()).containsEntry("1.y4m", "corrected");
+    annotate("--from=" + clips.folder()).expect(0);
+    assertThat(written.column("edited_caption").values()).containsExactly("corrected", "other");
+  }
+
+  @Test
+  void aCaptionThatComesBackUnchangedIsNoPersons() throws IOException {
+    make(1, 2);
+    try (CaptionServer server = new CaptionServer()) {
+      annotate(server.flag("")).expect(0);
+    }
+    from("all.csv", "id,caption\n1#,grey 1\n2#,dark grey").expect(0, "2 values, of which 1 new");
+    assertThat(written.column("edited_caption")).containsOnlyKeys("2.y4m");
   }
 
   @Test
@@ -120,7 +148,7 @@ class ImportTest extends AnnotatedJobs {
       annotate("--from=" + each.folder()).expect(0, "nothing to import");
     }
 
-    export("--restoreDeleted");
+    Run.of("export", out, clips.folder(), "--restoreDeleted").expect(0, "still marks 1 clip");
     annotate("--from=" + clips.folder()).expect(0, "deleted (number): 1 value");
     assertThat(written.column("deleted").values()).containsExactly(0.0, 0.0);
     assertThat(written.column("edited_caption").values()).containsExactly("corrected");
@@ -163,7 +191,12 @@ class ImportTest extends AnnotatedJobs {
     Run.job(in, folder.resolve("twin"), CLIPS).expect(0);
     Run.of("annotate", folder.resolve("twin"), "--from=" + clips.folder())
         .expect(2, "another dataset");
-    Files.delete(clips.file("1.y4m", "mp4"));
+    Path sorted =
+        Files.createDirectory(clips.folder().resolve("good"))
+            .resolve(clips.file("1.y4m", "mp4").getFileName());
+    Files.move(clips.file("1.y4m", "mp4"), sorted);
+    annotate("--from=" + clips.folder()).expect(2, "moved into a subfolder");
+    Files.delete(sorted);
     Files.delete(clips.file("2.y4m", "mp4"));
     annotate("--from=" + clips.folder()).expect(2, "none of its MP4s");
   }

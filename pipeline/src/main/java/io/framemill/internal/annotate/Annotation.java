@@ -6,28 +6,26 @@ import static java.util.stream.Collectors.toSet;
 
 import io.framemill.UsageException;
 import io.framemill.internal.JobException;
+import io.framemill.internal.Parallel;
 import io.framemill.internal.Reporter;
 import io.framemill.internal.Words;
 import io.framemill.internal.columns.AddedColumn;
-import io.framemill.internal.columns.ColumnEntry;
 import io.framemill.internal.columns.ColumnInfo;
 import io.framemill.internal.columns.ColumnTally;
 import io.framemill.internal.columns.Selection;
+import io.framemill.internal.columns.ShardColumns;
 import io.framemill.internal.plugin.Catalog;
 import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.settings.Curation;
 import io.framemill.internal.settings.KeepRule;
-import io.framemill.internal.storage.FileInfo;
 import io.framemill.spi.Captioner;
 import io.framemill.spi.Extractor;
 import io.framemill.spi.Field;
 import io.framemill.spi.SoundExtractor;
 import io.framemill.spi.Spec;
-import io.framemill.spi.Value;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -54,8 +52,6 @@ public final class Annotation {
   public interface Workers {
     void run(AnnotateJob job) throws IOException;
   }
-
-  private static final int SHOWN = 20;
 
   private final OpenDataset open;
   private final AnnotateJob job;
@@ -94,6 +90,41 @@ public final class Annotation {
             options,
             onCluster);
     before = Backlog.of(job, open.targets::isNew);
+    if (!wanted.rules.isEmpty()) {
+      refuseToLoseCaptions();
+    }
+  }
+
+  /**
+   * A column has one set of settings, so new captions for some clips would cost the others theirs.
+   */
+  private void refuseToLoseCaptions() throws IOException {
+    for (AddedColumn old :
+        open.targets.replaced().filter(column -> column.info().isCostly()).toList()) {
+      long lost =
+          Parallel.map(
+                  open.dataset.shardList(),
+                  shard -> {
+                    Selection.Chosen chosen = job.selection().in(shard);
+                    Set<String> deleted =
+                        ShardColumns.read(job.selection().columns(), shard).deleted();
+                    return old.entries(shard).values().stream()
+                        .filter(
+                            entry ->
+                                entry.value() != null
+                                    && !chosen.has(entry.id())
+                                    && !deleted.contains(entry.id()))
+                        .count();
+                  })
+              .stream()
+              .mapToLong(count -> count)
+              .sum();
+      if (lost > 0) {
+        throw new UsageException(
+            "--overwrite would remove the %s of %s that --keep leaves out; loosen --keep, or delete %s first"
+                .formatted(old.name(), Words.count(lost, "clip"), old.folder()));
+      }
+    }
   }
 
   private Maker measure(Catalog catalog, Spec spec) throws IOException {
@@ -121,7 +152,7 @@ public final class Annotation {
                     Words.count(before.clipsToDo(), "clip"),
                     Words.count(before.orders().size(), "shard"),
                     String.join(", ", before.tallies().keySet()))
-            + (done == 0 ? "" : "; " + Words.count(done, "clip") + " already done")
+            + (done == 0 ? "" : "; " + Words.count(done, "clip") + " already tried")
             + (replaced.isEmpty() || before.isCutShort()
                 ? ""
                 : "; all of the old " + replaced + " goes at the end"));
@@ -175,48 +206,21 @@ public final class Annotation {
       reporter.note(String.join("\n", column.getValue().lines(column.getKey(), after.clips())));
     }
     judge(after, problems);
+    if (job.options().limit() < Long.MAX_VALUE) {
+      after.tallies().values().forEach(tally -> tally.someTexts().forEach(reporter::note));
+    }
     if (after.isCutShort()) {
-      showTrial(reporter);
+      open.targets
+          .replacements()
+          .forEach(
+              column ->
+                  reporter.note(
+                      "The old "
+                          + column.name()
+                          + " stays until this command has run without --limit"));
     } else {
       open.targets.replaceOld(open.turns);
     }
-  }
-
-  /**
-   * Shows the captions that {@code --limit} was given to try. A few new values must not replace
-   * many old ones.
-   */
-  private void showTrial(Reporter reporter) throws IOException {
-    for (AddedColumn column :
-        job.makers().stream()
-            .filter(Maker::isCaptioner)
-            .map(maker -> maker.columns().get(0))
-            .toList()) {
-      List<ColumnEntry> some = new ArrayList<>();
-      for (Iterator<FileInfo> files = column.files().iterator();
-          files.hasNext() && some.size() < SHOWN; ) {
-        some.addAll(column.entries(files.next()));
-      }
-      some.stream()
-          .filter(entry -> entry.value() != null)
-          .limit(SHOWN)
-          .forEach(
-              entry ->
-                  reporter.note(
-                      "  "
-                          + (entry.id()
-                                  + ": "
-                                  + ((Value.Text) requireNonNull(entry.value())).text())
-                              .replaceAll("\\p{Cntrl}+", " ")));
-    }
-    open.targets
-        .replacements()
-        .forEach(
-            column ->
-                reporter.note(
-                    "The old "
-                        + column.name()
-                        + " stays until this command has run without --limit"));
   }
 
   private void judge(Backlog after, List<String> problems) {

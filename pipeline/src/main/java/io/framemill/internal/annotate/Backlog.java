@@ -42,7 +42,7 @@ public record Backlog(
   /**
    * The work on one shard.
    *
-   * @param first how many of its first clips are within {@code --limit}
+   * @param first how many of its chosen clips are within {@code --limit}
    * @param clips how many of those lack something
    */
   public record Order(ShardLine shard, long first, long clips) {}
@@ -99,17 +99,16 @@ public record Backlog(
   private static boolean addWithinLimit(AnnotateJob job, List<Order> shards) throws IOException {
     long left = job.options().limit();
     for (ShardLine shard : job.dataset().shardList()) {
-      if (left <= 0) {
+      long chosen = left == Long.MAX_VALUE ? 0 : job.selection().in(shard).size();
+      if (left > 0) {
+        shards.add(new Order(shard, left, 0));
+      }
+      left -= chosen;
+      if (left < 0) {
         return true;
       }
-      shards.add(new Order(shard, left, 0));
-      // No shard has more views than rows, so those will do where the limit is far off.
-      left -=
-          shard.items() != null
-              ? shard.items().view()
-              : left > Integer.MAX_VALUE ? shard.rows() : job.dataset().views(shard).size();
     }
-    return left < 0;
+    return false;
   }
 
   long clipsToDo() {

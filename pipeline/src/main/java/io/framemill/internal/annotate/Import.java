@@ -1,10 +1,12 @@
 package io.framemill.internal.annotate;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.framemill.UsageException;
@@ -14,8 +16,10 @@ import io.framemill.internal.columns.AddedColumn;
 import io.framemill.internal.columns.ColumnEntry;
 import io.framemill.internal.columns.ColumnInfo;
 import io.framemill.internal.columns.FramesHash;
+import io.framemill.internal.columns.ShardColumns;
 import io.framemill.internal.dataset.ShardLine;
 import io.framemill.internal.export.ExportEdits;
+import io.framemill.internal.row.Row;
 import io.framemill.internal.row.RowHeader;
 import io.framemill.spi.Field;
 import io.framemill.spi.Value;
@@ -44,10 +48,11 @@ public final class Import {
 
   private final OpenDataset open;
   private final Given given;
+  private final List<AddedColumn> captioned;
   private final Map<Field, AddedColumn> targets = new LinkedHashMap<>();
 
-  /** By shard, the given ids that it has. */
-  private final Map<ShardLine, Set<String>> ids = new LinkedHashMap<>();
+  /** By shard, the given ids that it has, each with its video's caption. */
+  private final Map<ShardLine, Map<String, String>> ids = new LinkedHashMap<>();
 
   /** Refuses a name that is taken, and an id that the dataset lacks. It writes nothing. */
   public Import(OpenDataset open, Given given) throws IOException {
@@ -56,7 +61,10 @@ public final class Import {
     for (Field field : given.columns.keySet()) {
       targets.put(field, open.targets.choose(ColumnInfo.of(field, ColumnInfo.IMPORTED)));
     }
-    open.targets.present();
+    captioned =
+        open.targets.present().stream()
+            .filter(column -> column.info().field().equals(ColumnInfo.CAPTION))
+            .toList();
     Set<String> wanted =
         given.columns.values().stream()
             .flatMap(column -> column.keySet().stream())
@@ -67,11 +75,13 @@ public final class Import {
             shards,
             shard ->
                 open.dataset.views(shard).stream()
-                    .map(view -> view.header().id())
-                    .filter(wanted::contains)
-                    .collect(toSet()))
+                    .map(Row::header)
+                    .filter(view -> wanted.contains(view.id()))
+                    .collect(
+                        toMap(
+                            RowHeader::id, view -> requireNonNullElse(view.video().caption(), ""))))
         .forEach(found -> ids.put(inOrder.next(), found));
-    ids.values().forEach(wanted::removeAll);
+    ids.values().forEach(found -> wanted.removeAll(found.keySet()));
     if (!wanted.isEmpty()) {
       throw given.unknownId.apply(wanted.iterator().next());
     }
@@ -134,6 +144,7 @@ public final class Import {
           Runtime.getRuntime().availableProcessors(),
           this::store);
       open.targets.replaceOld(open.turns);
+      open.targets.dropIfEmpty();
     }
     if (targets.isEmpty()) {
       notes.accept("There is nothing to import that the dataset lacks");
@@ -154,6 +165,10 @@ public final class Import {
                   counts.get(false),
                   counts.get(true)));
         });
+    open.targets
+        .replacements()
+        .forEach(
+            column -> notes.accept("These take the place of all that " + column.name() + " had"));
   }
 
   private record Change(
@@ -165,10 +180,21 @@ public final class Import {
       AddedColumn column = target.getValue();
       Map<String, ColumnEntry> stored =
           open.targets.isNew(column) ? Map.of() : column.entries(shard);
-      for (String id : requireNonNull(ids.get(shard))) {
+      boolean ofCaptions = target.getKey().equals(ColumnInfo.EDITED_CAPTION);
+      ShardColumns written = ShardColumns.read(ofCaptions ? captioned : List.of(), shard);
+      for (Map.Entry<String, String> clip : requireNonNull(ids.get(shard)).entrySet()) {
+        String id = clip.getKey();
         Value value = requireNonNull(given.columns.get(target.getKey())).get(id);
         ColumnEntry old = stored.get(id);
-        if (value != null && (old == null || !value.equals(old.value()))) {
+        // A table of all captions has few that a person changed. The others must not outrank a
+        // later captioner.
+        Value asItIs =
+            old != null
+                ? old.value()
+                : ofCaptions
+                    ? new Value.Text(column.name(), written.ownCaption(id).orElse(clip.getValue()))
+                    : null;
+        if (value != null && !value.equals(asItIs)) {
           changes.add(new Change(shard, column, id, value, old != null));
         }
       }

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a table of values by row id, and finds each column's type. An empty cell says nothing. */
 public final class ImportedTable {
   private static final String ID = "id";
+  private static final String AS_TEXT = ":text";
 
   /** With a leading zero it is a code, and stays text. */
   private static final Pattern NUMBER =
@@ -51,14 +52,19 @@ public final class ImportedTable {
 
   private final String file;
   private final Set<String> wanted;
-  private final boolean hasTypes;
+  private final Set<String> texts;
+
   private final Set<String> names = new LinkedHashSet<>();
   private final Map<String, Map<String, Cell>> columns = new LinkedHashMap<>();
 
   private ImportedTable(FileInfo file, List<String> wanted) {
     this.file = Locations.scrub(file.location());
-    this.wanted = wanted.stream().map(ImportedTable::nameOf).collect(toSet());
-    hasTypes = Tables.isParquet(file) || Locations.extension(file.location()).contains("json");
+    this.wanted = wanted.stream().map(name -> nameOf(name.replace(AS_TEXT, ""))).collect(toSet());
+    texts =
+        wanted.stream()
+            .filter(name -> name.endsWith(AS_TEXT))
+            .map(name -> nameOf(name.replace(AS_TEXT, "")))
+            .collect(toSet());
   }
 
   /** Reads the wanted columns of a file, or if none is named, all. */
@@ -158,17 +164,15 @@ public final class ImportedTable {
     // A few slips among numbers are refused by their lines, and do not make text of them all.
     long numbers =
         cells.stream()
-            .filter(
-                cell ->
-                    hasTypes
-                        ? !cell.content.isTextual()
-                        : cell.isNumber() || WITH_COMMA.matcher(cell.content.asText()).matches())
+            .filter(cell -> cell.isNumber() || WITH_COMMA.matcher(cell.content.asText()).matches())
             .count();
     boolean listsTexts = cells.stream().anyMatch(cell -> cell.content.path(0).isTextual());
     Field.Type type =
         first.isArray()
             ? (listsTexts ? Field.Type.TEXTS : Field.Type.NUMBERS)
-            : 2 * numbers >= cells.size() ? Field.Type.NUMBER : Field.Type.TEXT;
+            : 2 * numbers > cells.size() && !texts.contains(name)
+                ? Field.Type.NUMBER
+                : Field.Type.TEXT;
     try {
       return new Field(name, type);
     } catch (IllegalArgumentException e) {
@@ -223,8 +227,13 @@ public final class ImportedTable {
     return TextFile.error(
         file,
         cell.line,
-        "%s must be %s, not %s; correct it, leave it empty, or name the columns to import with --columns"
-            .formatted(name, kind, Tables.quoted(cell.content)));
+        "%s must be %s, not %s; correct it, leave it empty, or choose with --columns=NAME,NAME:text"
+            .formatted(
+                name,
+                kind,
+                cell.content.isTextual()
+                    ? Words.quoted(cell.content.asText())
+                    : Tables.quoted(cell.content)));
   }
 
   private UsageException unknown(String id) {

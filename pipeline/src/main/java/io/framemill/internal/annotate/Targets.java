@@ -67,7 +67,7 @@ final class Targets {
   List<AddedColumn> present() throws IOException {
     for (AddedColumn column : present) {
       Optional<String> flaw = column.flaw(shards);
-      if (flaw.isPresent() && replacements().noneMatch(next -> next.name().equals(column.name()))) {
+      if (flaw.isPresent() && replaced().noneMatch(column::equals)) {
         throw new JobException(column.folder() + ": " + flaw.get());
       }
     }
@@ -140,7 +140,9 @@ final class Targets {
                       : hasTwin ? "another column has it" : "Framemill uses it itself",
                   info.isImported()
                       ? "rename that column, or name the ones to import with --columns"
-                      : "leave that measure out, or give it another name"));
+                      : inRows.contains(name)
+                          ? "leave that measure out, since --keep can use the stored one"
+                          : "leave that measure out, or give it another name"));
     }
   }
 
@@ -173,6 +175,12 @@ final class Targets {
         .filter(
             column ->
                 !column.equals(AddedColumn.at(dataset, Dataset.Folder.COLUMNS, column.info())));
+  }
+
+  /** Returns the columns that those will take the place of. */
+  Stream<AddedColumn> replaced() {
+    return present.stream()
+        .filter(old -> replacements().anyMatch(next -> next.name().equals(old.name())));
   }
 
   void create() throws IOException {

@@ -4,6 +4,8 @@ import static java.util.Comparator.comparingLong;
 
 import io.framemill.internal.Words;
 import io.framemill.spi.Reason;
+import io.framemill.spi.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,9 +20,12 @@ public final class ColumnTally {
   /** A server may word each of its refusals differently. */
   private static final int MAX_CAUSES = 20;
 
+  private static final int MAX_TEXTS = 20;
+
   private record Cause(Reason reason, long clips, String example) {}
 
   private final Map<String, Cause> causes = new TreeMap<>();
+  private final List<String> texts = new ArrayList<>();
   private long values;
   private long failed;
   private boolean hasStanding;
@@ -28,6 +33,9 @@ public final class ColumnTally {
   public synchronized void add(ColumnEntry entry) {
     if (entry.failure() == null) {
       values++;
+      if (entry.value() instanceof Value.Text text && texts.size() < MAX_TEXTS) {
+        texts.add("  " + (entry.id() + ": " + text.text()).replaceAll("\\p{Cntrl}+", " "));
+      }
       return;
     }
     failed++;
@@ -44,6 +52,11 @@ public final class ColumnTally {
 
   public synchronized long values() {
     return values;
+  }
+
+  /** Returns some of its values that are text, a line each. */
+  public synchronized List<String> someTexts() {
+    return List.copyOf(texts);
   }
 
   public synchronized long failed() {

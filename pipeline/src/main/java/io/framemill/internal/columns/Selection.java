@@ -102,18 +102,32 @@ public record Selection(Dataset dataset, List<AddedColumn> columns, List<KeepRul
     return values;
   }
 
-  /** Chooses among a shard's first clips. */
-  public Chosen in(ShardLine shard, long first) throws IOException {
+  /** Chooses no more than so many of a shard's clips: the first that pass. */
+  public Chosen in(ShardLine shard, long most) throws IOException {
+    Chosen all = in(shard);
+    return all.size <= most
+        ? all
+        : new Chosen(
+            dataset.views(shard).stream()
+                .map(view -> view.header().id())
+                .filter(all::has)
+                .limit(most)
+                .collect(toSet()),
+            false,
+            most,
+            all.leftOut);
+  }
+
+  public Chosen in(ShardLine shard) throws IOException {
     ShardColumns added = ShardColumns.read(columns, shard);
     Map<String, Long> leftOut = new TreeMap<>();
     Map<String, Map<String, Double>> numbersById = new HashMap<>();
     ShardLine.Items items = shard.items();
     // Some formats have to be read whole for their ids.
-    if (items == null
-        || items.view() > first
-        || !rules.stream().allMatch(rule -> added.has(rule.measure()))) {
-      dataset.views(shard).stream()
-          .limit(first)
+    if (items == null || !rules.stream().allMatch(rule -> added.has(rule.measure()))) {
+
+      dataset
+          .views(shard)
           .forEach(view -> numbersById.put(view.header().id(), added.withValues(view).numbers()));
     } else if (rules.isEmpty()) {
       Set<String> deleted = added.deleted();

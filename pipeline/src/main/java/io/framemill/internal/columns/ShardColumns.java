@@ -71,7 +71,7 @@ public record ShardColumns(Map<ColumnInfo, Map<String, ColumnEntry>> entries) {
         .isPresent();
   }
 
-  Set<String> deleted() {
+  public Set<String> deleted() {
     return entriesOf(ColumnInfo.DELETED.name()).keySet().stream()
         .filter(this::isDeleted)
         .collect(toSet());

@@ -194,7 +194,7 @@ public record Dataset(Storage storage, String root) implements Serializable {
           root,
           file ->
               folders.contains(Locations.parent(file))
-                  || folders.contains(Locations.parent(Locations.parent(file)))
+                  || (file.startsWith(path(Folder.COLUMNS, "")) && file.endsWith(".parquet"))
                   || file.equals(shardListPath()));
     } catch (IOException e) {
       reporter.note(

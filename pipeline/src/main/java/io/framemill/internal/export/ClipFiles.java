@@ -99,13 +99,13 @@ final class ClipFiles {
       throws IOException {
     ShardColumns added = ShardColumns.read(columns, shard);
     try {
-      dataset.read(dataset.intact(shard), wanted, row -> add(added.applyTo(row), clips));
+      dataset.read(dataset.intact(shard), wanted, row -> add(added.applyTo(row), added, clips));
     } finally {
       endView();
     }
   }
 
-  private void add(Row row, Sink<ExportedClip> clips) throws IOException {
+  private void add(Row row, ShardColumns added, Sink<ExportedClip> clips) throws IOException {
     RowHeader header = row.header();
     ViewMp4 mp4 =
         view == null
@@ -115,7 +115,7 @@ final class ClipFiles {
     try {
       mp4.add(row);
       if (header.position().part() == header.position().parts() - 1) {
-        clips.accept(describe(row, mp4.header(), mp4.finish()));
+        clips.accept(describe(row, mp4.header(), mp4.finish(), added));
         endView();
       }
     } catch (VideoException e) {
@@ -125,7 +125,7 @@ final class ClipFiles {
     }
   }
 
-  private ExportedClip describe(Row row, RowHeader first, byte[] mp4) {
+  private ExportedClip describe(Row row, RowHeader first, byte[] mp4, ShardColumns added) {
     ObjectNode facts =
         Json.object()
             .put("label", requireNonNullElse(first.video().label(), ""))
@@ -146,7 +146,11 @@ final class ClipFiles {
         .filter(ColumnInfo::givesValues)
         .forEach(column -> keepPlace(column.field(), facts));
     return new ExportedClip(
-        ClipNames.of(first), mp4, requireNonNullElse(first.video().caption(), ""), facts);
+        ClipNames.of(first),
+        mp4,
+        requireNonNullElse(first.video().caption(), ""),
+        added.has(ColumnInfo.EDITED_CAPTION, first.id()),
+        facts);
   }
 
   /**

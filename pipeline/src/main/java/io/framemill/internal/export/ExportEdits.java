@@ -15,6 +15,7 @@ import io.framemill.internal.encoding.Mp4Encoding;
 import io.framemill.internal.row.ClipNames;
 import io.framemill.internal.row.Row;
 import io.framemill.internal.storage.FileInfo;
+import io.framemill.internal.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -93,6 +94,25 @@ public final class ExportEdits {
               + owner.location()
               + " then");
     }
+    // A subfolder may be for the good clips as well as for the bad.
+    dataset
+        .storage()
+        .list(
+            folder.root(),
+            Storage.ANY_DEPTH,
+            file -> {
+              if (file.name().endsWith(ExportFolder.VIDEO)
+                  && !folder.has(file.name())
+                  && journal.of(file.name().replace(ExportFolder.VIDEO, "")).placed()) {
+                throw new UsageException(
+                    "--from: "
+                        + file.location()
+                        + " was moved into a subfolder; move the clips that are to stay back, and"
+                        + " the others out of "
+                        + folder.root());
+              }
+            },
+            locked -> {});
     if (journal.clips().stream().noneMatch(clip -> folder.has(clip + ExportFolder.VIDEO))) {
       throw new UsageException(
           subject
@@ -125,7 +145,8 @@ public final class ExportEdits {
     String id = view.header().id();
     String stored = requireNonNullElse(added.applyTo(view).header().video().caption(), "");
     String name = written.clip();
-    Optional<String> edited = metadata.editedCaption(written, name, stored);
+    Optional<String> edited =
+        metadata.editedCaption(written, name, stored, added.has(ColumnInfo.EDITED_CAPTION, id));
     if (edited.isPresent()) {
       String checksum = ExportFolder.checksumOfCaption(edited.get());
       boolean isKnown =

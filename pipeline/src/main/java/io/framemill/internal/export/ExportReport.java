@@ -32,6 +32,7 @@ public final class ExportReport {
   long changedVideos;
   long deletedClips;
   long removedFiles;
+  long markedDeleted;
   Optional<String> oldMetadata = Optional.empty();
   Optional<String> leftOut = Optional.empty();
 
@@ -99,6 +100,11 @@ public final class ExportReport {
       lines.add(
           "Warning: the dataset has new frames for %s that you edited or deleted; look again at %s"
               .formatted(Words.count(reframed.size(), "clip"), named(reframed)));
+    }
+    if (markedDeleted > 0) {
+      lines.add(
+          "Warning: the dataset still marks %s as deleted, so the next export leaves them out again; import this folder with 'framemill annotate --from' to take them back"
+              .formatted(Words.count(markedDeleted, "clip")));
     }
     if (withoutCaption > 0) {
       lines.add(

@@ -2,7 +2,6 @@ package io.framemill.internal.export;
 
 import static io.framemill.internal.export.ExportFolder.CAPTION;
 import static io.framemill.internal.export.ExportFolder.VIDEO;
-import static io.framemill.internal.export.ExportFolder.checksumOfCaption;
 import static io.framemill.internal.export.ExportFolder.checksumOfVideo;
 import static io.framemill.internal.export.ExportFolder.isSameCaption;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -14,6 +13,7 @@ import io.framemill.internal.Json;
 import io.framemill.internal.Parallel;
 import io.framemill.internal.columns.AddedColumn;
 import io.framemill.internal.columns.Selection;
+import io.framemill.internal.columns.ShardColumns;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.ShardLine;
@@ -95,7 +95,7 @@ public final class Exporter {
     ClipFiles clips = new ClipFiles(dataset, descriptor, columns, settings.quantizer);
     Selection selection = Selection.of(dataset, columns, settings.rules, settings.restoreDeleted);
     Map<ShardLine, Selection.Chosen> chosen = new LinkedHashMap<>();
-    Parallel.map(shards, shard -> Map.entry(shard, selection.in(shard, Long.MAX_VALUE)))
+    Parallel.map(shards, shard -> Map.entry(shard, selection.in(shard)))
         .forEach(shard -> chosen.put(shard.getKey(), shard.getValue()));
     Optional<String> leftOut =
         Selection.describe(chosen.values().stream().map(Selection.Chosen::leftOut).toList());
@@ -109,6 +109,11 @@ public final class Exporter {
       ExportReport report =
           new Exporter(dataset, descriptor, target, settings).run(dataset, chosen, clips);
       report.leftOut = leftOut;
+      if (settings.restoreDeleted) {
+        for (ShardLine shard : shards) {
+          report.markedDeleted += ShardColumns.read(columns, shard).deleted().size();
+        }
+      }
       return report;
     }
   }
@@ -195,7 +200,9 @@ public final class Exporter {
     // The caption goes first, so that no video is ever there without one.
     String earlierName = moved == null ? name : moved.clip();
     String caption =
-        metadata.editedCaption(before, earlierName, clip.caption()).orElse(clip.caption());
+        metadata
+            .editedCaption(before, earlierName, clip.caption(), clip.isByAPerson())
+            .orElse(clip.caption());
     putCaption(name, caption, steps);
     boolean edited = !isSameCaption(caption, clip.caption());
     boolean replaced = updateVideo(clip, video, before, steps);
@@ -203,7 +210,8 @@ public final class Exporter {
     if (newFrames && (edited || !replaced)) {
       report.reframed.add(name);
     }
-    Set<String> captions = edited ? before.captions() : Set.of(checksumOfCaption(caption));
+    Set<String> captions =
+        edited ? before.captions() : Set.of(Journal.Written.mark(caption, clip.isByAPerson()));
     journal.change(
         new Journal.Written(name, true, Set.of(video), captions), steps, clip.mp4().length);
     Json.writeLine(
@@ -252,7 +260,7 @@ public final class Exporter {
     if (present) {
       steps.add(() -> folder.remove(name + VIDEO));
     }
-    Optional<String> edited = metadata.editedCaption(before, name, "");
+    Optional<String> edited = metadata.editedCaption(before, name, "", false);
     if (edited.isEmpty()) {
       steps.addAll(captionRemoval(before));
     }
@@ -274,10 +282,7 @@ public final class Exporter {
 
   /** Returns the step that removes a caption, unless it is not there or a person has edited it. */
   private List<Journal.Change> captionRemoval(Journal.Written clip) throws IOException {
-    return folder
-            .caption(clip.clip())
-            .filter(text -> clip.captions().contains(checksumOfCaption(text)))
-            .isPresent()
+    return folder.caption(clip.clip()).filter(text -> clip.yields(text, false)).isPresent()
         ? List.of(() -> folder.remove(clip.clip() + CAPTION))
         : List.of();
   }

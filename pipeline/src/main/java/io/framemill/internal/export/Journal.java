@@ -47,6 +47,20 @@ final class Journal {
       return new Written(clip, false, Set.of(), Set.of());
     }
 
+    /**
+     * Returns what stands for a caption that is being written. A person's is marked, since only
+     * another person's may take its place: the dataset can lose it, and the folder then has the
+     * only copy.
+     */
+    static String mark(String caption, boolean isByAPerson) {
+      return (isByAPerson ? "person:" : "") + ExportFolder.checksumOfCaption(caption);
+    }
+
+    /** Returns whether a caption in the folder may give way to the dataset's. */
+    boolean yields(String caption, boolean toAPerson) {
+      return captions.contains(mark(caption, false)) || captions.contains(mark(caption, toAPerson));
+    }
+
     /** Returns what holds at any moment on the way from this to another. */
     Written or(Written other) {
       return new Written(

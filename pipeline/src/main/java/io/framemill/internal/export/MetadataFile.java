@@ -104,16 +104,17 @@ final class MetadataFile {
    *
    * @param earlierName that which the clip had in the last export
    * @param stored the dataset's caption
+   * @param isByAPerson whether a person wrote that
    */
-  Optional<String> editedCaption(Journal.Written clip, String earlierName, String stored)
+  Optional<String> editedCaption(
+      Journal.Written clip, String earlierName, String stored, boolean isByAPerson)
       throws IOException {
     Optional<String> own = folder.caption(clip.clip());
     Optional<String> inFile = own.isPresent() ? own : folder.caption(earlierName);
     String video = earlierName + ExportFolder.VIDEO;
     String listed =
         textUnder(CAPTION_KEYS, parse(lastWritten.get(video))).findFirst().orElse(stored);
-    Predicate<String> isEdit =
-        text -> !clip.captions().contains(ExportFolder.checksumOfCaption(text));
+    Predicate<String> isEdit = text -> !clip.yields(text, isByAPerson);
     // The file counts, unless only the line has changed since the last export.
     return inFile
         .filter(isEdit.and(text -> !ExportFolder.isSameCaption(text, listed)))

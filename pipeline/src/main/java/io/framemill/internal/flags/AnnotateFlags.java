@@ -39,7 +39,7 @@ public final class AnnotateFlags {
   @Option(
       names = "--limit",
       paramLabel = "N",
-      description = "Takes only the dataset's first N clips.")
+      description = "Takes only the first N of those clips.")
   @Nullable Long limit;
 
   @Option(
@@ -51,7 +51,7 @@ public final class AnnotateFlags {
   @Option(
       names = "--columns",
       paramLabel = "NAMES",
-      description = "The columns of that table to import; else all.")
+      description = "The columns of that table to import, such as rating,code:text; else all.")
   @Nullable String columns;
 
   @Option(

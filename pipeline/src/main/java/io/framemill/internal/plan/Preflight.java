@@ -1,12 +1,14 @@
 package io.framemill.internal.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.framemill.UsageException;
 import io.framemill.internal.JobException;
 import io.framemill.internal.Reporter;
 import io.framemill.internal.Version;
 import io.framemill.internal.Words;
+import io.framemill.internal.columns.AddedColumn;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.DatasetCard;
 import io.framemill.internal.dataset.Descriptor;
@@ -72,6 +74,12 @@ public final class Preflight {
     reporter.count(Reporter.Count.BYTES_PLANNED, totals.get(Sum.BYTES));
     reporter.count(Reporter.Count.WORK_PLANNED, totals.get(Sum.COST));
     Pruning.refuseIfUnsafe(job, totals);
+    List<AddedColumn> added = totals.setup().replaces() ? AddedColumn.of(job.dataset()) : List.of();
+    if (!added.isEmpty()) {
+      reporter.note(
+          "The added columns (%s) will have values only for the clips whose frames and sound stay the same"
+              .formatted(added.stream().map(AddedColumn::name).collect(joining(", "))));
+    }
     if (job.dryRun()) {
       totals.setup().failIfStoppedEarly();
       return false;
