@@ -24,6 +24,7 @@ import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
@@ -199,6 +200,35 @@ abstract class StoreContract {
         .extracting(FileInfo::name)
         .containsAll(old.stream().map(FileInfo::name).toList());
     assertThat(unfinishedUploads()).isEmpty();
+  }
+
+  @Test
+  void anAnnotateIsKilledAndGoesOn(@TempDir Path local) throws Exception {
+    Written written = new Written(new Dataset(storage(), at("out")));
+    for (int grey = 1; grey <= 3; grey++) {
+      put("in/" + grey + ".y4m", Packed.grey(grey));
+    }
+    Run.job(at("in"), at("out"), "--sampler=all", flags()).expect(0);
+    Path armed = local.resolve("armed");
+    try (CaptionServer server = new CaptionServer()) {
+      server.reply =
+          grey -> {
+            if (server.greys.indexOf(grey) == 2 && Files.exists(armed)) {
+              Assertions.assertDoesNotThrow(
+                  () -> {
+                    Files.writeString(armed, "hanging");
+                    Run.await("the kill", () -> Files.notExists(armed));
+                  });
+            }
+            return CaptionServer.usual(grey);
+          };
+      Object[] words = {"annotate", at("out"), server.flag(""), flags()};
+      killOnce(words, armed, () -> storage().list(at("out/columns/caption")).size() == 3);
+      Run.of(words).expect(0, "Plan: 1 clip");
+      assertThat(server.greys).hasSize(4);
+    }
+    assertThat(written.verified().column("caption").values())
+        .containsExactly("grey 1", "grey 2", "grey 3");
   }
 
   private void list(int videos, String caption, String trap) throws IOException {
