@@ -61,6 +61,11 @@ public final class Words {
     return "'" + (line.length() > 120 ? line.substring(0, 117) + "..." : line) + "'";
   }
 
+  /** Returns a text as one word of a POSIX shell. */
+  public static String forShell(String text) {
+    return text.matches("[\\w./,:=-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+
   /** Returns what went wrong with a file; Java's messages often hold only its name. */
   public static String cause(IOException failure) {
     if (failure instanceof NoSuchFileException) {

@@ -1,5 +1,7 @@
 package io.framemill.spi;
 
+import java.util.OptionalDouble;
+
 /** What an {@link Extractor} is told of a clip. Framemill implements this. */
 public interface ClipInfo {
   /** Returns its video's id. */
@@ -13,4 +15,12 @@ public interface ClipInfo {
 
   /** Returns the frame rate that a model is told. */
   double sampleFps();
+
+  /**
+   * Returns by what factor the resize scales its frames, along the side that grows most. An
+   * extractor that needs {@link Extractor.Needs#PLAN} always gets it.
+   */
+  default OptionalDouble enlargement() {
+    return OptionalDouble.empty();
+  }
 }

@@ -30,6 +30,11 @@ public interface DecodeOptions {
     return false;
   }
 
+  /** Returns whether pictures that are made of two fields are to be deinterlaced. */
+  default boolean deinterlace() {
+    return false;
+  }
+
   /** Returns whether RGBA images are to be laid over white; otherwise their alpha is dropped. */
   default boolean overWhite() {
     return false;

@@ -55,6 +55,11 @@ public interface Extractor<P> extends AutoCloseable {
     /** The frames of each view of a clip, resized as they are stored, in 8-bit RGB. */
     STORED_FRAMES,
     /** Its sound, for a {@link SoundExtractor}. */
-    SOUND
+    SOUND,
+    /**
+     * Only its {@link ClipInfo}, with the enlargement. So it decodes nothing, and cannot work in
+     * {@code annotate}.
+     */
+    PLAN
   }
 }

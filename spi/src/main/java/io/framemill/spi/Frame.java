@@ -23,6 +23,11 @@ public interface Frame {
     return Optional.empty();
   }
 
+  /** Returns a part of this frame, which is valid while this one is. */
+  default Frame cropped(Region region) throws VideoException {
+    return of(rgb().cropped(region));
+  }
+
   /** Returns this frame in a form that lasts until it, or the video, is closed. */
   default Retained retain() throws VideoException {
     return new RgbFrame(RgbImage.packed(size(), rgb().toBytes()), raw());

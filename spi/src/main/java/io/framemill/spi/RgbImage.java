@@ -1,6 +1,7 @@
 package io.framemill.spi;
 
 import java.nio.ByteBuffer;
+import java.util.Objects;
 
 /**
  * A picture of 8-bit RGB.
@@ -27,6 +28,14 @@ public record RgbImage(Size size, ByteBuffer data, int stride) implements Pixels
   /** Returns one value, from 0 to 255. Channel 0 is red, 1 green and 2 blue. */
   public int get(int y, int x, int channel) {
     return data.get(y * stride + 3 * x + channel) & 0xff;
+  }
+
+  /** Returns a part of this picture, over the same bytes. */
+  public RgbImage cropped(Region region) {
+    Objects.checkFromToIndex(region.top(), region.bottom(), size.height());
+    Objects.checkFromToIndex(region.left(), region.right(), size.width());
+    int start = region.top() * stride + 3 * region.left();
+    return new RgbImage(region.size(), data.slice(start, data.limit() - start), stride);
   }
 
   /** Returns a copy of the pixels with no padding between rows. */

@@ -3,6 +3,7 @@ package io.framemill.spi;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -63,6 +64,20 @@ public final class VideoInfo implements Serializable {
     appearance = builder.appearance;
     whole = builder.whole;
     warnings = List.copyOf(builder.warnings);
+  }
+
+  private VideoInfo(VideoInfo other, Size size) {
+    kind = other.kind;
+    timestamps = other.timestamps;
+    duration = other.duration;
+    declaredRate = other.declaredRate;
+    sizes = Collections.nCopies(other.sizes.size(), size);
+    keyframes = other.keyframes;
+    gaps = other.gaps;
+    shortestStep = other.shortestStep;
+    appearance = other.appearance;
+    whole = other.whole;
+    warnings = other.warnings;
   }
 
   /**
@@ -156,6 +171,11 @@ public final class VideoInfo implements Serializable {
   /** Returns what a user should know of this video. Each is written to the dataset's ledger. */
   public List<String> warnings() {
     return warnings;
+  }
+
+  /** Returns this video with all its frames cropped to a size. */
+  public VideoInfo croppedTo(Size size) {
+    return new VideoInfo(this, size);
   }
 
   /** Returns the frames from {@code from} up to, but without, {@code to} as a video of its own. */

@@ -135,6 +135,11 @@ public final class Annotation {
           "--measure: %s needs sound, which %s does not store; give it to the dataset's own job, or make the dataset with --audio"
               .formatted(spec.name(), open.dataset.root()));
     }
+    if (measure.instance().needs() == Extractor.Needs.PLAN) {
+      throw new UsageException(
+          "--measure: %s cannot be told from stored frames; give it to the dataset's own job, with --overwrite"
+              .formatted(spec.name()));
+    }
     List<AddedColumn> columns = new ArrayList<>();
     for (Field field : measure.instance().fields()) {
       columns.add(open.targets.choose(ColumnInfo.of(field, "--measure=" + measure.spec())));

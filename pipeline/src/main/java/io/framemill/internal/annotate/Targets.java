@@ -12,6 +12,8 @@ import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.ShardLine;
 import io.framemill.internal.dataset.Turns;
 import io.framemill.internal.row.RowSchema;
+import io.framemill.internal.row.SourceCrop;
+import io.framemill.internal.row.SourceFact;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.tensor.SoundTensor;
 import io.framemill.spi.Field;
@@ -120,6 +122,8 @@ final class Targets {
     String lower = name.toLowerCase(Locale.ROOT);
     boolean isReserved =
         RowSchema.isBuiltIn(lower)
+            || SourceFact.NAMES.contains(lower)
+            || lower.equals(SourceCrop.FIELD.name())
             || SoundTensor.isReserved(lower)
             || OF_READERS.contains(lower)
             || ColumnEntry.KEYS.contains(lower)

@@ -115,7 +115,7 @@ final class DoctorCommand implements Cli.Action {
             : inputs) {
       InputFlags flags = new InputFlags();
       flags.input = input;
-      Inputs.read(flags.spec(common.storage()), LabelMap.NONE, note -> {}, videos::add);
+      Inputs.read(flags.spec(common.storage(), false), LabelMap.NONE, note -> {}, videos::add);
     }
     if (videos.isEmpty()) {
       throw new UsageException("there is no video to try in " + String.join(", ", inputs));

@@ -8,11 +8,18 @@ import io.framemill.internal.flags.ClipFlags;
 import io.framemill.internal.flags.CommonFlags;
 import io.framemill.internal.plugin.Catalog;
 import io.framemill.internal.plugin.PluginJars;
+import io.framemill.internal.settings.Audio;
 import io.framemill.internal.storage.Locations;
+import io.framemill.spi.Arguments;
 import io.framemill.spi.Parameter;
 import io.framemill.spi.Plugin;
+import io.framemill.spi.Recipe;
+import io.framemill.spi.RecipeFactory;
+import io.framemill.spi.Spec;
 import java.io.PrintStream;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -50,6 +57,10 @@ final class PluginsCommand implements Cli.Action {
           list(Catalog.word(kind), plugin, out);
         } else if (wanted.contains(plugin.name())) {
           explain(Catalog.word(kind), plugin, out);
+          if (plugin instanceof RecipeFactory recipe) {
+            showFlags(recipe, out);
+          }
+          out.println();
         }
       }
     }
@@ -79,7 +90,26 @@ final class PluginsCommand implements Cli.Action {
           parameter.required() ? "required; " : "",
           parameter.type());
     }
-    out.println();
+  }
+
+  /**
+   * Shows what a recipe stands for with its defaults. One that needs a value has nothing to show.
+   */
+  private static void showFlags(RecipeFactory factory, PrintStream out) {
+    if (factory.parameters().stream().anyMatch(Parameter::required)) {
+      return;
+    }
+    Recipe recipe = factory.create(Arguments.parse(factory, ""));
+    Map<String, String> flags = new LinkedHashMap<>();
+    flags.put("sampler", recipe.sampler().toString());
+    flags.put("resize", recipe.resize().toString());
+    if (!recipe.tensor().isEmpty()) {
+      flags.put("tensor", new Spec("", recipe.tensor()).toString().strip());
+    }
+    recipe.audio().ifPresent(sound -> flags.put("audio", new Audio(sound, false).toString()));
+    flags.putAll(recipe.flags());
+    out.println("  With these defaults it sets:");
+    flags.forEach((name, value) -> out.println("    --" + name + "=" + Words.forShell(value)));
   }
 
   private static String withDefault(Parameter<?> parameter) {

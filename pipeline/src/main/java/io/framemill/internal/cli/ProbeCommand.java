@@ -47,7 +47,8 @@ final class ProbeCommand implements Cli.Action {
             || given.resize != null
             || given.measure != null
             || given.keep != null
-            || given.audio != null;
+            || given.audio != null
+            || given.cropBorders != null;
     if (given.recipe == null && given.sampler == null) {
       given.sampler = Spec.parse("all");
     }

@@ -10,6 +10,7 @@ import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.ShardLine;
 import io.framemill.internal.row.Row;
+import io.framemill.internal.row.SourceFact;
 import io.framemill.internal.settings.KeepRule;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.spi.Field;
@@ -66,6 +67,7 @@ public record Selection(Dataset dataset, List<AddedColumn> columns, List<KeepRul
             .filter(column -> column.givesValues() && column.field().type() == Field.Type.NUMBER)
             .map(ColumnInfo::name)
             .collect(toCollection(TreeSet::new));
+    numbers.addAll(SourceFact.NAMES);
     if (!numbers.containsAll(named)) {
       numbers.addAll(Row.numbersOf(storedValues(dataset)).keySet());
     }
@@ -128,7 +130,7 @@ public record Selection(Dataset dataset, List<AddedColumn> columns, List<KeepRul
 
       dataset
           .views(shard)
-          .forEach(view -> numbersById.put(view.header().id(), added.withValues(view).numbers()));
+          .forEach(view -> numbersById.put(view.header().id(), numbersOf(added.withValues(view))));
     } else if (rules.isEmpty()) {
       Set<String> deleted = added.deleted();
       return new Chosen(
@@ -144,6 +146,12 @@ public record Selection(Dataset dataset, List<AddedColumn> columns, List<KeepRul
                 .ifPresentOrElse(
                     reason -> leftOut.merge(reason, 1L, Long::sum), () -> ids.add(id)));
     return new Chosen(ids, false, ids.size(), leftOut);
+  }
+
+  private static Map<String, Double> numbersOf(Row view) {
+    Map<String, Double> numbers = new HashMap<>(SourceFact.of(view.header().video()));
+    numbers.putAll(view.numbers());
+    return numbers;
   }
 
   private Optional<String> whyNot(Map<String, Double> numbers) {

@@ -10,7 +10,6 @@ import io.framemill.internal.row.Row;
 import io.framemill.internal.row.VideoMetadata;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
-import io.framemill.spi.Reason;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -82,7 +81,7 @@ final class OldShard {
 
   /** A piece that failed keeps its old rows, and its video is stale until a refresh swaps them. */
   private static boolean leavesOldRows(Outcome piece) {
-    return piece instanceof Outcome.Failed failed && failed.reason() != Reason.TOO_SHORT;
+    return piece instanceof Outcome.Failed failed && !Outcome.Failed.replacesRows(failed.reason());
   }
 
   private Optional<ShardWork.Edit> edit(String videoId, Change change) {

@@ -6,6 +6,7 @@ import io.framemill.internal.encoding.FrameEncoding;
 import io.framemill.internal.encoding.RawEncoding;
 import io.framemill.internal.plugin.Catalog;
 import io.framemill.internal.plugin.PluginFiles;
+import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.plugin.PluginJars;
 import io.framemill.internal.settings.Audio;
 import io.framemill.internal.settings.ClipSettings;
@@ -17,6 +18,7 @@ import io.framemill.internal.storage.Storage;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.DecoderFactory;
 import io.framemill.spi.ExtractorFactory;
+import io.framemill.spi.Recipe;
 import io.framemill.spi.RecipeFactory;
 import io.framemill.spi.ResizerFactory;
 import io.framemill.spi.SamplerFactory;
@@ -28,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -91,7 +94,9 @@ public final class ClipFlags {
   @Option(
       names = "--keep",
       paramLabel = "RULES",
-      description = "Writes only the clips that pass all, such as 'motion>=0.5 borders<0.1'.")
+      description =
+          "Writes only the clips that pass all, such as 'motion>=0.5 source_height>=480'. They join"
+              + " a recipe's rules; false turns those off.")
   public @Nullable String keep;
 
   @Option(
@@ -135,6 +140,16 @@ public final class ClipFlags {
   @Nullable Boolean squarePixels;
 
   @Option(
+      names = "--deinterlace",
+      description = "Makes whole frames of interlaced ones, as MP4 does unless this is false.")
+  @Nullable Boolean deinterlace;
+
+  @Option(
+      names = "--cropBorders",
+      description = "Removes each clip's black bars, before any measure and the resize.")
+  public @Nullable Boolean cropBorders;
+
+  @Option(
       names = "--onDamage",
       paramLabel = "NAME",
       description = "fail, or salvage the frames that do decode.")
@@ -152,13 +167,34 @@ public final class ClipFlags {
       description = "Reads videos in child processes from the start, not only after a crash.")
   public boolean isolate;
 
+  /** Builds the recipe, if there is one, for what it says of other flags. */
+  Optional<Recipe> builtRecipe(Storage storage) {
+    return recipe == null
+        ? Optional.empty()
+        : Optional.of(built(recipe, new PluginFiles(storage, PluginJars.of(storage, plugins))));
+  }
+
+  private static Recipe built(Spec spec, PluginFiles files) {
+    Spec packed = files.pack(RecipeFactory.class, spec);
+    return PluginInstance.from(
+            Catalog.with(files.jars()), RecipeFactory.class, packed, RecipeFactory::create)
+        .instance();
+  }
+
   /** Returns the settings for rows that stay raw. */
   public ClipSettings settings(Storage storage) {
-    return settings(storage, new RawEncoding(), 0, Defaults.of(new RawEncoding()));
+    return settings(
+        storage, builtRecipe(storage), new RawEncoding(), 0, Defaults.of(new RawEncoding()));
   }
 
   /** Returns the settings, after checking every spec against the plugins. */
-  ClipSettings settings(Storage storage, FrameEncoding encoding, int quality, Defaults defaults) {
+  ClipSettings settings(
+      Storage storage,
+      Optional<Recipe> built,
+      FrameEncoding encoding,
+      int quality,
+      Defaults defaults) {
+    Map<String, String> preset = built.map(Recipe::flags).orElse(Map.of());
     PluginFiles files = new PluginFiles(storage, PluginJars.of(storage, plugins));
     RecipeSpec specs =
         new RecipeSpec(
@@ -168,19 +204,19 @@ public final class ClipFlags {
             Flags.parsed("--tensor", requireNonNullElse(tensor, ""), Spec::parseWords),
             defaults.sampler(),
             defaults.kernel());
-    List<Spec> measures = measures(measure, files);
+    Curation curation = curation(preset, files);
     List<Spec> decoders =
         Flags.parsed("--decoder", decoder, ClipFlags::decoders).stream()
             .map(spec -> files.pack(DecoderFactory.class, spec))
             .toList();
     List<String> jars = files.jars();
-    Optional<SoundFormat> ofRecipe = specs.audio(Catalog.with(jars));
+    Optional<SoundFormat> ofRecipe = built.flatMap(Recipe::audio);
     ClipSettings settings =
         new ClipSettings(
             specs,
             encoding,
             quality,
-            new Curation(measures, rules(keep)),
+            curation,
             Flags.parsed("--audio", requireNonNullElse(audio, ""), text -> Audio.of(text, ofRecipe))
                 .orElse(null),
             seed,
@@ -188,6 +224,8 @@ public final class ClipFlags {
             Flags.within("--maxRecordMiB", maxRecordMiB, 1, MAX_RECORD_MIB).intValue(),
             hdr == null ? defaults.hdr() : Flags.choice("--hdr", hdr, DecodeOptions.Hdr.class),
             requireNonNullElse(squarePixels, defaults.squarePixels()),
+            requireNonNullElse(deinterlace, defaults.deinterlace()),
+            requireNonNullElse(cropBorders, Boolean.parseBoolean(preset.get("cropBorders"))),
             Flags.choice("--onDamage", onDamage, Map.of("fail", false, "salvage", true)),
             decoders,
             jars,
@@ -195,6 +233,18 @@ public final class ClipFlags {
             storage);
     settings.check();
     return settings;
+  }
+
+  /** Adds {@code --measure} and {@code --keep} to those of a recipe. */
+  private Curation curation(Map<String, String> preset, PluginFiles files) {
+    List<Spec> own = measures(measure, files);
+    Stream<Spec> others =
+        measures(preset.get("measure"), files).stream().filter(spec -> !own.contains(spec));
+    return new Curation(
+        Stream.concat(others, own.stream()).toList(),
+        "false".equalsIgnoreCase(keep)
+            ? List.of()
+            : KeepRule.over(rules(preset.get("keep")), rules(keep)));
   }
 
   /** Reads specs with commas between; none stands for {@code auto}. */

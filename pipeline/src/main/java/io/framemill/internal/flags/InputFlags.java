@@ -50,7 +50,7 @@ public final class InputFlags {
   @Option(
       names = "--sidecars",
       description = "Reads NAME.txt beside a video as its caption, and NAME.json as its row.")
-  boolean sidecars;
+  @Nullable Boolean sidecars;
 
   @Option(
       names = "--labelMap",
@@ -87,7 +87,7 @@ public final class InputFlags {
       description = "Starts each id with NAME/, so that several inputs can share a dataset.")
   @Nullable String idPrefix;
 
-  public InputSpec spec(Storage storage) {
+  public InputSpec spec(Storage storage, boolean sidecarsByDefault) {
     if (input == null) {
       throw new UsageException("--input=PATH is required. " + INPUT_HELP);
     }
@@ -97,7 +97,7 @@ public final class InputFlags {
         Flags.parsed("--columns", requireNonNullElse(columns, ""), Spec::parseWords),
         jq,
         extensions(),
-        sidecars,
+        requireNonNullElse(sidecars, sidecarsByDefault),
         Flags.location(labelMap),
         Flags.location(captions),
         Flags.location(images),

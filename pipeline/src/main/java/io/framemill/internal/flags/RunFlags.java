@@ -9,13 +9,16 @@ import io.framemill.internal.encoding.FrameEncoding;
 import io.framemill.internal.input.InputSpec;
 import io.framemill.internal.migration.OlderDefaults;
 import io.framemill.internal.plan.JobSpec;
+import io.framemill.internal.row.RowSchema;
 import io.framemill.internal.settings.ClipSettings;
 import io.framemill.internal.settings.Defaults;
 import io.framemill.internal.shard.ShardFormat;
 import io.framemill.internal.storage.Storage;
+import io.framemill.spi.Recipe;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -42,8 +45,8 @@ public final class RunFlags {
   @Option(
       names = "--encoding",
       paramLabel = "NAME",
-      description = "raw, jpeg, png or mp4. All but raw need uint8.")
-  String encoding = "raw";
+      description = "raw, jpeg, png or mp4; else raw, or the recipe's. All but raw need uint8.")
+  @Nullable String encoding;
 
   @Option(names = "--jpegQuality", paramLabel = "N", description = "From 1 to 100.")
   long jpegQuality = 95;
@@ -107,7 +110,9 @@ public final class RunFlags {
   public JobSpec job() {
     common.refuseOperands();
     Storage storage = common.storage();
-    InputSpec videos = input.spec(storage);
+    Optional<Recipe> recipe = clips.builtRecipe(storage);
+    Map<String, String> preset = recipe.map(Recipe::flags).orElse(Map.of());
+    InputSpec videos = input.spec(storage, Boolean.parseBoolean(preset.get("sidecars")));
     String run = JobSpec.newRunName();
     if (output == null && !dryRun) {
       throw new UsageException("--output=FOLDER is required. " + OUTPUT_HELP);
@@ -118,7 +123,11 @@ public final class RunFlags {
     }
     // A dry run needs no folder, and then finds no earlier rows in one that does not exist.
     String folder = Flags.outputFolder("--output", requireNonNullElse(output, "/dev/null/" + run));
-    FrameEncoding frames = Flags.choice("--encoding", encoding, FrameEncoding.BY_NAME);
+    FrameEncoding frames =
+        Flags.choice(
+            "--encoding",
+            requireNonNullElse(encoding, preset.getOrDefault("encoding", RowSchema.RAW)),
+            FrameEncoding.BY_NAME);
     Map<String, Integer> qualities =
         Map.of(
             "jpegQuality",
@@ -128,11 +137,15 @@ public final class RunFlags {
     Dataset dataset = new Dataset(storage, folder);
     int quality = frames.qualityFlag().map(qualities::get).orElse(0);
     Defaults defaults = Defaults.of(frames);
-    ClipSettings settings = clips.settings(storage, frames, quality, defaults);
+    ClipSettings settings = clips.settings(storage, recipe, frames, quality, defaults);
     if (!overwrite && OlderDefaults.haveChangedFor(settings)) {
       settings =
           clips.settings(
-              storage, frames, quality, OlderDefaults.of(defaults, storedSettings(dataset)));
+              storage,
+              recipe,
+              frames,
+              quality,
+              OlderDefaults.of(defaults, storedSettings(dataset)));
     }
     return new JobSpec(
         run,

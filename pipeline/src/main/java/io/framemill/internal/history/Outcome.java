@@ -100,6 +100,11 @@ public sealed interface Outcome extends Serializable {
       return new Failed(sighting, shard, share, cause.reason(), cause.getMessage());
     }
 
+    /** Returns whether a changed video with this verdict is sound, and rightly has no rows. */
+    public static boolean replacesRows(Reason reason) {
+      return reason == Reason.TOO_SHORT || reason == Reason.DROPPED;
+    }
+
     /** Returns it as one that a later run met and left standing. */
     public Failed carriedTo(String laterRun) {
       return new Failed(sighting.by(laterRun), null, share, reason, message);

@@ -30,6 +30,7 @@ public final class OlderDefaults {
     return new Defaults(
         "keep".equals(stored.get("hdr")) ? DecodeOptions.Hdr.KEEP : today.hdr(),
         today.squarePixels() && !"false".equals(stored.get("squarePixels")),
+        today.deinterlace() && (stored.isEmpty() || stored.containsKey("deinterlace")),
         keepsDetector ? FORMER_SHOTS : null,
         keepsKernel ? Defaults.AUTO_KERNEL : today.kernel());
   }

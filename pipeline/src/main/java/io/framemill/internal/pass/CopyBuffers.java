@@ -87,7 +87,7 @@ record CopyBuffers(
           values ->
               new DecodedFrames(
                   sampled.request().params(),
-                  sampled.info(),
+                  clip.video(),
                   clip.clip(),
                   views.stream().map(row -> row.withValuesOfClip(values)).toList(),
                   slots.from(),

@@ -11,7 +11,7 @@ import java.util.List;
  * Some neighbouring frames of a clip at full size, with all that it takes to resize them.
  *
  * @param params the manifest row's parameters
- * @param video what the sampler saw of the video
+ * @param video what the resizer saw of the video
  * @param views the part that they belong to in each view; with its values if these frames start it
  * @param firstSlot where in that part they start
  */

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -37,12 +38,12 @@ final class ExtractorRun<P> {
   ExtractorRun(
       PluginInstance<Extractor<?>> plugin,
       Extractor<P> extractor,
-      RowHeader clip,
+      ClipInfo clip,
       Extractors.Host host)
       throws VideoException, IOException {
     this.plugin = plugin;
     this.host = host;
-    extraction = plugin.call(it -> extractor.begin(new Info(clip)));
+    extraction = plugin.call(it -> extractor.begin(clip));
   }
 
   private void call(PluginInstance.Action<Extractor<?>> action) throws VideoException, IOException {
@@ -137,7 +138,7 @@ final class ExtractorRun<P> {
     plugin.run(it -> extraction.close());
   }
 
-  private record Info(RowHeader clip) implements ClipInfo {
+  record Info(RowHeader clip, OptionalDouble enlargement) implements ClipInfo {
     @Override
     public String videoId() {
       return clip.video().videoId();

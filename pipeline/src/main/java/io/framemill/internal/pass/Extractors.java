@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -55,9 +56,9 @@ public final class Extractors implements AutoCloseable {
       return new Viewer<>(plugin, extractor, plugin.call(it -> extractor.preview()));
     }
 
-    Viewing<P> begin(RowHeader clip, Host host) throws VideoException, IOException {
+    Viewing<P> begin(ExtractorRun.Info clip, Host host) throws VideoException, IOException {
       BitSet slots = new BitSet();
-      Arrays.stream(Spread.slots(plugin.call(Extractor::maxFrames), clip.frames()))
+      Arrays.stream(Spread.slots(plugin.call(Extractor::maxFrames), clip.clip().frames()))
           .forEach(slots::set);
       return new Viewing<>(new ExtractorRun<>(plugin, extractor, clip, host), preview, slots);
     }
@@ -78,6 +79,10 @@ public final class Extractors implements AutoCloseable {
   private final Host host;
   private final List<Viewer<?>> viewers = new ArrayList<>();
   private final List<Listener> listeners = new ArrayList<>();
+
+  /** Those that need neither frames nor sound. */
+  private final List<PluginInstance<Extractor<?>>> planners = new ArrayList<>();
+
   private final List<OpenPlugins.Use<?>> uses = new ArrayList<>();
   private final List<ExtractorRun<?>> unclosed = new ArrayList<>();
 
@@ -108,6 +113,8 @@ public final class Extractors implements AutoCloseable {
                 it -> it.run(Extractor::close));
         if (open.instance() instanceof SoundExtractor listener) {
           listeners.add(new Listener(open, listener));
+        } else if (open.instance().needs() == Extractor.Needs.PLAN) {
+          planners.add(open);
         } else {
           viewers.add(Viewer.of(open, open.instance()));
         }
@@ -124,7 +131,7 @@ public final class Extractors implements AutoCloseable {
   }
 
   boolean isEmpty() {
-    return viewers.isEmpty() && listeners.isEmpty();
+    return viewers.isEmpty() && listeners.isEmpty() && planners.isEmpty();
   }
 
   boolean seeFrames() {
@@ -139,11 +146,13 @@ public final class Extractors implements AutoCloseable {
   }
 
   Work on(PlannedClip clip) {
-    return on(clip.whole(), (format, receiver) -> clip.sound().get().read(format, receiver));
+    return new Work(
+        new ExtractorRun.Info(clip.whole(), OptionalDouble.of(clip.enlargement())),
+        (format, receiver) -> clip.sound().get().read(format, receiver));
   }
 
   public Work on(RowHeader view, Heard sound) {
-    return new Work(view, sound);
+    return new Work(new ExtractorRun.Info(view, OptionalDouble.empty()), sound);
   }
 
   @Override
@@ -165,13 +174,13 @@ public final class Extractors implements AutoCloseable {
    * Their work on a clip, or on one view. It starts with the first frame, and listens at the end.
    */
   public final class Work implements FrameAssembler.Buffer {
-    private final RowHeader clip;
+    private final ExtractorRun.Info clip;
     private final Heard sound;
     private final List<Viewing<?>> viewings = new ArrayList<>();
     private final List<ExtractorRun<?>> runs = new ArrayList<>();
     private final List<Value> values = new ArrayList<>();
 
-    private Work(RowHeader clip, Heard sound) {
+    private Work(ExtractorRun.Info clip, Heard sound) {
       this.clip = clip;
       this.sound = sound;
     }
@@ -220,6 +229,9 @@ public final class Extractors implements AutoCloseable {
     @Override
     public void finish() throws VideoException, IOException {
       viewings.clear();
+      for (PluginInstance<Extractor<?>> planner : planners) {
+        track(new ExtractorRun<>(planner, planner.instance(), clip, host));
+      }
       for (Listener listener : listeners) {
         listen(listener);
       }

@@ -28,11 +28,14 @@ final class HeldFrames implements AutoCloseable {
     void accept(SourceFrame frame) throws VideoException, IOException;
   }
 
-  /** What a stage needs of a frame. */
+  /** What a stage needs of a frame, from least to most. */
   enum Need {
-    /** Only what the rules' extractors take of it. If it is decoded for that, it is held too. */
+    /**
+     * Only what the search for bars and the rules' extractors take of it. If it is decoded for
+     * that, it is held too.
+     */
     PREVIEWS,
-    /** Its pixels, for rules that go by resized frames. It is then held too. */
+    /** Its pixels, for rules that go by cropped or resized frames. It is then held too. */
     PIXELS_TO_JUDGE,
     PIXELS
   }

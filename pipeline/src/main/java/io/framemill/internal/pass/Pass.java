@@ -1,6 +1,7 @@
 package io.framemill.internal.pass;
 
 import io.framemill.internal.Words;
+import io.framemill.internal.bars.Edges;
 import io.framemill.internal.isolate.Task;
 import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.request.VideoRequest;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * One decode of a piece, under one {@link MemoryBudget}.
  *
  * <pre>
- * sample  ->  measure, and judge by --keep  ->  other values, resize, encode  ->  rows
+ * sample  ->  crop bars  ->  measure, and judge by --keep  ->  other values, resize, encode  ->  rows
  * </pre>
  *
  * <p>A clip goes through all stages at once, from {@link HeldFrames}. Only where its frames do not
@@ -233,6 +234,7 @@ public final class Pass implements AutoCloseable {
       Stage judge = new Stage(frames, need, budget, clip -> List.of(judgement.apply(clip)));
       PlannedClip.Receiver receiver =
           clip -> {
+            report.sampled(clip);
             if (judges.seeFrames() || ofStored.seeFrames()) {
               judge.offer(clip);
             } else if (judges.isEmpty()) {
@@ -242,9 +244,37 @@ public final class Pass implements AutoCloseable {
               judgement.apply(clip).finish();
             }
           };
-      new Sampling(sampled, shapes, frames, judges, worker.deadline(), report, receiver).run(share);
+      sampleAndCrop(judges, receiver);
       judge.finish();
     }
+  }
+
+  private void sampleAndCrop(Extractors judges, PlannedClip.Receiver next)
+      throws VideoException, IOException {
+    boolean crops = worker.settings().cropBorders();
+    Stage crop =
+        new Stage(
+            frames,
+            HeldFrames.Need.PREVIEWS,
+            budget,
+            clip -> List.of(new BarSearch(clip, shapes, next)));
+    HeldFrames.Receiver previewer =
+        frame -> {
+          judges.preview(frame);
+          if (crops) {
+            frame.preview(Edges.PREVIEW);
+          }
+        };
+    new Sampling(
+            sampled,
+            shapes,
+            frames,
+            Optional.of(previewer).filter(any -> crops || judges.seeFrames()),
+            worker.deadline(),
+            report,
+            crops ? crop::offer : next)
+        .run(share);
+    crop.finish();
   }
 
   @Override

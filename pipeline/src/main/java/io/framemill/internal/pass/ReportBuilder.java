@@ -42,13 +42,13 @@ final class ReportBuilder {
 
   void sampled(PlannedClip clip) throws VideoException, IOException {
     if (clips.isEmpty()) {
-      appearance = shapes.appearance(clip.resize()).orElse(null);
+      appearance = shapes.appearance(clip.video(), clip.resize()).orElse(null);
     }
     clips.add(clip.number());
     sampled
         .recipe()
         .resizer()
-        .call(it -> it.warning(sampled.info(), clip.clip()))
+        .call(it -> it.warning(clip.video(), clip.clip()))
         .ifPresent(warnings::add);
   }
 

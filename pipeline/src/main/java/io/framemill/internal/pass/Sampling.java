@@ -39,7 +39,10 @@ final class Sampling {
   private final PluginInstance<Sampler> sampler;
   private final RowShapes shapes;
   private final HeldFrames frames;
-  private final Extractors judges;
+
+  /** Makes the previews that later stages take of a frame, if they take any. */
+  private final Optional<HeldFrames.Receiver> previewer;
+
   private final Deadline deadline;
   private final PlannedClip.Receiver next;
   private final ReportBuilder report;
@@ -49,7 +52,7 @@ final class Sampling {
       SampledVideo sampled,
       RowShapes shapes,
       HeldFrames frames,
-      Extractors judges,
+      Optional<HeldFrames.Receiver> previewer,
       Deadline deadline,
       ReportBuilder report,
       PlannedClip.Receiver next)
@@ -57,7 +60,7 @@ final class Sampling {
     this.sampled = sampled;
     this.shapes = shapes;
     this.frames = frames;
-    this.judges = judges;
+    this.previewer = previewer;
     this.deadline = deadline;
     this.report = report;
     this.next = next;
@@ -92,16 +95,16 @@ final class Sampling {
   }
 
   private void handOver(Clip clip, int number, int count) throws VideoException, IOException {
-    Resize resize = shapes.resize(clip);
-    PlannedClip planned =
+    Resize resize = shapes.resize(sampled.info(), clip);
+    next.accept(
         new PlannedClip(
             clip,
+            sampled.info(),
+            null,
             resize,
             shapes.header(clip, resize, number, count),
             () -> ClipSound.of(clip, sampled, shapes),
-            List.of());
-    report.sampled(planned);
-    next.accept(planned);
+            List.of()));
   }
 
   /** One picker's look at its candidates. */
@@ -160,9 +163,9 @@ final class Sampling {
       }
       sampler.run(it -> picker.inspect(index, frame.pixels()));
       Optional<Picker.Progress> progress = sampler.call(it -> picker.progress());
-      if (!frames.hold(frame) && progress.isPresent() && judges.seeFrames()) {
+      if (!frames.hold(frame) && progress.isPresent() && previewer.isPresent()) {
         // So a clip of 4K is judged without a decode of its own.
-        judges.preview(frame);
+        previewer.get().accept(frame);
         frames.holdPreviews(frame);
       }
       if (progress.isPresent()) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.framemill.internal.plugin.DecoderChain;
 import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.row.RowHeader;
+import io.framemill.internal.row.SourceCrop;
 import io.framemill.internal.sample.SampledVideo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.tensor.SampleRange;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The tensors that come from a request's own files: a recipe's conditioning, object masks, and
- * sound.
+ * sound. With them goes the place of its crop.
  */
 final class SideTensors {
   private final SampledVideo sampled;
@@ -59,8 +60,11 @@ final class SideTensors {
       throws VideoException, IOException {
     List<Value> tensors =
         new ArrayList<>(row.position().part() == 0 ? conditioning(clip.whole()) : List.of());
+    if (worker.settings().cropBorders()) {
+      tensors.add(SourceCrop.of(clip.picture()));
+    }
     if (sampled.masks().isPresent()) {
-      tensors.addAll(sampled.masks().get().tensors(row, clip.resize()));
+      tensors.addAll(sampled.masks().get().tensors(row, clip.crop(), clip.resize()));
     }
     if (sound.isPresent()) {
       if (tensors.stream().anyMatch(tensor -> tensor.name().equals(SoundTensor.NAME))) {
@@ -71,7 +75,7 @@ final class SideTensors {
       tensors.add(SoundTensor.of(sampled.sound().orElseThrow(), sound.get()));
     }
     for (Value tensor : tensors) {
-      if (measured.contains(Field.of(tensor))) {
+      if (tensor instanceof Tensor && measured.contains(Field.of(tensor))) {
         throw new VideoException(
             Reason.BAD_PARAMS,
             "its row has a tensor %s already, which --measure gives too; rename that one"

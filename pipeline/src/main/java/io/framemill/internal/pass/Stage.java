@@ -1,5 +1,8 @@
 package io.framemill.internal.pass;
 
+import static java.util.Comparator.naturalOrder;
+
+import io.framemill.spi.Region;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -37,7 +40,7 @@ final class Stage {
     frames.claim(clip.frames());
     waiting.add(clip);
     if (waiting.size() == 1
-        && Arrays.stream(clip.frames()).allMatch(frame -> frames.has(frame, need))) {
+        && Arrays.stream(clip.frames()).allMatch(frame -> frames.has(frame, needOf(clip)))) {
       run(1);
     }
   }
@@ -52,18 +55,53 @@ final class Stage {
     run(waiting.size());
   }
 
+  /** Previews that are held without their pixels were made of whole frames. */
+  private HeldFrames.Need needOf(PlannedClip clip) {
+    return need == HeldFrames.Need.PREVIEWS && clip.crop() != null
+        ? HeldFrames.Need.PIXELS_TO_JUDGE
+        : need;
+  }
+
   private void run(int clips) throws VideoException, IOException {
+    HeldFrames.Need most =
+        waiting.stream().limit(clips).map(this::needOf).max(naturalOrder()).orElse(need);
     FrameAssembler assembler =
         new FrameAssembler(
-            (wanted, receiver) -> frames.read(wanted, need, receiver), budget.roomForRows());
+            (wanted, receiver) -> frames.read(wanted, most, receiver), budget.roomForRows());
     for (int done = 0; done < clips; done++) {
       PlannedClip clip = waiting.remove();
       for (Iterator<FrameAssembler.Buffer> buffers = work.buffersFor(clip).iterator();
           buffers.hasNext(); ) {
         FrameAssembler.Buffer buffer = buffers.next();
-        assembler.add(buffer, buffers.hasNext() ? () -> {} : () -> frames.release(clip.frames()));
+        assembler.add(
+            clip.crop() == null ? buffer : new Cropped(buffer, clip.crop()),
+            buffers.hasNext() ? () -> {} : () -> frames.release(clip.frames()));
       }
     }
     assembler.flush();
+  }
+
+  /** Shows a buffer only a part of each frame. */
+  private record Cropped(FrameAssembler.Buffer buffer, Region part)
+      implements FrameAssembler.Buffer {
+    @Override
+    public int[] frames() {
+      return buffer.frames();
+    }
+
+    @Override
+    public long bytes() {
+      return buffer.bytes();
+    }
+
+    @Override
+    public void put(int slot, SourceFrame frame) throws VideoException, IOException {
+      buffer.put(slot, frame.cropped(part));
+    }
+
+    @Override
+    public void finish() throws VideoException, IOException {
+      buffer.finish();
+    }
   }
 }

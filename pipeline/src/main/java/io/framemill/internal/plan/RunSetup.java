@@ -13,7 +13,6 @@ import io.framemill.internal.input.Inputs;
 import io.framemill.internal.input.LabelMap;
 import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.storage.FileInfo;
-import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.io.Serializable;
@@ -121,7 +120,7 @@ public record RunSetup(
               reader.survey(video, job.format());
               anySound.set(true);
             } catch (VideoException e) {
-              anySound.set(e.reason() == Reason.TOO_SHORT);
+              anySound.set(e.reason().isSkip());
             }
           }
         });

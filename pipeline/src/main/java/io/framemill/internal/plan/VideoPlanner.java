@@ -19,7 +19,6 @@ import io.framemill.internal.sample.Piece;
 import io.framemill.internal.sample.Share;
 import io.framemill.internal.sample.Survey;
 import io.framemill.internal.video.Fingerprint;
-import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -208,14 +207,16 @@ final class VideoPlanner {
     return history.isStale() || touched ? Optional.of(new Fresh(sighting())) : Optional.empty();
   }
 
-  /** Rows are given up only for a sound video that is now too short, never for a fault. */
+  /**
+   * Rows are given up only for a sound video that is now too short or dropped, never for a fault.
+   */
   private List<Outcome> afterFailure(VideoException cause) {
     Outcome failure = Failed.of(sighting(), null, null, cause);
     Outcome stale = new Stale(sighting(), cause.getMessage());
     boolean unseen = now.equals(Fingerprint.NONE);
     boolean changed = hasChanged() || (!history.written().isEmpty() && history.mayHideEdit(now));
     List<Outcome> outcomes = new ArrayList<>();
-    if (changed && job.refresh() && cause.reason() == Reason.TOO_SHORT) {
+    if (changed && job.refresh() && Outcome.Failed.replacesRows(cause.reason())) {
       history.written().forEach(rows -> outcomes.add(edit(Edit.Change.FRAMES, rows)));
       outcomes.add(failure);
       return outcomes;

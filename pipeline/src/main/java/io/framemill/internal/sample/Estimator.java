@@ -52,12 +52,12 @@ public final class Estimator {
         fixed ? sampled.clipsOrCandidates() : guess.isEmpty() ? firstCandidates(sampled) : guess;
     sampled.request().checkText();
     RowShapes shapes = new RowShapes(sampled, settings);
-    long textBytes = format.textBytes(shapes.metadata());
+    long textBytes = format.textBytes(sampled.metadata());
     long rows = 0;
     long bytes = 0;
     long soundBytes = 0;
     for (Clip clip : clips) {
-      RowHeader whole = shapes.header(clip, shapes.resize(clip), 0, clips.size());
+      RowHeader whole = shapes.header(clip, shapes.resize(sampled.info(), clip), 0, clips.size());
       long views = whole.position().views();
       List<Part> parts = shapes.parts(clip, whole);
       rows += views * parts.size();

@@ -4,6 +4,7 @@ import io.framemill.internal.isolate.Failures;
 import io.framemill.spi.Blob;
 import io.framemill.spi.Limits;
 import io.framemill.spi.Reason;
+import io.framemill.spi.Region;
 import io.framemill.spi.Resize;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
@@ -20,6 +21,7 @@ import javax.imageio.ImageIO;
 import javax.imageio.ImageReader;
 import javax.imageio.stream.ImageInputStream;
 import javax.imageio.stream.MemoryCacheImageInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** The object ids of one frame: a PNG's places in its palette, or its levels of grey. */
 record MaskImage(Raster ids) {
@@ -67,6 +69,14 @@ record MaskImage(Raster ids) {
 
   static VideoException wrong(Blob file, String cause) {
     return new VideoException(Reason.BAD_PARAMS, "its mask " + file.location() + " " + cause);
+  }
+
+  MaskImage cropped(@Nullable Region part) {
+    return part == null
+        ? this
+        : new MaskImage(
+            ids.createChild(
+                part.left(), part.top(), part.size().width(), part.size().height(), 0, 0, null));
   }
 
   /** Writes one view into a tensor of zeros, and so leaves what a resize pads as background. */

@@ -7,6 +7,7 @@ import io.framemill.internal.row.RowHeader;
 import io.framemill.internal.storage.Locations;
 import io.framemill.spi.Blob;
 import io.framemill.spi.Reason;
+import io.framemill.spi.Region;
 import io.framemill.spi.Resize;
 import io.framemill.spi.Size;
 import io.framemill.spi.Tensor;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A row's folder of masks, as DAVIS and YouTube-VOS ship them: a PNG for some or all frames, whose
@@ -90,7 +92,8 @@ public final class ObjectMasks {
   }
 
   /** Returns the masks of a row's frames, and which frames have one. */
-  public List<Tensor> tensors(RowHeader row, Resize resize) throws VideoException {
+  public List<Tensor> tensors(RowHeader row, @Nullable Region crop, Resize resize)
+      throws VideoException {
     Size size = row.size();
     int area = (int) size.area();
     byte[] ids = new byte[row.frames() * area];
@@ -102,6 +105,7 @@ public final class ObjectMasks {
       if (file != null) {
         present[slot] = 1;
         MaskImage.read(file, video.size(frame))
+            .cropped(crop)
             .write(resize, row.position().view(), ids, slot * area);
       }
     }

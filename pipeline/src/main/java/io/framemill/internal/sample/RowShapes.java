@@ -3,10 +3,8 @@ package io.framemill.internal.sample;
 import static java.util.Objects.requireNonNullElse;
 
 import io.framemill.internal.Words;
-import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.row.RowHeader;
 import io.framemill.internal.row.RowPosition;
-import io.framemill.internal.row.VideoMetadata;
 import io.framemill.internal.settings.ClipSettings;
 import io.framemill.internal.tensor.TensorFormat;
 import io.framemill.spi.Appearance;
@@ -32,25 +30,15 @@ public final class RowShapes {
 
   private final SampledVideo sampled;
   private final ClipSettings settings;
-  private final VideoMetadata metadata;
 
   public RowShapes(SampledVideo sampled, ClipSettings settings) {
     this.sampled = sampled;
     this.settings = settings;
-    VideoRequest request = sampled.request();
-    VideoInfo whole = sampled.video().info();
-    metadata =
-        request.metadata(
-            request.location().describe(), whole.frameCount(), whole.declaredRate(), whole.size());
-  }
-
-  VideoMetadata metadata() {
-    return metadata;
   }
 
   /** Returns what the resizer plans for a clip, and holds it to a size that can be stored. */
-  public Resize resize(Clip clip) throws VideoException, IOException {
-    Resize resize = sampled.recipe().resize(sampled.info(), clip);
+  public Resize resize(VideoInfo video, Clip clip) throws VideoException, IOException {
+    Resize resize = sampled.recipe().resize(video, clip);
     Optional<String> refusal = settings.encoding().refusal(resize.output());
     if (refusal.isPresent()) {
       throw new VideoException(Reason.BAD_GEOMETRY, refusal.get());
@@ -67,7 +55,7 @@ public final class RowShapes {
         span.getMax() > span.getMin() ? (times.length - 1) / (span.getMax() - span.getMin()) : 0;
     TensorFormat tensor = sampled.recipe().tensor();
     return new RowHeader(
-        metadata,
+        sampled.metadata(),
         new RowPosition(number, count, 0, resize.views().size(), 0, 1),
         frames,
         times,
@@ -143,13 +131,13 @@ public final class RowShapes {
   }
 
   /** Returns what an export has to do to resized frames, if they are stored flat or squashed. */
-  public Optional<Appearance> appearance(Resize resize) {
-    Appearance left = sampled.info().appearance();
+  public Optional<Appearance> appearance(VideoInfo video, Resize resize) {
+    Appearance left = video.appearance();
     if (left.equals(Appearance.PLAIN) || settings.encoding().isForViewing()) {
       return Optional.empty();
     }
     // A resize that stretches frames to a shape of its own would do that to square pixels too.
-    Size source = sampled.info().size();
+    Size source = video.size();
     Size scaled = resize.scaled();
     double stretch = (double) scaled.width() * source.height() / scaled.height() / source.width();
     boolean keepsShape = Math.abs(Math.log(stretch)) < Math.abs(Math.log(left.pixelAspect())) / 2;

@@ -6,6 +6,7 @@ import io.framemill.internal.Hashes;
 import io.framemill.internal.Words;
 import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.request.VideoRequest;
+import io.framemill.internal.row.VideoMetadata;
 import io.framemill.internal.settings.ClipSettings;
 import io.framemill.internal.settings.ResolvedRecipe;
 import io.framemill.internal.video.OpenVideo;
@@ -47,6 +48,7 @@ public final class SampledVideo {
   private final VideoFile file;
   private final ResolvedRecipe recipe;
   private final OpenVideo video;
+  private final VideoMetadata metadata;
   private final @Nullable ObjectMasks masks;
   private final boolean readsSound;
   private final Optional<Sound> sound;
@@ -63,6 +65,13 @@ public final class SampledVideo {
     file = worker.fileOf(request, true);
     recipe = recipe(request, settings);
     video = file.open();
+    metadata =
+        request.metadata(
+            request.location().describe(),
+            video.info().frameCount(),
+            video.info().declaredRate(),
+            video.info().size());
+    settings.curation().judge(metadata);
     masks = masks(request, recipe, file, video, worker);
     readsSound = worker.readsSound();
     sound = readsSound ? video.sound() : Optional.empty();
@@ -168,6 +177,10 @@ public final class SampledVideo {
 
   public VideoRequest request() {
     return request;
+  }
+
+  VideoMetadata metadata() {
+    return metadata;
   }
 
   public VideoFile file() {

@@ -7,6 +7,7 @@ import io.framemill.internal.plugin.Catalog;
 import io.framemill.internal.plugin.DecoderChain;
 import io.framemill.internal.row.Row;
 import io.framemill.internal.row.RowSchema;
+import io.framemill.internal.row.SourceCrop;
 import io.framemill.internal.storage.Storage;
 import io.framemill.internal.tensor.Dtype;
 import io.framemill.internal.tensor.SoundTensor;
@@ -19,6 +20,7 @@ import io.framemill.spi.Spec;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +39,8 @@ public record ClipSettings(
     int maxRecordMiB,
     DecodeOptions.Hdr hdr,
     boolean squarePixels,
+    boolean deinterlace,
+    boolean cropBorders,
     boolean salvage,
     List<Spec> decoders,
     List<String> pluginJars,
@@ -61,6 +65,8 @@ public record ClipSettings(
         maxRecordMiB,
         hdr,
         squarePixels,
+        deinterlace,
+        cropBorders,
         salvage,
         otherDecoders,
         pluginJars,
@@ -126,8 +132,29 @@ public record ClipSettings(
               });
     }
     curation.checked(catalog());
+    if (cropBorders) {
+      checkCropping();
+    }
     storedSound().ifPresent(this::check);
     decoderChain();
+  }
+
+  private void checkCropping() {
+    recipe(Map.of())
+        .conditioned()
+        .ifPresent(
+            recipe -> {
+              throw new UsageException(
+                  "--cropBorders: the recipe %s has an image or a mask beside each clip, which would keep the bars; leave that flag out"
+                      .formatted(recipe.spec().name()));
+            });
+    if (curation.storedFields(catalog()).stream()
+        .anyMatch(field -> field.name().equals(SourceCrop.FIELD.name()))) {
+      throw new UsageException(
+          "--measure gives "
+              + SourceCrop.FIELD.name()
+              + ", as --cropBorders does; rename that field");
+    }
   }
 
   private void check(SoundFormat sound) {
@@ -146,7 +173,11 @@ public record ClipSettings(
   }
 
   public RowSchema schema() {
-    return new RowSchema(encoding.type(), curation.storedFields(catalog()));
+    List<Field> fields = new ArrayList<>(curation.storedFields(catalog()));
+    if (cropBorders) {
+      fields.add(SourceCrop.FIELD);
+    }
+    return new RowSchema(encoding.type(), fields);
   }
 
   /** Returns, by flag, the settings that shape rows, spelled so that equal ones have equal text. */
@@ -160,6 +191,12 @@ public record ClipSettings(
     described.put("squarePixels", String.valueOf(squarePixels));
     described.put("onDamage", salvage ? "salvage" : "fail");
 
+    if (deinterlace) {
+      described.put("deinterlace", "true");
+    }
+    if (cropBorders) {
+      described.put("cropBorders", "true");
+    }
     if (tolerance > 0) {
       described.put("tolerance", Words.number(tolerance));
     }

@@ -6,16 +6,21 @@ import static java.util.stream.Collectors.joining;
 
 import io.framemill.UsageException;
 import io.framemill.internal.JobException;
+import io.framemill.internal.Words;
 import io.framemill.internal.plugin.Catalog;
 import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.row.Row;
 import io.framemill.internal.row.RowSchema;
+import io.framemill.internal.row.SourceFact;
+import io.framemill.internal.row.VideoMetadata;
 import io.framemill.spi.Extractor;
 import io.framemill.spi.ExtractorFactory;
 import io.framemill.spi.Field;
+import io.framemill.spi.Reason;
 import io.framemill.spi.SoundExtractor;
 import io.framemill.spi.Spec;
 import io.framemill.spi.Value;
+import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -25,6 +30,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * What is measured of each clip, and which clips are kept.
@@ -39,7 +46,7 @@ public record Curation(List<Spec> stored, List<KeepRule> rules) implements Seria
    */
   public List<PluginInstance<Extractor<?>>> extractors(Catalog catalog) {
     List<PluginInstance<Extractor<?>>> built = new ArrayList<>(storedExtractors(catalog));
-    for (KeepRule rule : rules) {
+    for (KeepRule rule : clipRules().toList()) {
       if (built.stream().noneMatch(extractor -> gives(extractor, rule))) {
         built.add(buildFor(catalog, rule));
       }
@@ -54,12 +61,31 @@ public record Curation(List<Spec> stored, List<KeepRule> rules) implements Seria
       if (!names.add(field.name())) {
         throw new UsageException("--measure gives " + field.name() + " twice; keep one");
       }
-      if (RowSchema.hasOwnColumn(field.type()) && RowSchema.isBuiltIn(field.name())) {
+      if (SourceFact.NAMES.contains(field.name())
+          || (RowSchema.hasOwnColumn(field.type()) && RowSchema.isBuiltIn(field.name()))) {
         throw new UsageException(
             "--measure gives " + field.name() + ", which is a column of Framemill's; rename it");
       }
     }
     return built;
+  }
+
+  /** Returns the rules that judge each clip. The others judge its source. */
+  private Stream<KeepRule> clipRules() {
+    return rules.stream().filter(rule -> !SourceFact.NAMES.contains(rule.measure()));
+  }
+
+  /** Drops a whole video if a rule on its source says so. */
+  public void judge(VideoMetadata video) throws VideoException {
+    Map<String, Double> facts = SourceFact.of(video);
+    for (KeepRule rule : rules) {
+      Double fact = facts.get(rule.measure());
+      if (fact != null && !rule.passes(fact)) {
+        throw new VideoException(
+            Reason.DROPPED,
+            "--keep dropped it, since it fails %s with %s".formatted(rule, Words.rounded(fact)));
+      }
+    }
   }
 
   /** Builds the extractors, and has each refuse what no clip could work with. */
@@ -84,8 +110,13 @@ public record Curation(List<Spec> stored, List<KeepRule> rules) implements Seria
     } catch (UsageException e) {
       throw new UsageException(
           "--keep: "
-              + e.getMessage()
-              + " (for a field of an extractor, name that extractor in --measure)");
+              + (rule.measure().startsWith("source")
+                  ? "there is no "
+                      + Words.quoted(rule.measure())
+                      + "; "
+                      + Words.suggest(rule.measure(), new TreeSet<>(SourceFact.NAMES))
+                  : e.getMessage()
+                      + " (for a field of an extractor, name that extractor in --measure)"));
     }
   }
 
@@ -138,7 +169,7 @@ public record Curation(List<Spec> stored, List<KeepRule> rules) implements Seria
 
   public Optional<KeepRule> firstFailed(List<Value> values) {
     Map<String, Double> numbers = Row.numbersOf(values);
-    return rules.stream()
+    return clipRules()
         .filter(rule -> !rule.passes(requireNonNull(numbers.get(rule.measure()))))
         .findFirst();
   }

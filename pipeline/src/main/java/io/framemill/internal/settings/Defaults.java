@@ -12,7 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param kernel what takes the place of {@code auto} in a {@code --resize} that names no kernel
  */
 public record Defaults(
-    DecodeOptions.Hdr hdr, boolean squarePixels, @Nullable Spec sampler, String kernel) {
+    DecodeOptions.Hdr hdr,
+    boolean squarePixels,
+    boolean deinterlace,
+    @Nullable Spec sampler,
+    String kernel) {
   public static final String AUTO_KERNEL = "auto";
 
   /** FFmpeg's own default, and a kernel that can leave RGB out. */
@@ -24,6 +28,7 @@ public record Defaults(
   public static Defaults of(FrameEncoding encoding) {
     return new Defaults(
         encoding.isForViewing() ? DecodeOptions.Hdr.TONEMAP : DecodeOptions.Hdr.KEEP,
+        encoding.isForViewing(),
         encoding.isForViewing(),
         null,
         encoding.takesYuv() ? YUV_KERNEL : AUTO_KERNEL);

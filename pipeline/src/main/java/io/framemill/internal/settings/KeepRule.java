@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** One rule of {@code --keep}, such as {@code motion>=0.5}. */
 public record KeepRule(String measure, String comparison, double bound) implements Serializable {
@@ -32,6 +33,21 @@ public record KeepRule(String measure, String comparison, double bound) implemen
       rules.add(new KeepRule(rule.group(1), rule.group(2), Double.parseDouble(rule.group(3))));
     }
     return rules;
+  }
+
+  /**
+   * Lays rules over a recipe's. Each takes the place of one that bounds its measure from the same
+   * side.
+   */
+  public static List<KeepRule> over(List<KeepRule> ofRecipe, List<KeepRule> given) {
+    return Stream.concat(
+            ofRecipe.stream().filter(rule -> given.stream().noneMatch(rule::isAlternativeTo)),
+            given.stream())
+        .toList();
+  }
+
+  private boolean isAlternativeTo(KeepRule other) {
+    return measure.equals(other.measure) && comparison.charAt(0) == other.comparison.charAt(0);
   }
 
   public boolean passes(double value) {

@@ -1,10 +1,7 @@
 package io.framemill.internal.settings;
 
 import io.framemill.internal.plugin.Catalog;
-import io.framemill.internal.plugin.PluginInstance;
-import io.framemill.spi.RecipeFactory;
 import io.framemill.spi.ResizerFactory;
-import io.framemill.spi.SoundFormat;
 import io.framemill.spi.Spec;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
@@ -27,16 +24,6 @@ public record RecipeSpec(
     String kernel)
     implements Serializable {
   private static final String KERNEL = "kernel";
-
-  /** Returns the form in which the recipe stores sound, if there is one that does. */
-  public Optional<SoundFormat> audio(Catalog catalog) {
-    return Optional.ofNullable(recipe)
-        .flatMap(
-            spec ->
-                PluginInstance.from(catalog, RecipeFactory.class, spec, RecipeFactory::create)
-                    .instance()
-                    .audio());
-  }
 
   Spec withKeptDefaults(Spec chosen) {
     if (keptDefaults == null || !keptDefaults.name().equals(chosen.name())) {

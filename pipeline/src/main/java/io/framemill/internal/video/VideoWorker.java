@@ -108,6 +108,11 @@ public final class VideoWorker implements AutoCloseable {
     }
 
     @Override
+    public boolean deinterlace() {
+      return worker.settings.deinterlace();
+    }
+
+    @Override
     public boolean overWhite() {
       return worker.settings.recipe(Map.of()).resizer().instance().laysOverWhite();
     }

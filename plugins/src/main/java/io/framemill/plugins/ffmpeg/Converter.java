@@ -3,6 +3,8 @@ package io.framemill.plugins.ffmpeg;
 import static org.bytedeco.ffmpeg.global.swscale.SWS_BILINEAR;
 
 import io.framemill.plugins.picture.Canvas;
+import io.framemill.plugins.picture.CroppedFrame;
+import io.framemill.plugins.picture.LumaPlane;
 import io.framemill.plugins.picture.NativeFrame;
 import io.framemill.plugins.picture.Orientation;
 import io.framemill.plugins.picture.Patch;
@@ -13,9 +15,13 @@ import io.framemill.plugins.picture.Swscale;
 import io.framemill.plugins.picture.Tonemapper;
 import io.framemill.spi.DecodeOptions;
 import io.framemill.spi.Frame;
+import io.framemill.spi.Region;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
+import io.framemill.spi.Video;
 import io.framemill.spi.VideoException;
+import io.framemill.spi.internal.Luma;
+import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -24,12 +30,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the decoded pictures of one video into upright frames, and owns what that takes. */
 final class Converter implements AutoCloseable {
+  /** Decodes one or more distinct, rising frames. */
+  @FunctionalInterface
+  interface Pictures {
+    void read(int[] frames, FrameReader.Output output) throws VideoException, IOException;
+  }
+
   private final DisplayInfo display;
   private final DecodeOptions options;
   private final Swscale swscale = new Swscale(SWS_BILINEAR);
   private final PatchConverter patches = new PatchConverter(SWS_BILINEAR);
   private final Canvas unturned = new Canvas();
   private final Canvas current = new Canvas();
+  private final Picture window = new Picture();
   private final Set<Kept> kept = new HashSet<>();
   private @Nullable Tonemapper tonemapper;
 
@@ -38,9 +51,22 @@ final class Converter implements AutoCloseable {
     this.options = options;
   }
 
-  /** Returns a frame that is valid while the picture is, and until the next call. */
-  Frame frameOf(AVFrame picture) throws VideoException {
-    return new Decoded(picture, current);
+  /** Hands over some of a video's frames, as {@link Video#read} does. */
+  void read(Pictures pictures, int frameCount, int[] frames, Video.Receiver receiver)
+      throws VideoException, IOException {
+    if (frames.length == 0) {
+      return;
+    }
+    FrameReader.Output converted =
+        (frame, picture) -> receiver.accept(frame, new Decoded(picture, current));
+    if (!options.deinterlace()) {
+      pictures.read(frames, converted);
+      return;
+    }
+    try (ProgressiveRead read =
+        new ProgressiveRead(frames, frameCount, display.interlaced(), converted)) {
+      pictures.read(read.framesToDecode(), read);
+    }
   }
 
   private boolean needsTonemap(AVFrame picture) {
@@ -64,12 +90,13 @@ final class Converter implements AutoCloseable {
     patches.close();
     unturned.close();
     current.close();
+    window.close();
     if (tonemapper != null) {
       tonemapper.close();
     }
   }
 
-  private class Decoded implements NativeFrame {
+  private class Decoded implements NativeFrame, Luma.Source {
     private final AVFrame picture;
     private final Canvas canvas;
     private final Size converted;
@@ -119,6 +146,18 @@ final class Converter implements AutoCloseable {
     @Override
     public Orientation orientation() {
       return display.orientation();
+    }
+
+    @Override
+    public Luma luma() throws VideoException {
+      return LumaPlane.takes(picture)
+          ? new LumaPlane(picture, orientation(), size())
+          : Luma.of(rgb());
+    }
+
+    @Override
+    public Frame cropped(Region region) {
+      return new CroppedFrame(this, region, window);
     }
 
     @Override

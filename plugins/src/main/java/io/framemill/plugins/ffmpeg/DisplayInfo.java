@@ -132,6 +132,10 @@ public record DisplayInfo(
               "its pixels are not square (%.3f:1), and were kept so; see --squarePixels",
               pixelAspect));
     }
+    if (interlaced && !options.deinterlace()) {
+      info.warning(
+          "it is interlaced, and was kept so, with combs where it moves; see --deinterlace");
+    }
     if (timeline.madeUp()) {
       info.warning(
           "its timestamps are absent, doubled or out of order, so rising ones were made up");

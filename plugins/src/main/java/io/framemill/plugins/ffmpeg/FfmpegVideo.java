@@ -64,13 +64,11 @@ public final class FfmpegVideo implements Video {
 
   @Override
   public void read(int[] frames, Receiver receiver) throws VideoException, IOException {
-    if (frames.length > 0) {
-      reader.read(
-          index,
-          cursor,
-          frames,
-          (frame, picture) -> receiver.accept(frame, converter.frameOf(picture)));
-    }
+    converter.read(
+        (some, output) -> reader.read(index, cursor, some, output),
+        info.frameCount(),
+        frames,
+        receiver);
   }
 
   @Override

@@ -166,11 +166,16 @@ public final class JavaCvDecoder extends BuiltInDecoder {
   private record Grabbed(Track track, VideoInfo info, Converter converter) implements Video {
     @Override
     public void read(int[] frames, Receiver receiver) throws VideoException, IOException {
-      int last = frames.length == 0 ? -1 : frames[frames.length - 1];
+      converter.read(this::decode, info.frameCount(), frames, receiver);
+    }
+
+    private void decode(int[] frames, FrameReader.Output output)
+        throws VideoException, IOException {
+      int last = frames[frames.length - 1];
       Output wanted =
           (frame, picture, micros) -> {
             if (Arrays.binarySearch(frames, frame) >= 0) {
-              receiver.accept(frame, converter.frameOf(picture));
+              output.accept(frame, picture);
             }
           };
       if (track.grab(last, wanted) <= last) {

@@ -2,10 +2,13 @@ package io.framemill.plugins.picture;
 
 import static org.bytedeco.ffmpeg.global.avutil.AVCOL_RANGE_JPEG;
 import static org.bytedeco.ffmpeg.global.avutil.AVCOL_RANGE_MPEG;
+import static org.bytedeco.ffmpeg.global.avutil.AV_FRAME_CROP_UNALIGNED;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_alloc;
+import static org.bytedeco.ffmpeg.global.avutil.av_frame_apply_cropping;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_free;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_get_buffer;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_ref;
+import static org.bytedeco.ffmpeg.global.avutil.av_frame_unref;
 import static org.bytedeco.ffmpeg.global.avutil.av_get_pix_fmt;
 import static org.bytedeco.ffmpeg.global.avutil.av_get_pix_fmt_name;
 import static org.bytedeco.ffmpeg.global.avutil.av_image_copy;
@@ -14,6 +17,7 @@ import static org.bytedeco.ffmpeg.global.avutil.av_image_fill_arrays;
 import static org.bytedeco.ffmpeg.global.avutil.av_image_get_buffer_size;
 
 import io.framemill.spi.RawPicture;
+import io.framemill.spi.Region;
 import io.framemill.spi.Size;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
 import org.bytedeco.javacpp.BytePointer;
@@ -99,6 +103,18 @@ public final class Picture implements AutoCloseable {
   /** Returns the size of a frame's pixels without padding. */
   public static int bytes(AVFrame frame) {
     return av_image_get_buffer_size(frame.format(), frame.width(), frame.height(), 1);
+  }
+
+  /** Makes this picture share a part of another, and returns its frame. */
+  AVFrame show(AVFrame source, Region part) {
+    av_frame_unref(frame);
+    allocated(av_frame_ref(frame, source));
+    frame.crop_top(part.top()).crop_bottom(source.height() - part.bottom());
+    frame.crop_left(part.left()).crop_right(source.width() - part.right());
+    if (av_frame_apply_cropping(frame, AV_FRAME_CROP_UNALIGNED) < 0) {
+      throw new IllegalArgumentException(part + " is not within its picture");
+    }
+    return frame;
   }
 
   /** Returns the frame, which lives until {@link #close()}. */

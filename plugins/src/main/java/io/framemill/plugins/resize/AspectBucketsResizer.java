@@ -17,7 +17,7 @@ import java.util.List;
 /** The {@code buckets} resize. */
 @AutoService(ResizerFactory.class)
 public final class AspectBucketsResizer extends BuiltIn implements ResizerFactory {
-  private static final Parameter<List<Size>> SIZES =
+  public static final Parameter<List<Size>> SIZES =
       Parameter.of(
           "sizes",
           "HEIGHTxWIDTH, or several with commas",

@@ -1,5 +1,7 @@
 package io.framemill.plugins.shots;
 
+import static java.util.Comparator.naturalOrder;
+
 import io.framemill.plugins.sample.Times;
 import io.framemill.spi.Clip;
 import io.framemill.spi.Limits;
@@ -22,21 +24,31 @@ final class ShotClips {
   /**
    * What clips are wanted.
    *
+   * @param lengths the numbers of frames that a clip may have, rising
    * @param fps empty for neighbouring frames
    * @param perShot the most to take of one shot
    * @param endsAtHolds whether a frame that stays far longer than the others parts two shots
    */
-  record Shape(int frames, Optional<Double> fps, int perShot, boolean endsAtHolds) {
+  record Shape(List<Integer> lengths, Optional<Double> fps, int perShot, boolean endsAtHolds) {
+    int shortest() {
+      return lengths.get(0);
+    }
+
+    int longest() {
+      return lengths.get(lengths.size() - 1);
+    }
+
     /** Returns the verdict for a video without a clip, given the start of a sentence about it. */
     VideoException tooShort(String finding) {
       String need =
           fps.map(
                   rate ->
-                      String.format(Locale.ROOT, ", which take %.2f s at this fps", frames / rate))
+                      String.format(
+                          Locale.ROOT, ", which take %.2f s at this fps", shortest() / rate))
               .orElse("");
       return new VideoException(
           Reason.TOO_SHORT,
-          finding + " too short for " + frames + " frames" + need + "; ask for fewer");
+          finding + " too short for " + shortest() + " frames" + need + "; ask for fewer");
     }
   }
 
@@ -54,6 +66,7 @@ final class ShotClips {
 
   private final int startsEnd;
   private int next;
+  private long framesInWhole;
   private boolean takesShot;
   private double shotStart;
   private long takenOfShot;
@@ -79,8 +92,8 @@ final class ShotClips {
   void advanceTo(int end, IntPredicate isCut) throws VideoException {
     for (; next < end; next++) {
       if (next == 0 || isCut.test(next) || video.followsGap(next) || isHeld(next - 1)) {
+        finishClip();
         takesShot = next < startsEnd;
-        unfinished.clear();
         shotStart = video.timestamp(next);
         takenOfShot = 0;
       }
@@ -92,6 +105,9 @@ final class ShotClips {
         take(next);
       }
     }
+    if (next == video.frameCount()) {
+      finishClip();
+    }
   }
 
   /** A stream that lacks a segment looks so, once it has been copied into another container. */
@@ -102,7 +118,7 @@ final class ShotClips {
   }
 
   private boolean wantsMore() {
-    return takesShot && takenOfShot / shape.frames < shape.perShot;
+    return takesShot && takenOfShot / shape.longest() < shape.perShot;
   }
 
   /** Returns whether no later frame can add a clip. */
@@ -123,7 +139,7 @@ final class ShotClips {
                         frame ->
                             isHeld(frame)
                                 || video.end(frame) - video.timestamp(frame) + 2 * slack
-                                    < shape.frames / fps))
+                                    < shape.shortest() / fps))
         .orElse(true);
   }
 
@@ -134,21 +150,34 @@ final class ShotClips {
   private void take(int frame) throws VideoException {
     unfinished.add(frame);
     takenOfShot++;
-    Limits.checkFrames((long) whole.size() * shape.frames + unfinished.size());
-    if (unfinished.size() == shape.frames) {
-      Clip clip = Clip.of(unfinished.stream().mapToInt(Integer::intValue).toArray());
-      long first = takenOfShot - shape.frames;
-      LongStream ticks = LongStream.range(first, takenOfShot);
-      whole.add(
-          shape
-              .fps
-              .map(
-                  fps ->
-                      clip.withModelTiming(ticks.mapToDouble(this::tick).toArray(), fps)
-                          .withSpan(new TimeSpan(tick(first), shape.frames / fps)))
-              .orElseGet(() -> Times.atOwnRate(clip, video)));
-      unfinished.clear();
+    Limits.checkFrames(framesInWhole + unfinished.size());
+    if (unfinished.size() == shape.longest()) {
+      finishClip();
     }
+  }
+
+  /** Makes the longest clip that the unfinished frames allow, if any, and drops the rest. */
+  private void finishClip() {
+    shape.lengths.stream()
+        .filter(length -> length <= unfinished.size())
+        .max(naturalOrder())
+        .ifPresent(this::addClip);
+    unfinished.clear();
+  }
+
+  private void addClip(int length) {
+    Clip clip = Clip.of(unfinished.stream().limit(length).mapToInt(Integer::intValue).toArray());
+    long first = takenOfShot - unfinished.size();
+    LongStream ticks = LongStream.range(first, first + length);
+    whole.add(
+        shape
+            .fps
+            .map(
+                fps ->
+                    clip.withModelTiming(ticks.mapToDouble(this::tick).toArray(), fps)
+                        .withSpan(new TimeSpan(tick(first), length / fps)))
+            .orElseGet(() -> Times.atOwnRate(clip, video)));
+    framesInWhole += length;
   }
 
   /** Returns the clips so far, as a view. */

@@ -85,7 +85,7 @@ final class ShotPicker implements Picker {
 
   @Override
   public List<Clip> guess() throws VideoException {
-    double clipSeconds = (shape.frames() + 1) / shape.fps().orElse(video.measuredRate());
+    double clipSeconds = (shape.longest() + 1) / shape.fps().orElse(video.measuredRate());
     double shotSeconds = Math.max(GUESSED_SHOT_SECONDS, clipSeconds * shape.perShot());
     IntToLongFunction shot = frame -> (long) (video.timestamp(frame) / shotSeconds);
     return ShotClips.between(

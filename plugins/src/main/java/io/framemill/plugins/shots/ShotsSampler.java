@@ -11,6 +11,7 @@ import io.framemill.spi.Sampler;
 import io.framemill.spi.SamplerFactory;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.random.RandomGenerator;
@@ -18,23 +19,28 @@ import java.util.random.RandomGenerator;
 /** The {@code shots} sampler. */
 @AutoService(SamplerFactory.class)
 public final class ShotsSampler extends BuiltIn implements SamplerFactory {
-  private static final Parameter<Integer> FRAMES =
-      Parameter.integer("frames", 1, "Frames in each clip.").withDefault("81");
-  private static final Parameter<Double> FPS =
+  static final Parameter<List<Integer>> FRAMES =
+      Parameter.of(
+              "frames",
+              "an integer from 1, or several with commas",
+              ShotsSampler::parseLengths,
+              "Frames in each clip; of several, the most that fit in what is left of the shot.")
+          .withDefault("81");
+  static final Parameter<Double> FPS =
       Parameter.positive("fps", "Frames to take each second; else neighbours.").optional();
-  private static final Parameter<Detector> DETECTOR =
+  static final Parameter<Detector> DETECTOR =
       Parameter.choice(
               "detector",
               List.of(Detector.values()),
               "What finds the cuts: adaptive and content are PySceneDetect's; with none, a video is"
                   + " one shot.")
           .withDefault("thorough");
-  private static final Parameter<Double> THRESHOLD =
+  static final Parameter<Double> THRESHOLD =
       Parameter.positive(
               "threshold",
               "A lower one finds more cuts; else 27 for content, and 3 for the others.")
           .optional();
-  private static final Parameter<PerShot> PER_SHOT =
+  static final Parameter<PerShot> PER_SHOT =
       Parameter.of(
               "per_shot",
               "an integer from 1, or all",
@@ -85,7 +91,16 @@ public final class ShotsSampler extends BuiltIn implements SamplerFactory {
     };
   }
 
-  private record PerShot(int clips) {
+  private static List<Integer> parseLengths(String text) {
+    return Arrays.stream(text.split(",", -1))
+        .map(String::strip)
+        .map(Parameter.integer("frames", 1, "")::parse)
+        .sorted()
+        .distinct()
+        .toList();
+  }
+
+  record PerShot(int clips) {
     private static final PerShot ALL = new PerShot(Integer.MAX_VALUE);
 
     static PerShot parse(String text) {

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -156,7 +157,7 @@ public abstract class ExtractorContract {
       extractions.add(extraction);
       if (extractor instanceof SoundExtractor listener) {
         play(listener, extraction, clip.size(), treatment);
-      } else {
+      } else if (extractor.needs() != Extractor.Needs.PLAN) {
         show(extractor.preview(), extraction, clip, treatment);
       }
       pending.add(extraction.finish().toCompletableFuture());
@@ -224,6 +225,11 @@ public abstract class ExtractorContract {
     @Override
     public double sampleFps() {
       return 10;
+    }
+
+    @Override
+    public OptionalDouble enlargement() {
+      return OptionalDouble.of(0.5);
     }
   }
 }
