@@ -17,6 +17,8 @@ Row = dict[str, Any]
 Shape = tuple[int, int, int]
 """Frames, height and width."""
 
+_SOURCE_FACTS = ("source_height", "source_width", "source_fps", "source_frames")
+
 
 class View(NamedTuple):
     """The rows of one view of one clip, and the numbers that its items have in their shard."""
@@ -75,13 +77,15 @@ class ShardFile:
         return shapes[::-1]
 
     def views(self) -> Iterator[tuple[str, dict[str, float | None], range]]:
-        """Yields each view's id, its stored measures and the numbers of its items, without reading pixels."""
-        wanted = ["id", *(["measures"] if "measures" in self._columns else [])]
+        """Yields each view's id, the stored numbers that rules can name, and the numbers of its items."""
+        wanted = ["id", *_SOURCE_FACTS, *(["measures"] if "measures" in self._columns else [])]
         table = self._file.read([*wanted, *_counting_columns(self._per)], use_threads=False)
         start = 0
         for row, items in zip(table.select(wanted).to_pylist(), _items_of_rows(table, self._per), strict=True):
             if items:
-                yield row["id"], row.get("measures", {}), range(start, start := start + items)
+                facts = {name: row[name] for name in _SOURCE_FACTS}
+                facts["source_short_side"] = min(row["source_height"], row["source_width"])
+                yield row["id"], facts | row.get("measures", {}), range(start, start := start + items)
 
     @cached_property
     def _item_starts(self) -> list[int]:

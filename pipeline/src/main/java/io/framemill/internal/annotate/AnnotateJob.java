@@ -41,6 +41,11 @@ public record AnnotateJob(
       boolean isolate)
       implements Serializable {}
 
+  /** Returns the dataset whose clips it reads. With {@code --against}, it writes to another. */
+  Dataset clips() {
+    return selection.dataset();
+  }
+
   Catalog catalog() {
     return Catalog.with(pluginJars);
   }

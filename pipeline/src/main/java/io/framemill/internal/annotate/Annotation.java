@@ -71,7 +71,7 @@ public final class Annotation {
     if (captioner != null) {
       makers.add(
           new Maker(
-              true,
+              Maker.Kind.CAPTIONER,
               requireNonNull(wanted.captioner),
               List.of(
                   open.targets.choose(
@@ -144,7 +144,7 @@ public final class Annotation {
     for (Field field : measure.instance().fields()) {
       columns.add(open.targets.choose(ColumnInfo.of(field, "--measure=" + measure.spec())));
     }
-    return new Maker(false, spec, columns);
+    return new Maker(Maker.Kind.MEASURE, spec, columns);
   }
 
   /** Says what there is to do. */
@@ -197,13 +197,13 @@ public final class Annotation {
       open.startWriting();
     }
     if (before.clipsToDo() > 0) {
-      reporter.count(Reporter.Count.CLIPS_TO_ANNOTATE, before.clipsToDo());
-      job.board()
-          .post(before.batches(cores, captioner == null ? 1 : 2 * captioner.instance().requests()));
-      workers.run(job);
-      open.turns.requireOwn();
-      problems = job.board().clear();
-      open.dataset.discardDrafts(reporter);
+      problems =
+          before.workOff(
+              job,
+              workers,
+              cores,
+              captioner == null ? 1 : 2 * captioner.instance().requests(),
+              reporter);
       after = Backlog.of(job, any -> false);
       open.targets.dropIfEmpty();
     }
@@ -234,28 +234,13 @@ public final class Annotation {
         replacing.isEmpty()
             ? "The values so far stay"
             : "The old column stays until this command succeeds";
-    if (!problems.isEmpty()) {
-      throw new JobException(
-          problems.get(0)
-              + (problems.size() == 1 ? "" : " (and " + (problems.size() - 1) + " more)")
-              + ". "
-              + stays);
-    }
+    Noticeboard.requireNone(problems, stays);
     after
         .tallies()
         .forEach(
             (name, tally) -> {
-              if (tally.failed() > job.options().maxFailedFraction() * after.clips()) {
-                throw new JobException(
-                    "%s of %s failed for %s, which is above --maxFailedFraction=%s; %s tries them again. %s"
-                        .formatted(
-                            tally.failed(),
-                            Words.count(after.clips(), "clip"),
-                            name,
-                            Words.number(job.options().maxFailedFraction()),
-                            tally.hasStandingFailure() ? "--retryFailed" : "the same command",
-                            stays));
-              }
+              tally.requireFewFailures(
+                  name, after.clips(), job.options().maxFailedFraction(), stays);
               if (tally.values() == 0 && replacing.contains(name)) {
                 throw new JobException(
                     "no clip has a new value for " + name + ", so the old column stays");

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.framemill.internal.Parallel;
+import io.framemill.internal.Reporter;
 import io.framemill.internal.columns.AddedColumn;
 import io.framemill.internal.columns.ColumnEntry;
 import io.framemill.internal.columns.ColumnTally;
 import io.framemill.internal.columns.Selection;
 import io.framemill.internal.dataset.ShardLine;
+import io.framemill.internal.dataset.Turns;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -98,7 +100,7 @@ public record Backlog(
   /** Lists the shards that have the first clips, and returns whether there are more clips. */
   private static boolean addWithinLimit(AnnotateJob job, List<Order> shards) throws IOException {
     long left = job.options().limit();
-    for (ShardLine shard : job.dataset().shardList()) {
+    for (ShardLine shard : job.clips().shardList()) {
       long chosen = left == Long.MAX_VALUE ? 0 : job.selection().in(shard).size();
       if (left > 0) {
         shards.add(new Order(shard, left, 0));
@@ -115,12 +117,25 @@ public record Backlog(
     return orders.stream().mapToLong(Order::clips).sum();
   }
 
+  /** Has workers do the orders, and returns the problems that they met. */
+  List<String> workOff(
+      AnnotateJob job, Annotation.Workers workers, int cores, int leastClips, Reporter reporter)
+      throws IOException {
+    reporter.count(Reporter.Count.CLIPS_TO_ANNOTATE, clipsToDo());
+    job.board().post(batches(cores, leastClips));
+    workers.run(job);
+    new Turns(job.dataset(), job.run()).requireOwn();
+    List<String> problems = job.board().clear();
+    job.dataset().discardDrafts(reporter);
+    return problems;
+  }
+
   /**
    * Packs the orders into batches, each for one thread.
    *
    * @param leastClips so many keep a server busy, however small the shards are
    */
-  List<List<Order>> batches(int cores, int leastClips) {
+  private List<List<Order>> batches(int cores, int leastClips) {
     long target =
         Math.max(
             leastClips,

@@ -121,10 +121,7 @@ public final class Batch {
       needs.put(
           shard,
           new StoredPass.Need(
-              shard,
-              job.dataset().intact(shard),
-              job.selection().in(shard, order.first()),
-              settled));
+              shard, job.clips().intact(shard), job.selection().in(shard, order.first()), settled));
     } catch (JobException e) {
       job.board().problem(String.valueOf(e.getMessage()));
     }

@@ -26,7 +26,6 @@ import io.framemill.spi.Value;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -69,7 +68,8 @@ public final class Import {
         given.columns.values().stream()
             .flatMap(column -> column.keySet().stream())
             .collect(toCollection(LinkedHashSet::new));
-    List<ShardLine> shards = shardsOf(wanted.stream().map(RowHeader::videoOf).collect(toSet()));
+    List<ShardLine> shards =
+        open.dataset.shardsOf(wanted.stream().map(RowHeader::videoOf).collect(toSet()));
     Iterator<ShardLine> inOrder = shards.iterator();
     Parallel.map(
             shards,
@@ -85,13 +85,6 @@ public final class Import {
     if (!wanted.isEmpty()) {
       throw given.unknownId.apply(wanted.iterator().next());
     }
-  }
-
-  private List<ShardLine> shardsOf(Set<String> videos) throws IOException {
-    Set<String> names = new HashSet<>();
-    open.dataset.readLedger(
-        line -> names.addAll(videos.contains(line.videoId()) ? line.shards() : List.of()));
-    return open.dataset.shardList().stream().filter(shard -> names.contains(shard.name())).toList();
   }
 
   /** Imports what a person has changed in a folder that {@code export} wrote. */

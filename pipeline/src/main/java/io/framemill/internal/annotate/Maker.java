@@ -16,13 +16,22 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * A measure or a captioner, and the columns that it fills.
+ * A measure, a captioner or the signer, and the columns that it fills.
  *
  * @param spec as it was given, and so with a server's address
  * @param columns one for each of its fields, in their order
  */
-public record Maker(boolean isCaptioner, Spec spec, List<AddedColumn> columns)
-    implements Serializable {
+public record Maker(Kind kind, Spec spec, List<AddedColumn> columns) implements Serializable {
+  public enum Kind {
+    MEASURE,
+    CAPTIONER,
+    SIGNER
+  }
+
+  boolean isCaptioner() {
+    return kind == Kind.CAPTIONER;
+  }
+
   public static PluginInstance<Captioner> captioner(Catalog catalog, Spec spec) {
     return PluginInstance.from(catalog, CaptionerFactory.class, spec, CaptionerFactory::create);
   }

@@ -1,12 +1,14 @@
 package io.framemill.internal.annotate;
 
 import io.framemill.internal.Hashes;
+import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
 import io.framemill.internal.Secrets;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.storage.Draft;
 import io.framemill.internal.storage.FileInfo;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,7 +17,7 @@ import java.util.List;
  * leaves its trouble here and ends in order: if it threw, a cluster would repeat it for minutes,
  * and answers that other workers are waiting for would be lost.
  */
-public record Noticeboard(Dataset dataset, String run) {
+public record Noticeboard(Dataset dataset, String run) implements Serializable {
   private static final String PLAN = "plan";
   private static final String PROBLEM = "problem-";
   private static final String STOP = PROBLEM + "stop";
@@ -27,12 +29,20 @@ public record Noticeboard(Dataset dataset, String run) {
   }
 
   void post(List<List<Backlog.Order>> batches) throws IOException {
-    dataset.put(path(PLAN), Json.bytes(new Plan(batches)), Draft.Mode.REPLACE);
+    post(PLAN, new Plan(batches));
+  }
+
+  void post(String name, Object notice) throws IOException {
+    dataset.put(path(name), Json.bytes(notice), Draft.Mode.REPLACE);
+  }
+
+  <T> T read(String name, Class<T> type) throws IOException {
+    return dataset.storage().read(dataset.storage().find(path(name)), type);
   }
 
   /** Returns the work, in batches for one thread each. */
   public List<List<Backlog.Order>> batches() throws IOException {
-    return dataset.storage().read(dataset.storage().find(path(PLAN)), Plan.class).batches;
+    return read(PLAN, Plan.class).batches;
   }
 
   /** Fails the run at its end. The other work goes on. */
@@ -64,5 +74,16 @@ public record Noticeboard(Dataset dataset, String run) {
     }
     dataset.remove(Dataset.Folder.ATTEMPTS, name -> true);
     return problems;
+  }
+
+  /** Fails a job that has met problems, and says in a sentence what becomes of its work. */
+  static void requireNone(List<String> problems, String consequence) {
+    if (!problems.isEmpty()) {
+      throw new JobException(
+          problems.get(0)
+              + (problems.size() == 1 ? "" : " (and " + (problems.size() - 1) + " more)")
+              + ". "
+              + consequence);
+    }
   }
 }

@@ -26,8 +26,12 @@ public final class OpenDataset {
     targets = new Targets(dataset, overwrite);
   }
 
-  void startWriting() throws IOException {
+  void takeTurn() throws IOException {
     turns.take(turn);
+  }
+
+  void startWriting() throws IOException {
+    takeTurn();
     targets.create();
   }
 }

@@ -110,9 +110,11 @@ final class StoredPass implements AutoCloseable {
     for (Maker maker : job.makers().subList(sources.size(), job.makers().size())) {
       try {
         sources.add(
-            maker.isCaptioner()
-                ? CaptionWork.source(job, maker.spec(), processes, deadline)
-                : MeasureWork.source(job, maker.spec(), deadline));
+            switch (maker.kind()) {
+              case MEASURE -> MeasureWork.source(job, maker.spec(), deadline);
+              case CAPTIONER -> CaptionWork.source(job, maker.spec(), processes, deadline);
+              case SIGNER -> SignatureWork::new;
+            });
       } catch (VideoException | IOException e) {
         stop(maker, e);
         return;
@@ -132,7 +134,7 @@ final class StoredPass implements AutoCloseable {
     Map<String, List<RowHeader>> parts = new HashMap<>();
     try {
       allowReading();
-      job.dataset()
+      job.clips()
           .read(
               need.file,
               row -> !stopped && !need.makersOf(row.viewId()).isEmpty(),
@@ -165,7 +167,7 @@ final class StoredPass implements AutoCloseable {
     RowHeader header = row.header();
     if (header.position().part() == 0) {
       if (header.position().parts() > 1 && parts.isEmpty()) {
-        job.dataset()
+        job.clips()
             .read(
                 need.file,
                 false,

@@ -92,14 +92,14 @@ final class Targets {
     AddedColumn hidden = AddedColumn.at(dataset, Dataset.Folder.NEXT_COLUMNS, info);
     AddedColumn old =
         present.stream().filter(column -> column.name().equals(info.name())).findAny().orElse(null);
-    // Equal settings give equal values, so the same command never pays for them twice. Two tables
-    // have no settings to tell them apart.
-    boolean isAfresh = overwrite && info.isImported();
     boolean differs = old != null && !old.info().equals(info);
-    boolean replaces =
-        old != null
-            && (isAfresh
-                || (differs && (overwrite || (old.isHalfReplaced() && begun.contains(hidden)))));
+    boolean resumes =
+        old != null && old.isHalfReplaced() && (info.marksCopies() || begun.contains(hidden));
+    // Equal settings give equal values, so the same command never pays for them twice. But two
+    // tables have no settings to tell them apart, and which clips are copies depends on all the
+    // others.
+    boolean isAfresh = info.marksCopies() || (overwrite && info.isImported());
+    boolean replaces = old != null && (differs ? overwrite || resumes : isAfresh);
     if (old != null && differs && !replaces && hasAValue(old)) {
       throw new UsageException(
           "the column %s of %s was made by %s, not by %s; pass --overwrite to replace it"
@@ -127,6 +127,7 @@ final class Targets {
             || SoundTensor.isReserved(lower)
             || OF_READERS.contains(lower)
             || ColumnEntry.KEYS.contains(lower)
+            || lower.equals(ColumnEntry.COPY_OF)
             || lower.equals(ColumnInfo.EDITED_CAPTION.name())
             || lower.equals(ColumnInfo.DELETED.name());
     // Some disks, and DuckDB, take no heed of case.

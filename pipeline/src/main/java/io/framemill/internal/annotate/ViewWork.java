@@ -9,15 +9,15 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 
-/** What a measure or a captioner does with one stored view. */
+/** What a {@link Maker} does with one stored view. */
 interface ViewWork {
-  /** A measure or a captioner that is open. */
+  /** A maker that is open. */
   interface Source extends AutoCloseable {
     /** Starts on a view, given the header of all its parts. */
     ViewWork begin(RowHeader view);
 
     @Override
-    void close();
+    default void close() {}
   }
 
   /** Takes the next part, before any of its frames. */

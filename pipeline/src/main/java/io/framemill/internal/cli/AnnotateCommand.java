@@ -2,12 +2,16 @@ package io.framemill.internal.cli;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Words;
+import io.framemill.internal.annotate.AnnotateJob;
 import io.framemill.internal.annotate.Annotation;
+import io.framemill.internal.annotate.CopySearch;
+import io.framemill.internal.annotate.Duplicates;
 import io.framemill.internal.annotate.Import;
 import io.framemill.internal.annotate.ImportedTable;
 import io.framemill.internal.annotate.OpenDataset;
 import io.framemill.internal.beam.AnnotateShards;
 import io.framemill.internal.beam.Cluster;
+import io.framemill.internal.beam.FindCopies;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.flags.AnnotateFlags;
 import io.framemill.internal.flags.BeamFlags;
@@ -20,6 +24,9 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.Optional;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.values.PBegin;
+import org.apache.beam.sdk.values.PDone;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -27,7 +34,8 @@ import picocli.CommandLine.Mixin;
     name = "annotate",
     headerHeading = "Example:%n  framemill annotate out --measure=motion%n%n",
     customSynopsis = "framemill annotate DATASET [FLAGS]",
-    description = "Adds measures, captions or your own edits to a dataset's stored clips.",
+    description =
+        "Adds measures, captions, marks of copies or your own edits to a dataset's stored clips.",
     footer = "%nAny other flag goes to Beam, such as --runner=FlinkRunner.")
 final class AnnotateCommand implements Cli.Action {
   @Mixin AnnotateFlags flags = new AnnotateFlags();
@@ -38,16 +46,25 @@ final class AnnotateCommand implements Cli.Action {
     BeamFlags beam = new BeamFlags(flags.common);
     Dataset dataset = flags.dataset();
     RunnerOptions.requireReachable(beam, "the dataset", dataset.root());
+    Optional<Dataset> against = flags.against();
+    against.ifPresent(other -> RunnerOptions.requireReachable(beam, "--against", other.root()));
     // Early, since this is what refuses a misspelt flag.
-    Optional<Launch> checked =
-        beam.all().isEmpty() ? Optional.empty() : Optional.of(new Launch(beam));
+    Optional<Pipeline> cluster =
+        beam.all().isEmpty()
+            ? Optional.empty()
+            : Optional.of(new Launch(beam).pipeline()).filter(Cluster::runs);
     try (Closeable lock = flags.dryRun ? () -> {} : dataset.lock();
         Progress progress = new Progress(err)) {
-      OpenDataset open = new OpenDataset(dataset, flags.overwrite);
-      if (flags.from == null) {
-        make(open, beam, checked, progress);
-      } else {
-        importFrom(Locations.absolute(flags.from), open, progress);
+      Runner runner = new Runner(beam, cluster, progress);
+      if (flags.from != null) {
+        importFrom(
+            Locations.absolute(flags.from), new OpenDataset(dataset, flags.overwrite), progress);
+      }
+      if (flags.makesValues()) {
+        make(new OpenDataset(dataset, flags.overwrite), runner);
+      }
+      if (flags.searches()) {
+        search(new OpenDataset(dataset, flags.overwrite), against, runner);
       }
     }
     err.println(
@@ -57,24 +74,46 @@ final class AnnotateCommand implements Cli.Action {
     return Cli.DONE;
   }
 
-  private void make(OpenDataset open, BeamFlags beam, Optional<Launch> checked, Progress progress)
-      throws IOException {
-    Optional<Pipeline> cluster = checked.map(Launch::pipeline).filter(Cluster::runs);
+  /** Runs each of the command's jobs as a pipeline of its own. */
+  private record Runner(BeamFlags beam, Optional<Pipeline> cluster, Progress progress) {
+    int cores() {
+      return cluster.map(Cluster::cores).orElse(Runtime.getRuntime().availableProcessors());
+    }
+
+    void annotate(AnnotateJob job) throws IOException {
+      await(job.run(), new AnnotateShards(job));
+    }
+
+    void search(CopySearch search) throws IOException {
+      await(search.board().run(), new FindCopies(search, cluster.isPresent()));
+    }
+
+    private void await(String run, PTransform<PBegin, PDone> steps) throws IOException {
+      Launch launch = new Launch(beam);
+      launch.pipeline().apply(steps);
+      launch.await(run, progress);
+    }
+  }
+
+  private void make(OpenDataset open, Runner runner) throws IOException {
     Annotation annotation =
-        new Annotation(open, flags.wanted(), flags.options(), cluster.isPresent());
-    if (RunnerOptions.isInProcess(beam)) {
+        new Annotation(open, flags.wanted(), flags.options(), runner.cluster.isPresent());
+    if (RunnerOptions.isInProcess(runner.beam)) {
       annotation.tryCaptioner();
     }
-    annotation.plan(progress);
+    annotation.plan(runner.progress);
     if (!flags.dryRun) {
-      annotation.run(
-          job -> {
-            Launch launch = checked.orElseGet(() -> new Launch(beam));
-            launch.pipeline().apply(new AnnotateShards(job));
-            launch.await(job.run(), progress);
-          },
-          cluster.map(Cluster::cores).orElse(Runtime.getRuntime().availableProcessors()),
-          progress);
+      annotation.run(runner::annotate, runner.cores(), runner.progress);
+    }
+  }
+
+  private void search(OpenDataset open, Optional<Dataset> against, Runner runner)
+      throws IOException {
+    Duplicates duplicates =
+        new Duplicates(open, against, flags.rules(), flags.options(), runner.cluster.isPresent());
+    duplicates.plan(runner.progress);
+    if (!flags.dryRun) {
+      duplicates.run(runner::annotate, runner::search, runner.cores(), runner.progress);
     }
   }
 

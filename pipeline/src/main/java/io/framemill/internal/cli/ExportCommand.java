@@ -1,5 +1,7 @@
 package io.framemill.internal.cli;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.framemill.UsageException;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.export.ExportReport;
@@ -8,9 +10,13 @@ import io.framemill.internal.flags.ClipFlags;
 import io.framemill.internal.flags.CommonFlags;
 import io.framemill.internal.flags.Flags;
 import io.framemill.internal.flags.Mp4Flags;
+import io.framemill.internal.trainers.Trainer;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,6 +41,14 @@ final class ExportCommand implements Cli.Action {
       description = "Exports only the clips that pass all, by any stored or added measure.")
   @Nullable String keep;
 
+  @Option(
+      names = "--for",
+      paramLabel = "TRAINERS",
+      description =
+          "Also writes the dataset config of ai-toolkit, diffsynth, diffusion-pipe, ltx2 or"
+              + " musubi-tuner.")
+  @Nullable String trainers;
+
   @Mixin Mp4Flags mp4 = new Mp4Flags();
 
   @Mixin CommonFlags common = new CommonFlags();
@@ -53,9 +67,17 @@ final class ExportCommand implements Cli.Action {
         Exporter.export(
             dataset,
             target,
-            new Exporter.Settings(mp4.quantizer(), restoreDeleted, adopt, ClipFlags.rules(keep)));
+            new Exporter.Settings(
+                mp4.quantizer(), restoreDeleted, adopt, ClipFlags.rules(keep), trainers()));
     report.summary(target).forEach(out::println);
     report.warnings().forEach(err::println);
     return Cli.DONE;
+  }
+
+  private Set<String> trainers() {
+    return Stream.ofNullable(trainers)
+        .flatMap(Pattern.compile("\\s*,\\s*")::splitAsStream)
+        .map(name -> Flags.choice("--for", name, Trainer.BY_NAME).name())
+        .collect(toSet());
   }
 }

@@ -1,5 +1,6 @@
 package io.framemill.internal.columns;
 
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import io.framemill.internal.Hashes;
@@ -20,6 +21,7 @@ import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.file.AccessDeniedException;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -195,7 +198,7 @@ public record AddedColumn(Dataset dataset, String folder, ColumnInfo info) imple
     }
     Field field = info.field();
     try {
-      return ParquetTable.read(ColumnEntry.layout(field), bytes).stream()
+      return ParquetTable.read(ColumnEntry.layout(info), bytes).stream()
           .map(cells -> ColumnEntry.ofCells(field, cells))
           .toList();
     } catch (IOException | RuntimeException e) {
@@ -211,15 +214,26 @@ public record AddedColumn(Dataset dataset, String folder, ColumnInfo info) imple
     write(Locations.child(folder, fileName(shard)), all.values(), turn);
   }
 
+  /** Takes some entries out of one of its files, in one step. Returns how many. */
+  long remove(FileInfo file, Predicate<ColumnEntry> unwanted, Turns turn) throws IOException {
+    List<ColumnEntry> all = entries(file);
+    List<ColumnEntry> left = all.stream().filter(unwanted.negate()).toList();
+    if (left.isEmpty()) {
+      turn.requireOwn();
+      dataset.storage().delete(file.location());
+    } else if (left.size() < all.size()) {
+      write(file.location(), left, turn);
+    }
+    return all.size() - left.size();
+  }
+
   private void write(String location, Collection<ColumnEntry> entries, Turns turn)
       throws IOException {
     Draft.fill(
         dataset.draft(location, Draft.Mode.REPLACE),
         out -> {
           ParquetTable.write(
-              ColumnEntry.layout(info.field()),
-              entries.stream().map(ColumnEntry::cells).toList(),
-              out);
+              ColumnEntry.layout(info), entries.stream().map(ColumnEntry::cells).toList(), out);
           turn.requireOwn();
         });
   }
@@ -237,17 +251,40 @@ public record AddedColumn(Dataset dataset, String folder, ColumnInfo info) imple
   public void takeOver(AddedColumn next) throws IOException {
     publish(ColumnInfo.of(info.field(), ColumnInfo.HALF_REPLACED));
     removeFiles();
+    copyIn(next.files(), folder);
+    copyIn(next.filesAside(), Locations.child(folder, ASIDE));
+    publish(info);
+    next.remove();
+  }
+
+  private void copyIn(List<FileInfo> files, String target) throws IOException {
     Parallel.forEach(
-        next.files(),
+        files,
         file -> {
           try (InputStream in = dataset.storage().read(file)) {
             Draft.fill(
-                dataset.draft(Locations.child(folder, file.name()), Draft.Mode.REPLACE),
+                dataset.draft(Locations.child(target, file.name()), Draft.Mode.REPLACE),
                 in::transferTo);
           }
         });
-    publish(info);
-    next.remove();
+  }
+
+  /** Keeps only its files for some shards, and takes those that it lacks from a column like it. */
+  public void follow(List<ShardLine> shards, AddedColumn source) throws IOException {
+    Parallel.forEach(filesWithout(shards), file -> dataset.storage().delete(file.location()));
+    Set<String> lacking =
+        shards.stream().map(AddedColumn::fileName).collect(toCollection(HashSet::new));
+    files().forEach(file -> lacking.remove(file.name()));
+    if (source.exists()) {
+      copyIn(
+          source.files().stream().filter(file -> lacking.contains(file.name())).toList(), folder);
+    }
+  }
+
+  /** Returns whether its folder has a column with just its settings. */
+  public boolean exists() throws IOException {
+    Optional<FileInfo> file = dataset.storage().stat(Locations.child(folder, INFO));
+    return file.isPresent() && dataset.storage().read(file.get(), ColumnInfo.class).equals(info);
   }
 
   private void publish(ColumnInfo content) throws IOException {

@@ -22,11 +22,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id that of the view's first row
  * @param framesHash tells whether a later shard has the same frames under that id; empty if unknown
+ * @param copyOf in a column that marks copies, the id of the clip that this one copies
  */
 public record ColumnEntry(
     String id,
     String framesHash,
     @Nullable Value value,
+    @Nullable String copyOf,
     @Nullable Reason failure,
     @Nullable String message)
     implements Serializable {
@@ -38,13 +40,29 @@ public record ColumnEntry(
   /** The names that a column's file has beside the column's own. */
   public static final List<String> KEYS = List.of(ID, FAILURE, MESSAGE, HASH);
 
+  /** Is in the file of a column that marks copies. */
+  public static final String COPY_OF = "duplicate_of";
+
   public static ColumnEntry of(String id, String framesHash, Value value) {
-    return new ColumnEntry(id, framesHash, value, null, null);
+    return new ColumnEntry(id, framesHash, value, null, null, null);
+  }
+
+  /** Returns what a column that marks copies says of this entry's clip. */
+  public ColumnEntry asMark(ColumnInfo column, @Nullable String original) {
+    return failure != null
+        ? this
+        : new ColumnEntry(
+            id,
+            framesHash,
+            new Value.Scalar(column.name(), original == null ? 0 : 1),
+            original,
+            null,
+            null);
   }
 
   public static ColumnEntry failed(String id, String framesHash, VideoException cause) {
     return new ColumnEntry(
-        id, framesHash, null, cause.reason(), Secrets.removeFromMessage(cause.getMessage()));
+        id, framesHash, null, null, cause.reason(), Secrets.removeFromMessage(cause.getMessage()));
   }
 
   /** Returns whether a job need not try this clip again. */
@@ -57,9 +75,13 @@ public record ColumnEntry(
     return value == null && earlier.value != null ? earlier : this;
   }
 
-  static Map<String, ColumnType> layout(Field field) {
+  static Map<String, ColumnType> layout(ColumnInfo column) {
+    Field field = column.field();
     Map<String, ColumnType> columns = new LinkedHashMap<>(Map.of(ID, ColumnType.Plain.TEXT));
     columns.put(field.name(), RowSchema.typeOf(field.type()));
+    if (column.marksCopies()) {
+      columns.put(COPY_OF, ColumnType.Plain.TEXT);
+    }
     KEYS.forEach(key -> columns.put(key, ColumnType.Plain.TEXT));
     return columns;
   }
@@ -69,6 +91,7 @@ public record ColumnEntry(
         Json.object()
             .put(ID, id)
             .put(HASH, framesHash)
+            .put(COPY_OF, copyOf)
             .put(FAILURE, failure == null ? null : failure.toString())
             .put(MESSAGE, message);
     return value == null ? cells : cells.set(value.name(), Cells.cell(value));
@@ -79,6 +102,7 @@ public record ColumnEntry(
         cells.path(ID).asText(),
         cells.path(HASH).asText(),
         cells.hasNonNull(field.name()) ? Cells.value(field, cells.get(field.name())) : null,
+        cells.path(COPY_OF).textValue(),
         cells.hasNonNull(FAILURE)
             ? Json.MAPPER.convertValue(cells.get(FAILURE), Reason.class)
             : null,

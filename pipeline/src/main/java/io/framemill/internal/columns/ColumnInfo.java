@@ -6,6 +6,7 @@ import io.framemill.spi.Field;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * The content of a column's {@code column.json}.
@@ -20,6 +21,15 @@ public record ColumnInfo(String name, String type, String madeBy) implements Ser
   /** Stands for what has made a column while its files are being swapped for others. */
   public static final String HALF_REPLACED = "unfinished";
 
+  /** Starts what has made a column that marks copies. */
+  private static final String SEARCHED = "--duplicates";
+
+  /** Is 1 for a clip of which the dataset keeps a better copy. */
+  public static final ColumnInfo DUPLICATE =
+      of(new Field("duplicate", Field.Type.NUMBER), SEARCHED);
+
+  private static final String AGAINST = SEARCHED + " --against=";
+
   /** What a captioner wrote of each clip. */
   public static final Field CAPTION = new Field("caption", Field.Type.TEXT);
 
@@ -31,6 +41,23 @@ public record ColumnInfo(String name, String type, String madeBy) implements Ser
 
   public static ColumnInfo of(Field field, String madeBy) {
     return new ColumnInfo(field.name(), Words.of(field.type()), madeBy);
+  }
+
+  /** Returns the column that is 1 for a clip of which another dataset has a copy. */
+  public static ColumnInfo leakedFrom(String dataset) {
+    return of(new Field("leaked", Field.Type.NUMBER), AGAINST + dataset);
+  }
+
+  /** Returns whether its entries name the clips that theirs are copies of. */
+  public boolean marksCopies() {
+    return madeBy.startsWith(SEARCHED);
+  }
+
+  /** Returns where those clips are, if that is another dataset. */
+  public Optional<String> against() {
+    return madeBy.startsWith(AGAINST)
+        ? Optional.of(madeBy.substring(AGAINST.length()))
+        : Optional.empty();
   }
 
   @JsonIgnore

@@ -2,6 +2,7 @@ package io.framemill.internal.columns;
 
 import static java.util.Comparator.comparingLong;
 
+import io.framemill.internal.JobException;
 import io.framemill.internal.Words;
 import io.framemill.spi.Reason;
 import io.framemill.spi.Value;
@@ -59,13 +60,24 @@ public final class ColumnTally {
     return List.copyOf(texts);
   }
 
-  public synchronized long failed() {
-    return failed;
-  }
-
-  /** Returns whether a clip has failed in a way that is not tried again unasked. */
-  public synchronized boolean hasStandingFailure() {
-    return hasStanding;
+  /**
+   * Fails a job if too many of its clips did.
+   *
+   * @param consequence a sentence on what becomes of the column
+   */
+  public synchronized void requireFewFailures(
+      String name, long clips, double mostFraction, String consequence) {
+    if (failed > mostFraction * clips) {
+      throw new JobException(
+          "%s of %s failed for %s, which is above --maxFailedFraction=%s; %s tries them again. %s"
+              .formatted(
+                  failed,
+                  Words.count(clips, "clip"),
+                  name,
+                  Words.number(mostFraction),
+                  hasStanding ? "--retryFailed" : "the same command",
+                  consequence));
+    }
   }
 
   /** Returns a line for the column, and one for each cause of failure. */

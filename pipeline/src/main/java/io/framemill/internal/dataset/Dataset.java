@@ -28,6 +28,7 @@ import java.io.InputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -50,6 +51,8 @@ public record Dataset(Storage storage, String root) implements Serializable {
     VIDEOS("videos"),
     COLUMNS("columns"),
     NEXT_COLUMNS(STATE + "/next-columns"),
+    SIGNATURES(STATE + "/signatures"),
+    OTHERS_SIGNATURES(STATE + "/others-signatures"),
     RUNS(STATE + "/runs"),
     PLANS(STATE + "/plans"),
     RECEIPTS(STATE + "/receipts"),
@@ -194,7 +197,8 @@ public record Dataset(Storage storage, String root) implements Serializable {
           root,
           file ->
               folders.contains(Locations.parent(file))
-                  || (file.startsWith(path(Folder.COLUMNS, "")) && file.endsWith(".parquet"))
+                  || (folders.contains(Locations.parent(Locations.parent(file)))
+                      && file.endsWith(".parquet"))
                   || file.equals(shardListPath()));
     } catch (IOException e) {
       reporter.note(
@@ -264,6 +268,13 @@ public record Dataset(Storage storage, String root) implements Serializable {
     List<ShardLine> shards = new ArrayList<>();
     readLines(storage.find(shardListPath()), ShardLine.class, shards::add);
     return shards;
+  }
+
+  /** Returns the shards that have rows of some videos. */
+  public List<ShardLine> shardsOf(Set<String> videos) throws IOException {
+    Set<String> names = new HashSet<>();
+    readLedger(line -> names.addAll(videos.contains(line.videoId()) ? line.shards() : List.of()));
+    return shardList().stream().filter(shard -> names.contains(shard.name())).toList();
   }
 
   public void readLedger(Sink<LedgerLine> lines) throws IOException {

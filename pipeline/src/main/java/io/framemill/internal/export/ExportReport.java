@@ -4,8 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import io.framemill.internal.Words;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** What an export did, and what it left alone. */
 public final class ExportReport {
@@ -18,13 +21,19 @@ public final class ExportReport {
   final List<String> unlikeSource = new ArrayList<>();
 
   /** Videos without sound, in a dataset that stores it. */
-  final List<String> muteVideos = new ArrayList<>();
+  final Set<String> muteVideos = new HashSet<>();
 
   /** Clips whose frames have changed under a person's edit. */
   final List<String> reframed = new ArrayList<>();
 
   /** Files that stay, though their clips have left the dataset. */
   final List<String> leftOver = new ArrayList<>();
+
+  /** What became of each trainer's config. */
+  final List<String> configs = new ArrayList<>();
+
+  /** What trainers will do to the clips. */
+  final List<String> misfits = new ArrayList<>();
 
   long clips;
   long withoutCaption;
@@ -71,6 +80,7 @@ public final class ExportReport {
                     + ", captions and added keys stay; the rest follows the files. Yours is kept as"
                     + " "
                     + copy));
+    lines.addAll(configs);
     return lines;
   }
 
@@ -113,10 +123,11 @@ public final class ExportReport {
               + "; write some with 'framemill annotate --captioner', or give the job captions, as"
               + " with --sidecars, and run it with --refresh");
     }
+    misfits.forEach(misfit -> lines.add("Warning: " + misfit));
     return lines;
   }
 
-  static String named(List<String> names) {
+  static String named(Collection<String> names) {
     return names.stream().sorted().limit(MAX_NAMED).map(Words::quoted).collect(joining(", "))
         + (names.size() > MAX_NAMED ? " and " + (names.size() - MAX_NAMED) + " more" : "");
   }

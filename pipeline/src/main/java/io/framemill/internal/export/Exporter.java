@@ -23,6 +23,7 @@ import io.framemill.internal.row.ClipNames;
 import io.framemill.internal.sample.SampledVideo;
 import io.framemill.internal.settings.KeepRule;
 import io.framemill.internal.storage.Locations;
+import io.framemill.internal.trainers.ClipSet;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -46,9 +47,14 @@ public final class Exporter {
    * @param restoreDeleted whether to write the clips again that a person has deleted
    * @param adopt whether to take a folder that belongs to another dataset
    * @param rules what a clip has to pass
+   * @param trainers the names of those that are to get a config
    */
   public record Settings(
-      int quantizer, boolean restoreDeleted, boolean adopt, List<KeepRule> rules) {}
+      int quantizer,
+      boolean restoreDeleted,
+      boolean adopt,
+      List<KeepRule> rules,
+      Set<String> trainers) {}
 
   private final ExportFolder folder;
   private final Journal journal;
@@ -64,6 +70,9 @@ public final class Exporter {
 
   /** The names of its clips so far. */
   private final Set<String> seen = new HashSet<>();
+
+  /** The clips that are in the folder. */
+  private final List<ClipSet.Item> exported = new ArrayList<>();
 
   private final ExportReport report = new ExportReport();
 
@@ -148,6 +157,7 @@ public final class Exporter {
               listOtherFiles(lines);
             });
     folder.describeToHuggingFace();
+    new TrainerConfigs(folder, report).update(settings.trainers, exported);
     return report;
   }
 
@@ -216,6 +226,8 @@ public final class Exporter {
         new Journal.Written(name, true, Set.of(video), captions), steps, clip.mp4().length);
     Json.writeLine(
         lines, metadata.newLine(name + VIDEO, earlierName + VIDEO, caption, clip.facts()));
+    exported.add(
+        clip.forTrainers(caption, hasSound && !report.muteVideos.contains(clip.videoId())));
     report.clips++;
     report.withoutCaption += caption.isBlank() ? 1 : 0;
   }

@@ -6,11 +6,13 @@ import io.framemill.internal.annotate.Annotation;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.plugin.PluginFiles;
 import io.framemill.internal.plugin.PluginJars;
+import io.framemill.internal.settings.KeepRule;
 import io.framemill.spi.CaptionerFactory;
 import io.framemill.spi.Spec;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -29,6 +31,17 @@ public final class AnnotateFlags {
       paramLabel = "SPEC",
       description = "What writes each clip's caption, such as 'openai url=URL model=NAME'.")
   @Nullable Spec captioner;
+
+  @Option(
+      names = "--duplicates",
+      description = "Marks the clips that are copies of others, in the column duplicate.")
+  boolean duplicates;
+
+  @Option(
+      names = "--against",
+      paramLabel = "DATASET",
+      description = "Marks the copies of that dataset's clips instead, in the column leaked.")
+  @Nullable String against;
 
   @Option(
       names = "--keep",
@@ -105,18 +118,43 @@ public final class AnnotateFlags {
       throw new UsageException(
           "name one dataset's folder, and put specs in quotes; see 'framemill annotate --help'");
     }
-    if (from == null && measure == null && captioner == null) {
+    if (from == null && !makesValues() && !searches()) {
       throw new UsageException(
-          "say what to add with --measure, --captioner or --from; see 'framemill annotate --help'");
+          "say what to add with --measure, --captioner, --duplicates or --from; see 'framemill"
+              + " annotate --help'");
     }
-    if (from != null && Stream.of(measure, captioner, keep, limit).anyMatch(Objects::nonNull)) {
+    if (searches() && limit != null) {
       throw new UsageException(
-          "--from goes without --measure, --captioner, --keep and --limit; run two commands");
+          "--duplicates compares all clips with each other; leave --limit out");
+    }
+    if (from != null
+        && (searches() || Stream.of(measure, captioner, keep, limit).anyMatch(Objects::nonNull))) {
+      throw new UsageException(
+          "--from goes without --measure, --captioner, --duplicates, --keep and --limit; run two"
+              + " commands");
     }
     if (from == null && (columns != null || charset != null)) {
       throw new UsageException("--columns and --charset go with --from");
     }
     return Dataset.existing(common.storage(), Flags.outputFolder("the dataset", folders.get(0)));
+  }
+
+  public boolean makesValues() {
+    return measure != null || captioner != null;
+  }
+
+  public boolean searches() {
+    return duplicates || against != null;
+  }
+
+  public Optional<Dataset> against() throws IOException {
+    return against == null
+        ? Optional.empty()
+        : Optional.of(Dataset.existing(common.storage(), Flags.outputFolder("--against", against)));
+  }
+
+  public List<KeepRule> rules() {
+    return ClipFlags.rules(keep);
   }
 
   public List<String> columns() {
@@ -128,7 +166,7 @@ public final class AnnotateFlags {
     return new Annotation.Wanted(
         ClipFlags.measures(measure, files),
         captioner == null ? null : files.pack(CaptionerFactory.class, captioner),
-        ClipFlags.rules(keep),
+        rules(),
         files.jars());
   }
 

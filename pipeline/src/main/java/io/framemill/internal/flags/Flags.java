@@ -89,11 +89,11 @@ public final class Flags {
       }
       Predicate<String> same = earlier -> earlier.startsWith(flag + "=");
       // For other flags the last value wins; a second input would be dropped in silence.
-      if (List.of("--input", "--plugins", "--from", "--captioner").contains(flag)
+      if (List.of("--input", "--plugins", "--from", "--captioner", "--against").contains(flag)
           && !kept.stream().filter(same).allMatch(word::equals)) {
         throw new UsageException(flag + " is given twice; keep one");
       }
-      if (List.of("--keep", "--measure").contains(flag)
+      if (List.of("--keep", "--measure", "--for").contains(flag)
           && !word.equals(flag + "=")
           && !kept.stream().filter(same).allMatch(word::equals)) {
         throw new UsageException(flag + " is given twice; put all into one, with commas between");
@@ -148,7 +148,7 @@ public final class Flags {
   }
 
   /** Returns what a flag's value names. */
-  static <T> T choice(String flag, String value, Map<String, T> byName) {
+  public static <T> T choice(String flag, String value, Map<String, T> byName) {
     T chosen = byName.get(value.toLowerCase(Locale.ROOT));
     if (chosen == null) {
       throw new UsageException(

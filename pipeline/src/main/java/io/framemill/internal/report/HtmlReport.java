@@ -36,10 +36,12 @@ public final class HtmlReport {
 
   private final DatasetSample sample;
   private final Gallery gallery;
+  private final List<CopyGroups.Section> copies;
 
   public HtmlReport(Dataset dataset, DatasetSample sample) throws IOException {
     this.sample = sample;
     gallery = new Gallery(dataset, sample);
+    copies = sample.descriptor().complete() ? CopyGroups.of(dataset) : List.of();
   }
 
   public void write(String name, OutputStream out) throws IOException {
@@ -77,6 +79,8 @@ public final class HtmlReport {
             counts == null ? List.of() : pairs(counts.reasons()),
             "measures",
             sample.measures().stream().map(this::measure).toList(),
+            "copies",
+            copies,
             "videos",
             gallery.videos().stream().map(this::video).toList());
     new DefaultMustacheFactory(HtmlReport::template)
