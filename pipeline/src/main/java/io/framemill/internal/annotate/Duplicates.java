@@ -14,6 +14,7 @@ import io.framemill.internal.columns.ColumnInfo;
 import io.framemill.internal.columns.ColumnTally;
 import io.framemill.internal.columns.Selection;
 import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.ShardLine;
 import io.framemill.internal.settings.KeepRule;
 import io.framemill.spi.Spec;
@@ -104,12 +105,16 @@ public final class Duplicates {
   private AnnotateJob signing(
       Selection clips, AddedColumn signatures, AnnotateJob.Options options, boolean onCluster)
       throws IOException {
+    Descriptor descriptor = clips.dataset().complete();
     Maker signer =
-        new Maker(Maker.Kind.SIGNER, new Spec(signatures.name(), Map.of()), List.of(signatures));
+        new Maker(
+            Maker.Kind.SIGNER,
+            Spec.parse(descriptor.settings().getOrDefault("resize", "none")),
+            List.of(signatures));
     return new AnnotateJob(
         open.turns.run(),
         open.dataset,
-        clips.dataset().complete().tensor(),
+        descriptor.tensor(),
         null,
         List.of(signer),
         clips,

@@ -18,7 +18,7 @@ import java.util.Set;
 /**
  * A measure, a captioner or the signer, and the columns that it fills.
  *
- * @param spec as it was given, and so with a server's address
+ * @param spec as it was given, and so with a server's address; for the signer, the dataset's resize
  * @param columns one for each of its fields, in their order
  */
 public record Maker(Kind kind, Spec spec, List<AddedColumn> columns) implements Serializable {

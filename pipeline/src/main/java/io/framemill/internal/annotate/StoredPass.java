@@ -113,7 +113,7 @@ final class StoredPass implements AutoCloseable {
             switch (maker.kind()) {
               case MEASURE -> MeasureWork.source(job, maker.spec(), deadline);
               case CAPTIONER -> CaptionWork.source(job, maker.spec(), processes, deadline);
-              case SIGNER -> SignatureWork::new;
+              case SIGNER -> SignatureWork.source(maker.spec());
             });
       } catch (VideoException | IOException e) {
         stop(maker, e);

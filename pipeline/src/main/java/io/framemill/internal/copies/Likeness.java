@@ -19,8 +19,10 @@ public record Likeness(int look, int change) {
   private static final int MOST_CHANGE = 72;
   private static final int MOST_LOOK = 100;
 
-  /** Weaker changes are much noise, so that the look has to decide. */
-  private static final double CALM = 0.07;
+  // Changes under the first strength are mostly noise, and under the second much. The look then has
+  // to decide.
+  private static final double FAINT = 0.04;
+  private static final double CALM = 0.1;
 
   private static final int MOST_CHANGE_IF_CALM = 100;
   private static final int MOST_LOOK_IF_CALM = 18;
@@ -30,6 +32,12 @@ public record Likeness(int look, int change) {
 
   /** A copy has at least this share of the longer clip's time in common with it. */
   private static final double LEAST_OVERLAP = 0.55;
+
+  /**
+   * An act that is done twice fits well in part. So a part that is left out costs up to so many
+   * bits.
+   */
+  private static final int COST_OF_ALL = 64;
 
   /** Clips are tried at shifts of this share of the longer one. */
   private static final double SHIFT = 1.0 / 32;
@@ -50,9 +58,9 @@ public record Likeness(int look, int change) {
       tried.add(at(shorter, longer, step * SHIFT * length, false));
       tried.add(at(shorter, longer, step * SHIFT * length, true));
     }
-    boolean isCalm = Math.max(one.strongestChange(), other.strongestChange()) < CALM;
+    double strength = Math.max(one.strongestChange(), other.strongestChange());
     return tried.stream()
-        .filter(likeness -> likeness.isOfCopies(isCalm))
+        .filter(likeness -> likeness.isOfCopies(strength))
         .min(comparingInt(Likeness::distance));
   }
 
@@ -76,7 +84,9 @@ public record Likeness(int look, int change) {
     Arrays.sort(looks, 0, common);
     return common == 0
         ? new Likeness(Hash.BYTES * Byte.SIZE, 0)
-        : new Likeness(looks[common / 2], (int) (changes / weights));
+        : new Likeness(
+            looks[common / 2],
+            (int) (changes / weights) + COST_OF_ALL * (looks.length - common) / looks.length);
   }
 
   private static Signature.Moment nearest(List<Signature.Moment> moments, double time) {
@@ -88,9 +98,9 @@ public record Likeness(int look, int change) {
     return nearest;
   }
 
-  private boolean isOfCopies(boolean isCalm) {
-    return (change <= MOST_CHANGE && look <= MOST_LOOK)
-        || (isCalm && change <= MOST_CHANGE_IF_CALM && look <= MOST_LOOK_IF_CALM);
+  private boolean isOfCopies(double strength) {
+    return (strength >= FAINT && change <= MOST_CHANGE && look <= MOST_LOOK)
+        || (strength < CALM && change <= MOST_CHANGE_IF_CALM && look <= MOST_LOOK_IF_CALM);
   }
 
   int distance() {

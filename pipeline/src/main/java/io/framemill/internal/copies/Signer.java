@@ -28,6 +28,15 @@ public final class Signer {
   /** The most points that are looked at along each side. */
   private static final int GRID = 256;
 
+  /**
+   * Only this share of each side counts. A crop to the nearest of the usual shapes leaves that much
+   * of any source, stretched or not, and most logos and subtitles lie outside.
+   */
+  private static final double MIDDLE = 0.76;
+
+  /** With less, what tells the clip from others happens at its edges, so all of it counts. */
+  private static final double LEAST_ACTIVITY_IN_MIDDLE = 0.25;
+
   // Strengths of a spectrum. An empty room on camera changes by 0.012, and a fading title by 0.003.
   private static final double BLANK = 0.005;
   private static final double STILL = 0.006;
@@ -85,17 +94,56 @@ public final class Signer {
     edges = edges == null ? Edges.of(frame) : edges.plus(Edges.of(frame));
   }
 
-  public Signature finish() {
-    Region inside = onGrid(requireNonNull(edges).picture(1).orElse(Region.of(view.size())));
-    Spectrum.Transform transform = new Spectrum.Transform(inside);
+  /**
+   * Returns the signature.
+   *
+   * @param source where the whole source frame lies in the view, beyond which it may reach
+   */
+  public Signature finish(Region source) {
+    Region stored = Region.of(view.size());
+    Region inside = requireNonNull(edges).picture(1).orElse(stored);
     float[][] mean = new float[rows.length][columns.length];
-    for (float[][] picture : pictures) {
-      for (int y = 0; y < rows.length; y++) {
+    float[][] activity = new float[rows.length][columns.length];
+    for (int y = 0; y < rows.length; y++) {
+      for (float[][] picture : pictures) {
         Spectrum.addScaled(picture[y], 1f / pictures.length, mean[y]);
       }
+      for (float[][] picture : pictures) {
+        addDistance(picture[y], mean[y], activity[y]);
+      }
     }
+    Region whole =
+        onGrid(new Span(inside.top(), inside.bottom()), new Span(inside.left(), inside.right()));
+    Region middle =
+        onGrid(
+            middle(inside.top(), inside.bottom(), source.top(), source.bottom(), stored.bottom()),
+            middle(inside.left(), inside.right(), source.left(), source.right(), stored.right()));
+    Region part =
+        meanOf(activity, middle) >= LEAST_ACTIVITY_IN_MIDDLE * meanOf(activity, whole)
+            ? middle
+            : whole;
+    Spectrum.Transform transform = new Spectrum.Transform(part);
     Spectrum look = transform.of(mean);
-    float[][] activity = new float[rows.length][columns.length];
+    Signature signature =
+        signature(look.signs(), transform.of(activity).signs(), moments(transform, look));
+    if (signature.strongestChange() >= (isCard(mean, part) ? STILL_IF_A_CARD : STILL)) {
+      return signature;
+    }
+    return look.strength() < BLANK
+        ? signature(signature.look(), signature.activity(), List.of())
+        : ofStill(signature, mean);
+  }
+
+  /** Returns the middle of a picture along one side: between its bars, or else of its source. */
+  private static Span middle(int from, int to, int sourceFrom, int sourceTo, int side) {
+    int start = from > 0 ? from : sourceFrom;
+    int end = to < side ? to : sourceTo;
+    int margin = (int) Math.round((end - start) * (1 - MIDDLE) / 2);
+    Span middle = new Span(Math.max(from, start + margin), Math.min(to, end - margin));
+    return middle.to() - middle.from() > (to - from) / 2 ? middle : new Span(from, to);
+  }
+
+  private List<Signature.Moment> moments(Spectrum.Transform transform, Spectrum look) {
     List<Signature.Moment> moments = new ArrayList<>();
     for (float[][] picture : pictures) {
       Spectrum own = transform.of(picture);
@@ -104,15 +152,8 @@ public final class Signer {
       moments.add(
           new Signature.Moment(
               seconds[moments.size()], own.signs(), change.signs(), change.strength()));
-      addDistance(picture, mean, activity);
     }
-    Signature signature = signature(look.signs(), transform.of(activity).signs(), moments);
-    if (signature.strongestChange() >= (isCard(mean, inside) ? STILL_IF_A_CARD : STILL)) {
-      return signature;
-    }
-    return look.strength() < BLANK
-        ? signature(signature.look(), signature.activity(), List.of())
-        : ofStill(signature, mean);
+    return moments;
   }
 
   /**
@@ -144,13 +185,13 @@ public final class Signer {
         moments);
   }
 
-  private Region onGrid(Region part) {
-    int top = firstFrom(rows, part.top());
-    int left = firstFrom(columns, part.left());
+  private Region onGrid(Span down, Span across) {
+    int top = firstFrom(rows, down.from());
+    int left = firstFrom(columns, across.from());
     return new Region(
         top,
         left,
-        new Size(firstFrom(rows, part.bottom()) - top, firstFrom(columns, part.right()) - left));
+        new Size(firstFrom(rows, down.to()) - top, firstFrom(columns, across.to()) - left));
   }
 
   private static int firstFrom(int[] points, int place) {
@@ -158,12 +199,20 @@ public final class Signer {
     return found >= 0 ? found : -found - 1;
   }
 
-  private static void addDistance(float[][] one, float[][] other, float[][] sums) {
-    for (int y = 0; y < sums.length; y++) {
-      for (int x = 0; x < sums[y].length; x++) {
-        sums[y][x] += Math.abs(one[y][x] - other[y][x]);
+  private static void addDistance(float[] one, float[] other, float[] sums) {
+    for (int x = 0; x < sums.length; x++) {
+      sums[x] += Math.abs(one[x] - other[x]);
+    }
+  }
+
+  private static double meanOf(float[][] picture, Region part) {
+    double sum = 0;
+    for (int y = part.top(); y < part.bottom(); y++) {
+      for (int x = part.left(); x < part.right(); x++) {
+        sum += picture[y][x];
       }
     }
+    return sum / part.size().area();
   }
 
   private static boolean isCard(float[][] picture, Region inside) {

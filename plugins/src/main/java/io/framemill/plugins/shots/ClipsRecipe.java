@@ -12,6 +12,7 @@ import io.framemill.spi.RecipeFactory;
 import io.framemill.spi.Size;
 import io.framemill.spi.SoundFormat;
 import io.framemill.spi.Spec;
+import java.math.BigDecimal;
 import java.util.List;
 
 /** A recipe that turns raw footage into clean MP4 clips for a video generator. */
@@ -74,7 +75,7 @@ public abstract class ClipsRecipe extends BuiltIn implements RecipeFactory {
             arguments
                 .forwardTo(new ShotsSampler())
                 .with("frames", withCommas(lengths))
-                .with("fps", fps)
+                .with("fps", BigDecimal.valueOf(fps).stripTrailingZeros().toPlainString())
                 .with("per_shot", arguments.get(PER_SHOT)),
             Spec.parse("buckets kernel=swscale-bicubic").with("sizes", withCommas(sizes)))
         .withFlag("sidecars", "true")
