@@ -52,6 +52,13 @@ def test_keep_chooses_and_counts(rated):
     assert all(len({clips[item]["pixels"].shape for item in batch}) == 1 for batch in batches)
 
 
+def test_keep_can_name_the_source(rated):
+    clips = framemill.Dataset(rated)
+    side = min(clips[0]["source_height"], clips[0]["source_width"])
+    assert len(framemill.Dataset(rated, keep=f"source_short_side>={side} source_fps>0")) == len(clips)
+    assert framemill.Dataset(rated, keep=f"source_short_side>{side}").left_out[f"failing source_short_side>{side}"]
+
+
 @pytest.mark.filterwarnings("ignore:.*without a value")
 def test_all_ranks_get_equally_many_of_the_kept_clips(rated):
     streams = [framemill.Stream(rated, keep="rating>=39", shuffle=True, rank=n, world_size=3) for n in range(3)]

@@ -53,7 +53,8 @@ class GuideTest {
             .toList();
     assertThat(commands)
         .map(command -> command.split(" ", 2)[0])
-        .containsExactly("run", "inspect", "annotate", "annotate", "export", "annotate");
+        .containsExactly(
+            "run", "inspect", "annotate", "annotate", "annotate", "export", "annotate");
     for (String command : commands) {
       Run.of(
               WORD.matcher(command)
@@ -83,17 +84,18 @@ class GuideTest {
                     .containsExactly("plain.y4m", "Grain drifts.", "0.0"));
   }
 
-  /** Writes one shot that passes the guide's first rules: six seconds of grain that drifts. */
+  /** Writes one shot that passes the guide's first rules: a second of grain that drifts. */
   private static void noise(Path file, int darkest) throws IOException {
     String grain =
         new Random(1)
-            .ints(64 * 64 + 12, darkest, darkest + 60)
+            .ints(480 * 480 + 18, darkest, darkest + 60)
             .mapToObj(Character::toString)
             .collect(joining());
     String frames =
-        IntStream.range(0, 12)
-            .mapToObj(frame -> "FRAME\n" + grain.substring(frame, frame + 64 * 64))
+        IntStream.range(0, 18)
+            .mapToObj(frame -> "FRAME\n" + grain.substring(frame, frame + 480 * 480))
             .collect(joining());
-    Files.writeString(file, "YUV4MPEG2 W64 H64 F2:1 Cmono XCOLORRANGE=FULL\n" + frames, ISO_8859_1);
+    Files.writeString(
+        file, "YUV4MPEG2 W480 H480 F16:1 Cmono XCOLORRANGE=FULL\n" + frames, ISO_8859_1);
   }
 }

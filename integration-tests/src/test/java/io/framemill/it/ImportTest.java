@@ -200,4 +200,15 @@ class ImportTest extends AnnotatedJobs {
     Files.delete(clips.file("2.y4m", "mp4"));
     annotate("--from=" + clips.folder()).expect(2, "none of its MP4s");
   }
+
+  @Test
+  void anOverwriteDoesNotPutAMeasureInThePlaceOfAnImportedColumn() throws IOException {
+    make(1);
+    annotate(
+            "--from="
+                + Files.writeString(folder.resolve("mine.csv"), "id,motion\n1.y4m#c0v0p0,7\n"))
+        .expect(0);
+    run("--overwrite", "--measure=motion").expect(2, "values that you imported");
+    assertThat(written.column("motion")).containsValue(7.0);
+  }
 }

@@ -135,6 +135,14 @@ class ContractsTest {
   }
 
   @Nested
+  class Enlargement extends ExtractorContract {
+    @Override
+    protected ExtractorFactory factory() {
+      return Fixtures.plugin(ExtractorFactory.class, "enlargement");
+    }
+  }
+
+  @Nested
   class Loudness extends ExtractorContract {
     @Override
     protected ExtractorFactory factory() {

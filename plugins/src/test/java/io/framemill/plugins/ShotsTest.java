@@ -10,6 +10,7 @@ import io.framemill.spi.Reason;
 import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import io.framemill.spi.Span;
+import io.framemill.spi.TimeSpan;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
 import java.util.ArrayList;
@@ -211,5 +212,19 @@ class ShotsTest {
       picker.inspect(frame, Frame.of(RgbImage.packed(SIZE, pixels)));
     }
     assertThat(picker.cuts()).containsExactly(3, 4, 5);
+  }
+
+  @Test
+  void eachShotGetsTheLongestLengthsThatFit() throws VideoException {
+    int[] levels = {0, 0, 0, 0, 0, 0, 0, 0, 99, 200, 200, 0, 0, 0, 0};
+    assertThat(after("frames=5,2,3 detector=content", levels).pick())
+        .hasToString("[[0, 1, 2, 3, 4], [9, 10], [11, 12, 13]]");
+    assertThat(after("frames=2,3,5 detector=content per_shot=all", levels).pick())
+        .hasToString("[[0, 1, 2, 3, 4], [5, 6, 7], [9, 10], [11, 12, 13]]");
+    Clip rest =
+        Fixtures.clips("shots frames=33,49,81 fps=16 detector=none per_shot=all", video(255, 30))
+            .get(1);
+    assertThat(rest.length()).isEqualTo(49);
+    assertThat(rest.span()).contains(new TimeSpan(81 / 16.0, 49 / 16.0));
   }
 }

@@ -63,6 +63,10 @@ public final class Duplicates {
           "--keep cannot choose by %s while that is made anew; leave that rule out"
               .formatted(info.name()));
     }
+    other =
+        against.isEmpty()
+            ? Optional.empty()
+            : Optional.of(signingOther(against.get(), options, onCluster));
     column = open.targets.choose(info);
     own =
         signing(
@@ -70,10 +74,6 @@ public final class Duplicates {
             signaturesOf(dataset),
             options,
             onCluster);
-    other =
-        against.isEmpty()
-            ? Optional.empty()
-            : Optional.of(signingOther(against.get(), options, onCluster));
   }
 
   private static AddedColumn signaturesOf(Dataset dataset) {

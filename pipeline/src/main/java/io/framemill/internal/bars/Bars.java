@@ -43,11 +43,12 @@ record Bars(int near, int far) {
     }
   }
 
-  static Bars of(Lines lines) {
+  /** Takes whether other bars cross these lines. */
+  static Bars of(Lines lines, boolean isCrossed) {
     if (lines.count() == 0) {
       return NONE;
     }
-    Lines.Profile inwards = lines.profile();
+    Lines.Profile inwards = lines.profile(isCrossed);
     Lines.Profile outwards = inwards.reversed();
     Step near = step(inwards);
     Step far = step(outwards);

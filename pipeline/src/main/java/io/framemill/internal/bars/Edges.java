@@ -47,8 +47,8 @@ public final class Edges {
    * @param step each side that has a bar is moved inwards to a multiple of this
    */
   public Optional<Region> picture(int step) {
-    Span down = inside(Bars.of(rows), size.height(), step);
-    Span across = inside(Bars.of(columns), size.width(), step);
+    Span down = inside(barsOf(rows, columns), size.height(), step);
+    Span across = inside(barsOf(columns, rows), size.width(), step);
     long area =
         (long) Math.max(0, down.to() - down.from()) * Math.max(0, across.to() - across.from());
     return area == size.area() || area < LEAST_SHARE * size.area()
@@ -58,6 +58,12 @@ public final class Edges {
                 down.from(),
                 across.from(),
                 new Size(down.to() - down.from(), across.to() - across.from())));
+  }
+
+  /** The dark ends of lines are left out only if they look like bars themselves. */
+  private static Bars barsOf(Lines lines, Lines crossing) {
+    boolean isCrossed = !Bars.of(crossing, true).equals(Bars.NONE);
+    return Bars.of(lines, isCrossed);
   }
 
   private static Span inside(Bars bars, int lines, int step) {

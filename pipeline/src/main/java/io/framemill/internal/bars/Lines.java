@@ -1,5 +1,6 @@
 package io.framemill.internal.bars;
 
+import io.framemill.spi.Span;
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;
 import java.util.function.IntBinaryOperator;
@@ -17,6 +18,7 @@ final class Lines {
   static final int FAINT = 3;
 
   private static final int POINTS = 48;
+  private static final Span ALL_POINTS = new Span(0, POINTS);
 
   /** Line by line, each level less 128, so that bytes compare as levels do. */
   private final byte[] peaks;
@@ -80,8 +82,8 @@ final class Lines {
     return peaks[line * POINTS + point] + 128;
   }
 
-  /** Returns the lines as they are between the bars that cross them, if any do. */
-  Profile profile() {
+  /** Returns the points that lie between any bars that cross the lines. */
+  private Span litPoints() {
     int black =
         IntStream.of(0, count() - 1)
             .map(line -> median(this::peak, line, IntStream.range(0, POINTS).toArray()))
@@ -97,8 +99,13 @@ final class Lines {
                             .count()
                         > count() / 8)
             .summaryStatistics();
-    int from = inside.getCount() == 0 ? 0 : inside.getMin();
-    int to = inside.getCount() == 0 ? POINTS : inside.getMax() + 1;
+    return inside.getCount() == 0 ? ALL_POINTS : new Span(inside.getMin(), inside.getMax() + 1);
+  }
+
+  Profile profile(boolean isCrossed) {
+    Span points = isCrossed ? litPoints() : ALL_POINTS;
+    int from = points.from();
+    int to = points.to();
     double[] levels = new double[count()];
     double[] shares = new double[count()];
     Arrays.setAll(

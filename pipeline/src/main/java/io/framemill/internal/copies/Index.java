@@ -101,7 +101,8 @@ public record Index(int bucketBits) implements Serializable {
   private static List<Sketch> withoutRepeats(List<Sketch> sketches) {
     List<Sketch> distinct = new ArrayList<>();
     for (Sketch sketch : sketches.stream().sorted(Sketch.ORDER).toList()) {
-      if (distinct.isEmpty() || sketch.distance(distinct.get(distinct.size() - 1)) > 0) {
+      if (distinct.isEmpty()
+          || Sketch.BY_BITS.compare(sketch, distinct.get(distinct.size() - 1)) != 0) {
         distinct.add(sketch);
       }
     }

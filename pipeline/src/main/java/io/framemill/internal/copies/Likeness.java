@@ -21,7 +21,7 @@ public record Likeness(int look, int change) {
 
   // Changes under the first strength are mostly noise, and under the second much. The look then has
   // to decide.
-  private static final double FAINT = 0.04;
+  static final double FAINT = 0.04;
   private static final double CALM = 0.1;
 
   private static final int MOST_CHANGE_IF_CALM = 100;

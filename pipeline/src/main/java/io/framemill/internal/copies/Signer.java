@@ -34,9 +34,6 @@ public final class Signer {
    */
   private static final double MIDDLE = 0.76;
 
-  /** With less, what tells the clip from others happens at its edges, so all of it counts. */
-  private static final double LEAST_ACTIVITY_IN_MIDDLE = 0.25;
-
   // Strengths of a spectrum. An empty room on camera changes by 0.012, and a fading title by 0.003.
   private static final double BLANK = 0.005;
   private static final double STILL = 0.006;
@@ -100,8 +97,8 @@ public final class Signer {
    * @param source where the whole source frame lies in the view, beyond which it may reach
    */
   public Signature finish(Region source) {
-    Region stored = Region.of(view.size());
-    Region inside = requireNonNull(edges).picture(1).orElse(stored);
+
+    Region inside = requireNonNull(edges).picture(1).orElse(Region.of(view.size()));
     float[][] mean = new float[rows.length][columns.length];
     float[][] activity = new float[rows.length][columns.length];
     for (int y = 0; y < rows.length; y++) {
@@ -112,38 +109,52 @@ public final class Signer {
         addDistance(picture[y], mean[y], activity[y]);
       }
     }
-    Region whole =
-        onGrid(new Span(inside.top(), inside.bottom()), new Span(inside.left(), inside.right()));
-    Region middle =
-        onGrid(
-            middle(inside.top(), inside.bottom(), source.top(), source.bottom(), stored.bottom()),
-            middle(inside.left(), inside.right(), source.left(), source.right(), stored.right()));
-    Region part =
-        meanOf(activity, middle) >= LEAST_ACTIVITY_IN_MIDDLE * meanOf(activity, whole)
-            ? middle
-            : whole;
-    Spectrum.Transform transform = new Spectrum.Transform(part);
-    Spectrum look = transform.of(mean);
+    Size size = view.size();
+    Size grid = new Size(rows.length, columns.length);
+    Span down = new Span(inside.top(), inside.bottom());
+    Span across = new Span(inside.left(), inside.right());
+    boolean isCard = isCard(mean, inside);
     Signature signature =
-        signature(look.signs(), transform.of(activity).signs(), moments(transform, look));
-    if (signature.strongestChange() >= (isCard(mean, part) ? STILL_IF_A_CARD : STILL)) {
+        signature(
+            new Spectrum.Transform(
+                grid,
+                middle(down, new Span(source.top(), source.bottom()), size.height()),
+                middle(across, new Span(source.left(), source.right()), size.width())),
+            mean,
+            activity);
+    if (signature.strongestChange() >= (isCard ? STILL_IF_A_CARD : Likeness.FAINT)) {
       return signature;
     }
-    return look.strength() < BLANK
+    // Where the middle says so little, the edges have to tell the clip from others.
+    Spectrum.Transform whole =
+        new Spectrum.Transform(grid, all(down, size.height()), all(across, size.width()));
+    signature = signature(whole, mean, activity);
+    if (signature.strongestChange() >= (isCard ? STILL_IF_A_CARD : STILL)) {
+      return signature;
+    }
+    return whole.of(mean).strength() < BLANK
         ? signature(signature.look(), signature.activity(), List.of())
         : ofStill(signature, mean);
   }
 
-  /** Returns the middle of a picture along one side: between its bars, or else of its source. */
-  private static Span middle(int from, int to, int sourceFrom, int sourceTo, int side) {
-    int start = from > 0 ? from : sourceFrom;
-    int end = to < side ? to : sourceTo;
-    int margin = (int) Math.round((end - start) * (1 - MIDDLE) / 2);
-    Span middle = new Span(Math.max(from, start + margin), Math.min(to, end - margin));
-    return middle.to() - middle.from() > (to - from) / 2 ? middle : new Span(from, to);
+  private static Spectrum.Stretch all(Span inside, double side) {
+    return new Spectrum.Stretch(inside.from() / side, inside.to() / side);
   }
 
-  private List<Signature.Moment> moments(Spectrum.Transform transform, Spectrum look) {
+  /** Returns the middle of a picture along one side: between its bars, or else of its source. */
+  private static Spectrum.Stretch middle(Span inside, Span source, int side) {
+    int start = inside.from() > 0 ? inside.from() : source.from();
+    int end = inside.to() < side ? inside.to() : source.to();
+    double margin = (end - start) * (1 - MIDDLE) / 2;
+    double from = Math.max(inside.from(), start + margin);
+    double to = Math.min(inside.to(), end - margin);
+    return 2 * (to - from) > inside.to() - inside.from()
+        ? new Spectrum.Stretch(from / side, to / side)
+        : all(inside, side);
+  }
+
+  private Signature signature(Spectrum.Transform transform, float[][] mean, float[][] activity) {
+    Spectrum look = transform.of(mean);
     List<Signature.Moment> moments = new ArrayList<>();
     for (float[][] picture : pictures) {
       Spectrum own = transform.of(picture);
@@ -153,7 +164,7 @@ public final class Signer {
           new Signature.Moment(
               seconds[moments.size()], own.signs(), change.signs(), change.strength()));
     }
-    return moments;
+    return signature(look.signs(), transform.of(activity).signs(), moments);
   }
 
   /**
@@ -185,40 +196,18 @@ public final class Signer {
         moments);
   }
 
-  private Region onGrid(Span down, Span across) {
-    int top = firstFrom(rows, down.from());
-    int left = firstFrom(columns, across.from());
-    return new Region(
-        top,
-        left,
-        new Size(firstFrom(rows, down.to()) - top, firstFrom(columns, across.to()) - left));
-  }
-
-  private static int firstFrom(int[] points, int place) {
-    int found = Arrays.binarySearch(points, place);
-    return found >= 0 ? found : -found - 1;
-  }
-
   private static void addDistance(float[] one, float[] other, float[] sums) {
     for (int x = 0; x < sums.length; x++) {
       sums[x] += Math.abs(one[x] - other[x]);
     }
   }
 
-  private static double meanOf(float[][] picture, Region part) {
-    double sum = 0;
-    for (int y = part.top(); y < part.bottom(); y++) {
-      for (int x = part.left(); x < part.right(); x++) {
-        sum += picture[y][x];
-      }
-    }
-    return sum / part.size().area();
-  }
-
-  private static boolean isCard(float[][] picture, Region inside) {
+  private boolean isCard(float[][] picture, Region inside) {
+    int[] down = placesOf(rows, inside.top(), inside.bottom());
+    int[] across = placesOf(columns, inside.left(), inside.right());
     int[] counts = new int[257];
-    for (int y = inside.top(); y < inside.bottom(); y++) {
-      for (int x = inside.left(); x < inside.right(); x++) {
+    for (int y : down) {
+      for (int x : across) {
         counts[(int) picture[y][x]]++;
       }
     }
@@ -226,6 +215,12 @@ public final class Signer {
         .anyMatch(
             level ->
                 counts[level - 1] + counts[level] + counts[level + 1]
-                    >= PLAIN_SHARE * inside.size().area());
+                    >= PLAIN_SHARE * down.length * across.length);
+  }
+
+  private static int[] placesOf(int[] points, int from, int to) {
+    return IntStream.range(0, points.length)
+        .filter(at -> points[at] >= from && points[at] < to)
+        .toArray();
   }
 }

@@ -15,13 +15,14 @@ import java.util.List;
 public record Sketch(long clip, long lookEven, long lookOdd, long activityEven, long activityOdd) {
   private static final int BYTES = 5 * Long.BYTES;
 
-  /** Puts equal pictures side by side, the least clip first. */
-  static final Comparator<Sketch> ORDER =
+  static final Comparator<Sketch> BY_BITS =
       comparingLong(Sketch::lookEven)
           .thenComparingLong(Sketch::activityEven)
           .thenComparingLong(Sketch::lookOdd)
-          .thenComparingLong(Sketch::activityOdd)
-          .thenComparingLong(Sketch::clip);
+          .thenComparingLong(Sketch::activityOdd);
+
+  /** Puts equal pictures side by side, the least clip first. */
+  static final Comparator<Sketch> ORDER = BY_BITS.thenComparingLong(Sketch::clip);
 
   public static Sketch of(long clip, Signature signature) {
     Hash look = signature.look();

@@ -2,7 +2,7 @@ package io.framemill.internal.copies;
 
 import static java.util.Comparator.comparingDouble;
 
-import io.framemill.spi.Region;
+import io.framemill.spi.Size;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.IntStream;
@@ -36,24 +36,30 @@ record Spectrum(float[] terms) {
         .toArray();
   }
 
+  /** A stretch along one side of a picture, in shares of that side. It need not end on a pixel. */
+  record Stretch(double from, double to) {}
+
   /** Transforms one part of pictures that are given row by row. */
   static final class Transform {
-    private final Region part;
     private final float[][] down;
     private final float[][] across;
 
-    Transform(Region part) {
-      this.part = part;
-      down = cosines(part.size().height());
-      across = cosines(part.size().width());
+    Transform(Size picture, Stretch rows, Stretch columns) {
+      down = cosines(picture.height(), rows);
+      across = cosines(picture.width(), columns);
     }
 
-    private static float[][] cosines(int length) {
-      float[][] waves = new float[SIDE][length];
+    /** Returns each wave's integral over each pixel, which is 0 outside the part. */
+    private static float[][] cosines(int pixels, Stretch part) {
+      float[][] waves = new float[SIDE][pixels];
       for (int wave = 0; wave < SIDE; wave++) {
-        for (int at = 0; at < length; at++) {
-          waves[wave][at] =
-              (float) (2 * Math.cos(Math.PI * (wave + 1) * (at + 0.5) / length) / length);
+        double turns = Math.PI * (wave + 1);
+        double before = 0;
+        for (int at = 0; at < pixels; at++) {
+          double end = ((at + 1.0) / pixels - part.from) / (part.to - part.from);
+          double integral = end > 0 && end < 1 ? 2 * Math.sin(turns * end) / turns : 0;
+          waves[wave][at] = (float) (integral - before);
+          before = integral;
         }
       }
       return waves;
@@ -62,8 +68,8 @@ record Spectrum(float[] terms) {
     Spectrum of(float[][] picture) {
       float[][] columns = new float[SIDE][picture[0].length];
       for (int wave = 0; wave < SIDE; wave++) {
-        for (int y = part.top(); y < part.bottom(); y++) {
-          addScaled(picture[y], down[wave][y - part.top()], columns[wave]);
+        for (int y = 0; y < picture.length; y++) {
+          addScaled(picture[y], down[wave][y], columns[wave]);
         }
       }
       float[] terms = new float[ORDER.length];
@@ -71,7 +77,7 @@ record Spectrum(float[] terms) {
         float[] column = columns[ORDER[at] / SIDE];
         float[] wave = across[ORDER[at] % SIDE];
         for (int x = 0; x < wave.length; x++) {
-          terms[at] += wave[x] * column[part.left() + x];
+          terms[at] += wave[x] * column[x];
         }
       }
       return new Spectrum(terms);

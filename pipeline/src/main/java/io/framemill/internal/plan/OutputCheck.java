@@ -1,14 +1,20 @@
 package io.framemill.internal.plan;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.framemill.UsageException;
 import io.framemill.internal.archive.Archive;
+import io.framemill.internal.columns.AddedColumn;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.input.InputPart;
 import io.framemill.internal.input.LabelMap;
 import io.framemill.internal.request.VideoRequest;
+import io.framemill.spi.Field;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Refuses an output that a job cannot safely add to. */
@@ -20,6 +26,9 @@ public final class OutputCheck {
     LabelMap labels = job.labels(notes);
     requireSameSettings(job, labels);
     requireConditionalWrites(job);
+    if (job.overwrite()) {
+      refuseToDisplaceImports(job);
+    }
     if (removesRows(job)) {
       refuseOwnFile(job, job.input().input());
       for (InputPart part : InputPart.of(job.input())) {
@@ -50,6 +59,23 @@ public final class OutputCheck {
               + " was made with other settings: "
               + difference.get()
               + ". Choose another --output, or pass --overwrite");
+    }
+  }
+
+  /**
+   * A value in the rows takes the place of an added column, and nothing makes an imported one
+   * again.
+   */
+  private static void refuseToDisplaceImports(JobSpec job) throws IOException {
+    Set<String> inRows =
+        job.settings().schema().fields().stream().map(Field::name).collect(toSet());
+    for (AddedColumn column :
+        inRows.isEmpty() ? List.<AddedColumn>of() : AddedColumn.of(job.dataset())) {
+      if (column.info().isImported() && inRows.contains(column.name())) {
+        throw new UsageException(
+            "--measure gives %s, which would replace the values that you imported under that name; move %s away first"
+                .formatted(column.name(), column.folder()));
+      }
     }
   }
 
