@@ -89,6 +89,20 @@ class Bench:
         for size in ("1280x720", "1920x1080"):
             self.curate_reels(copies([reel(self.videos, self.work / "reel.mp4", size)], self.work / "reels", 4), size)
 
+    def clean(self) -> None:
+        """Curates the same clips without and with all that cleans them, so only one length is asked for."""
+        footage = copies([reel(self.videos, self.work / "reel.mp4", "1280x720")], self.work / "reels", 4)
+        self.compare(
+            "clean",
+            lambda: framemill(footage, self.output, *CURATE, "--deinterlace=false"),
+            lambda: framemill(footage, self.output, "--recipe=wan-clips frames=81", "--keep=repeats<1"),
+        )
+        times = []
+        for _ in range(self.rounds):
+            shutil.rmtree(self.output / "_framemill/signatures", ignore_errors=True)
+            times.append(measure([ROOT / "framemill", "annotate", self.output, "--duplicates"]).seconds)
+        print(f"duplicates: {statistics.median(times):.1f} s", flush=True)
+
     def curate_reels(self, footage: Path, size: str) -> None:
         for video in footage.glob("*.mp4"):
             video.with_suffix(".txt").write_text("A reel of shots.")
@@ -202,7 +216,8 @@ class Bench:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    others = ["curate", "sound", "start", "gpu", "jobs", "cores", "scale", "threads", "rerun", "parquet", "kernels"]
+    others = ["curate", "clean", "sound", "start", "gpu", "jobs", "cores", "scale", "threads", "rerun"]
+    others += ["parquet", "kernels"]
     parser.add_argument("workloads", nargs="+", choices=[*RACES, *others])
     parser.add_argument("--videos", type=Path, help="a folder of videos of 64 frames or more; else some are generated")
     parser.add_argument("--rounds", type=int, default=3)

@@ -73,8 +73,8 @@ class Columns:
             info = json.loads(self._folder.read(file) or b"")
             if info["made_by"] == "unfinished":
                 raise DatasetError(
-                    f"{self._folder.describe('columns/' + name)}: an annotate --overwrite stopped while it replaced"
-                    " this column; run it again"
+                    f"{self._folder.describe('columns/' + name)}: annotate stopped while it replaced this column;"
+                    " run that command again"
                 )
             if info["name"] != name:
                 raise ValueError(f"it is that of the column {info['name']!r}")

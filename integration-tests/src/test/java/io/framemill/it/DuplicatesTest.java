@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -93,6 +94,29 @@ class DuplicatesTest {
   }
 
   @Test
+  void aCopyIsNoLargerForItsBars() throws IOException {
+    add("in", "boxed", SCENE.boxed(20, 0));
+    add("in", "plain", SCENE);
+    for (String crop : List.of("--cropBorders=false", "--cropBorders")) {
+      Path dataset = make("in", crop, "--overwrite");
+      Run.of("annotate", dataset, "--duplicates").expect(0);
+      assertThat(marks(dataset, "duplicate")).containsEntry("boxed", "plain");
+    }
+  }
+
+  @Test
+  void setsWhoseClipsDifferFarInLengthAreNotPassedAsClean() throws IOException {
+    add("train", "a", SCENE);
+    add("test", "a", SCENE);
+    Run.of(
+            "annotate",
+            make("train", "--sampler=shots frames=9"),
+            "--duplicates",
+            "--against=" + make("test"))
+        .expect(0, "Warning", "last 0.5 s", "last 1.9 s", "same sampler");
+  }
+
+  @Test
   void aStretchedCopyIsFoundThoughTheResizeCropsIt() throws IOException {
     add("in", "wide", SCENE.scaled(72, 128));
     add("in", "narrow", SCENE);
@@ -131,7 +155,7 @@ class DuplicatesTest {
   }
 
   @Test
-  void aCopyLosesItsMarkWithTheClipThatWasKept() throws IOException {
+  void aCopyTakesThePlaceOfAKeptClipThatLeaves() throws IOException {
     add("in", "a", SCENE);
     add("in", "b", SCENE);
     add("in", "c", SCENE);
@@ -141,7 +165,7 @@ class DuplicatesTest {
     Files.delete(folder.resolve("in/a.y4m"));
     add("in", "new", Footage.scene(2));
     make("in", "--prune");
-    assertThat(marks(dataset, "duplicate")).isEqualTo(Map.of("other", "-"));
+    assertThat(marks(dataset, "duplicate")).isEqualTo(Map.of("b", "-", "c", "b", "other", "-"));
     Run.of("annotate", dataset, "--duplicates").expect(0, "3 clips already read");
     assertThat(marks(dataset, "duplicate"))
         .isEqualTo(Map.of("b", "-", "c", "b", "new", "-", "other", "new"));
@@ -153,7 +177,10 @@ class DuplicatesTest {
     add("in", "b", SCENE);
     add("in", "c", SCENE);
     Path dataset = make("in");
-    Run.of("annotate", dataset, "--measure=brightness", "--duplicates").expect(0);
+    Run.of("annotate", dataset, "--measure=brightness", "--duplicates")
+        .expect(2, "run two commands");
+    Run.of("annotate", dataset, "--measure=brightness").expect(0);
+    Run.of("annotate", dataset, "--duplicates").expect(0);
     assertThat(marks(dataset, "duplicate")).containsEntry("b", "a");
     Run.of("annotate", dataset, "--duplicates", "--keep=brightness>100").expect(0);
     assertThat(marks(dataset, "duplicate")).isEqualTo(Map.of("b", "-", "c", "b"));

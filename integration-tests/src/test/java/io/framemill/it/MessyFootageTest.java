@@ -236,6 +236,8 @@ class MessyFootageTest {
             settings.apply(new Object[] {"--keep=false", "--cropBorders=false", "--encoding=jpeg"}))
         .doesNotContainKeys("keep", "cropBorders")
         .containsEntry("encoding", "jpeg");
+    assertThat(settings.apply(new Object[] {"--resize=cover height=64 width=64"}).get("keep"))
+        .startsWith("enlargement<=1.5");
     Run.job(folder, out, "--recipe=ltx2-clips sizes=624x624").expect(2, "multiples of 32");
   }
 }

@@ -107,7 +107,7 @@ public record CopySearch(
               SignatureWork.in(entry)
                   .map(Signature::of)
                   .filter(signature -> !signature.isBlank())
-                  .ifPresent(signature -> sketches.add(Sketch.of(clip, signature))));
+                  .ifPresent(signature -> sketches.add(Sketch.of(clip, entry.id(), signature))));
     }
     return index.deal(sketches);
   }

@@ -13,12 +13,15 @@ import io.framemill.internal.columns.ColumnEntry;
 import io.framemill.internal.columns.ColumnInfo;
 import io.framemill.internal.columns.ColumnTally;
 import io.framemill.internal.columns.Selection;
+import io.framemill.internal.copies.Likeness;
+import io.framemill.internal.copies.Signature;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.ShardLine;
 import io.framemill.internal.settings.KeepRule;
 import io.framemill.spi.Spec;
 import java.io.IOException;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -161,6 +164,9 @@ public final class Duplicates {
     for (AnnotateJob job : Stream.concat(Stream.of(own), other.stream()).toList()) {
       sign(job, workers, cores, reporter);
     }
+    if (other.isPresent()) {
+      warnOfUnlikeLengths(other.get(), reporter);
+    }
     open.targets.create();
     searchers.run(CopySearch.post(own.board(), column, sideOf(own), other.map(Duplicates::sideOf)));
     open.turns.requireOwn();
@@ -191,6 +197,42 @@ public final class Duplicates {
     }
     tally.requireFewFailures(
         column.name(), backlog.clips(), job.options().maxFailedFraction(), NOTHING_MARKED);
+  }
+
+  /** A search that cannot find anything must not pass a set as free of leaks in silence. */
+  private void warnOfUnlikeLengths(AnnotateJob against, Reporter reporter) throws IOException {
+    DoubleSummaryStatistics here = lengths(own);
+    DoubleSummaryStatistics there = lengths(against);
+    double longestOfShorter = Math.min(here.getMax(), there.getMax());
+    double shortestOfLonger = Math.max(here.getMin(), there.getMin());
+    if (here.getCount() > 0
+        && there.getCount() > 0
+        && longestOfShorter < shortestOfLonger
+        && !Likeness.canCompare(longestOfShorter, shortestOfLonger)) {
+      reporter.note(
+          "Warning: the clips of %s last %s on average, and those of %s last %s, so none can be a copy of another; to find shared footage, cut both with the same sampler, such as shots"
+              .formatted(
+                  open.dataset.root(),
+                  Words.duration(here.getAverage()),
+                  against.clips().root(),
+                  Words.duration(there.getAverage())));
+    }
+  }
+
+  private static DoubleSummaryStatistics lengths(AnnotateJob job) throws IOException {
+    AddedColumn signatures = sideOf(job).signatures();
+    DoubleSummaryStatistics all = new DoubleSummaryStatistics();
+    Parallel.map(
+            signatures.files(),
+            file ->
+                signatures.entries(file).stream()
+                    .flatMap(entry -> SignatureWork.in(entry).stream())
+                    .map(Signature::of)
+                    .filter(signature -> !signature.isBlank())
+                    .mapToDouble(Signature::seconds)
+                    .summaryStatistics())
+        .forEach(all::combine);
+    return all;
   }
 
   private String summary() throws IOException {

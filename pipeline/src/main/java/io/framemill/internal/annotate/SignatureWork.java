@@ -83,7 +83,9 @@ final class SignatureWork implements ViewWork {
 
   @Override
   public void finish() {
-    values = List.of(new Value.File(FIELD.name(), "bin", signer.finish(sourceInView()).bytes()));
+    values =
+        List.of(
+            new Value.File(FIELD.name(), "bin", signer.finish(sourceInView(), picture).bytes()));
   }
 
   /**

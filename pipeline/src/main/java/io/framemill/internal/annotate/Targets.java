@@ -176,10 +176,7 @@ final class Targets {
   }
 
   Stream<AddedColumn> replacements() {
-    return chosen.stream()
-        .filter(
-            column ->
-                !column.equals(AddedColumn.at(dataset, Dataset.Folder.COLUMNS, column.info())));
+    return chosen.stream().filter(column -> column.isIn(Dataset.Folder.NEXT_COLUMNS));
   }
 
   /** Returns the columns that those will take the place of. */

@@ -56,15 +56,13 @@ final class AnnotateCommand implements Cli.Action {
     try (Closeable lock = flags.dryRun ? () -> {} : dataset.lock();
         Progress progress = new Progress(err)) {
       Runner runner = new Runner(beam, cluster, progress);
+      OpenDataset open = new OpenDataset(dataset, flags.overwrite);
       if (flags.from != null) {
-        importFrom(
-            Locations.absolute(flags.from), new OpenDataset(dataset, flags.overwrite), progress);
-      }
-      if (flags.makesValues()) {
-        make(new OpenDataset(dataset, flags.overwrite), runner);
-      }
-      if (flags.searches()) {
-        search(new OpenDataset(dataset, flags.overwrite), against, runner);
+        importFrom(Locations.absolute(flags.from), open, progress);
+      } else if (flags.searches()) {
+        search(open, against, runner);
+      } else {
+        make(open, runner);
       }
     }
     err.println(

@@ -29,7 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -82,8 +82,7 @@ public record AddedColumn(Dataset dataset, String folder, ColumnInfo info) imple
   /** Returns why it cannot be read beside some shards, and the way out, if it cannot. */
   public Optional<String> flaw(List<ShardLine> shards) throws IOException {
     if (isHalfReplaced()) {
-      return Optional.of(
-          "an annotate --overwrite stopped while it replaced this column; run it again");
+      return Optional.of("annotate stopped while it replaced this column; run that command again");
     }
     return filesWithout(shards).stream()
         .findAny()
@@ -131,6 +130,10 @@ public record AddedColumn(Dataset dataset, String folder, ColumnInfo info) imple
 
   public static AddedColumn at(Dataset dataset, Dataset.Folder parent, ColumnInfo info) {
     return new AddedColumn(dataset, dataset.path(parent, info.name()), info);
+  }
+
+  public boolean isIn(Dataset.Folder parent) {
+    return folder.equals(dataset.path(parent, name()));
   }
 
   public String name() {
@@ -214,17 +217,13 @@ public record AddedColumn(Dataset dataset, String folder, ColumnInfo info) imple
     write(Locations.child(folder, fileName(shard)), all.values(), turn);
   }
 
-  /** Takes some entries out of one of its files, in one step. Returns how many. */
-  long remove(FileInfo file, Predicate<ColumnEntry> unwanted, Turns turn) throws IOException {
-    List<ColumnEntry> all = entries(file);
-    List<ColumnEntry> left = all.stream().filter(unwanted.negate()).toList();
-    if (left.isEmpty()) {
-      turn.requireOwn();
-      dataset.storage().delete(file.location());
-    } else if (left.size() < all.size()) {
-      write(file.location(), left, turn);
+  /** Changes the entries of one of its files, in one step. */
+  void change(FileInfo file, UnaryOperator<ColumnEntry> change, Turns turn) throws IOException {
+    List<ColumnEntry> before = entries(file);
+    List<ColumnEntry> after = before.stream().map(change).toList();
+    if (!after.equals(before)) {
+      write(file.location(), after, turn);
     }
-    return all.size() - left.size();
   }
 
   private void write(String location, Collection<ColumnEntry> entries, Turns turn)

@@ -15,7 +15,6 @@ import io.framemill.internal.dataset.Turns;
 import io.framemill.internal.history.LedgerLine;
 import io.framemill.internal.row.RowHeader;
 import io.framemill.internal.storage.FileInfo;
-import io.framemill.internal.storage.Locations;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -26,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -221,8 +219,7 @@ public record CarryOver(Dataset dataset, String run) implements Serializable {
             .toList();
     boolean keeps = old.column.info().isCostly();
     old.column.setAside(old.file, keeps ? left : List.of(), turn());
-    boolean isSeen =
-        !Locations.parent(old.column.folder()).equals(dataset.path(Dataset.Folder.SIGNATURES));
+    boolean isSeen = !old.column.isIn(Dataset.Folder.SIGNATURES);
     return new Losses(keeps || !isSeen ? 0 : left.size(), keeps && !wasAside ? left.size() : 0);
   }
 
@@ -231,12 +228,12 @@ public record CarryOver(Dataset dataset, String run) implements Serializable {
    *
    * @param inRows the names of the rows' own values, which take the place of such columns
    */
-  public void finish(Losses carried, Set<String> inRows, Reporter reporter) throws IOException {
+  public void finish(Losses losses, Set<String> inRows, Reporter reporter) throws IOException {
     turn().requireOwn();
-    Losses losses = carried;
+
     for (AddedColumn column : columns()) {
       if (column.info().equals(ColumnInfo.DUPLICATE)) {
-        losses = losses.plus(new Losses(unmarkOrphans(column), 0));
+        Succession.fillGaps(column, turn());
       }
       if (inRows.contains(column.name())
           || (column.files().isEmpty() && column.filesAside().isEmpty())) {
@@ -252,29 +249,6 @@ public record CarryOver(Dataset dataset, String run) implements Serializable {
                       ? ""
                       : ". Captions and imported values come back if their clips do"));
     }
-  }
-
-  /** A clip whose kept copy has changed or left is no longer known to be spare. */
-  private long unmarkOrphans(AddedColumn marks) throws IOException {
-    List<FileInfo> files = marks.files();
-    Set<String> gone = ConcurrentHashMap.newKeySet();
-    Parallel.forEach(
-        files,
-        file ->
-            marks.entries(file).stream()
-                .flatMap(entry -> Stream.ofNullable(entry.copyOf()))
-                .forEach(gone::add));
-    Parallel.forEach(
-        gone.isEmpty() ? List.of() : files,
-        file -> marks.entries(file).forEach(entry -> gone.remove(entry.id())));
-    return Parallel.map(
-            gone.isEmpty() ? List.of() : files,
-            file ->
-                marks.remove(
-                    file, entry -> entry.copyOf() != null && gone.contains(entry.copyOf()), turn()))
-        .stream()
-        .mapToLong(count -> count)
-        .sum();
   }
 
   private Turns turn() {

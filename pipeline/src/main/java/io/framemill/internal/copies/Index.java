@@ -31,8 +31,9 @@ public record Index(int bucketBits) implements Serializable {
   /** Unrelated clips differ by about 120. A calm copy has noise for its activity, and so by 64. */
   private static final int MOST_DISTANCE = 84;
 
-  /** The most clips that one is compared with in full. */
+  // The most clips that one is compared with in full.
   private static final int MOST_CANDIDATES = 4;
+  private static final int MOST_OF_SAME_VIDEO = 2;
 
   private static final int[][] BANDS =
       IntStream.range(0, TABLES)
@@ -45,7 +46,7 @@ public record Index(int bucketBits) implements Serializable {
       comparingInt(Candidate::distance).thenComparingLong(Candidate::other);
 
   /** A clip, and another that it may be a copy of. */
-  public record Candidate(long clip, long other, int distance) {}
+  public record Candidate(long clip, long other, int distance, boolean ofSameVideo) {}
 
   public static Index forClips(long clips) {
     return new Index(Long.SIZE - Long.numberOfLeadingZeros(clips / CLIPS_A_BUCKET));
@@ -116,17 +117,31 @@ public record Index(int bucketBits) implements Serializable {
         at++) {
       int distance = clip.distance(table[at]);
       if (table[at].clip() < clip.clip() && distance <= MOST_DISTANCE) {
-        near.add(new Candidate(clip.clip(), table[at].clip(), distance));
+        near.add(
+            new Candidate(
+                clip.clip(), table[at].clip(), distance, clip.video() == table[at].video()));
       }
     }
-    near.sort(NEAREST_FIRST);
-    return near.subList(0, Math.min(near.size(), MOST_CANDIDATES));
+    return fewOf(near);
+  }
+
+  /** Neighbours in a clip's own video are counted apart, or they would crowd out its copies. */
+  private static List<Candidate> fewOf(List<Candidate> ofOneClip) {
+    int[] taken = new int[2];
+    List<Candidate> few = new ArrayList<>();
+    for (Candidate candidate : ofOneClip.stream().sorted(NEAREST_FIRST).toList()) {
+      if (taken[candidate.ofSameVideo ? 1 : 0]++
+          < (candidate.ofSameVideo ? MOST_OF_SAME_VIDEO : MOST_CANDIDATES)) {
+        few.add(candidate);
+      }
+    }
+    return few;
   }
 
   /** Returns the few nearest for each clip, given what all tables found for it. */
   public static List<Candidate> best(List<Candidate> all) {
     return all.stream().distinct().collect(groupingBy(Candidate::clip)).values().stream()
-        .flatMap(own -> own.stream().sorted(NEAREST_FIRST).limit(MOST_CANDIDATES))
+        .flatMap(own -> fewOf(own).stream())
         .toList();
   }
 }

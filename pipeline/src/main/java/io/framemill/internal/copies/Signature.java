@@ -9,7 +9,7 @@ import java.util.stream.Stream;
  * What a clip looks like and how it changes, in about a kilobyte. Datasets store its {@link
  * #bytes}.
  *
- * @param sourceArea the pixels in a frame of its video
+ * @param sourceArea the pixels in a frame of its video, without any bars
  * @param frames from the least to past the greatest number of its frames in that video
  * @param look that of its mean frame
  * @param activity that of a picture of how much each pixel changes
@@ -65,7 +65,8 @@ public record Signature(
     return moments.isEmpty();
   }
 
-  double seconds() {
+  /** Returns the time from its first moment to its last, unless it is blank. */
+  public double seconds() {
     return moments.get(moments.size() - 1).seconds - moments.get(0).seconds;
   }
 

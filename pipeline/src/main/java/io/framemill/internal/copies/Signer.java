@@ -42,6 +42,8 @@ public final class Signer {
   /** A card has at least this share of its picture in one level of grey. */
   private static final double PLAIN_SHARE = 0.7;
 
+  private static final double NEARLY_ALL = 0.95;
+
   private final RowHeader view;
   private final int[] slots;
   private final int[] rows;
@@ -53,6 +55,7 @@ public final class Signer {
   private final int[] framesIn;
   private final float[] seconds;
   private @Nullable Edges edges;
+  private long sourceArea;
 
   public Signer(RowHeader view) {
     this.view = view;
@@ -95,8 +98,9 @@ public final class Signer {
    * Returns the signature.
    *
    * @param source where the whole source frame lies in the view, beyond which it may reach
+   * @param uncropped the size that this had before the resize
    */
-  public Signature finish(Region source) {
+  public Signature finish(Region source, Size uncropped) {
 
     Region inside = requireNonNull(edges).picture(1).orElse(Region.of(view.size()));
     float[][] mean = new float[rows.length][columns.length];
@@ -113,13 +117,21 @@ public final class Signer {
     Size grid = new Size(rows.length, columns.length);
     Span down = new Span(inside.top(), inside.bottom());
     Span across = new Span(inside.left(), inside.right());
+    Span pictureDown = picture(down, new Span(source.top(), source.bottom()), size.height());
+    Span pictureAcross = picture(across, new Span(source.left(), source.right()), size.width());
+    sourceArea =
+        sourceArea(
+            (double) uncropped.area()
+                * length(pictureDown)
+                * length(pictureAcross)
+                / source.size().area());
     boolean isCard = isCard(mean, inside);
     Signature signature =
         signature(
             new Spectrum.Transform(
                 grid,
-                middle(down, new Span(source.top(), source.bottom()), size.height()),
-                middle(across, new Span(source.left(), source.right()), size.width())),
+                middle(down, pictureDown, size.height()),
+                middle(across, pictureAcross, size.width())),
             mean,
             activity);
     if (signature.strongestChange() >= (isCard ? STILL_IF_A_CARD : Likeness.FAINT)) {
@@ -141,14 +153,33 @@ public final class Signer {
     return new Spectrum.Stretch(inside.from() / side, inside.to() / side);
   }
 
-  /** Returns the middle of a picture along one side: between its bars, or else of its source. */
-  private static Spectrum.Stretch middle(Span inside, Span source, int side) {
-    int start = inside.from() > 0 ? inside.from() : source.from();
-    int end = inside.to() < side ? inside.to() : source.to();
-    double margin = (end - start) * (1 - MIDDLE) / 2;
-    double from = Math.max(inside.from(), start + margin);
-    double to = Math.min(inside.to(), end - margin);
-    return 2 * (to - from) > inside.to() - inside.from()
+  /**
+   * Returns where the picture lies along one side: between its bars, or else where its source does.
+   */
+  private static Span picture(Span inside, Span source, int side) {
+    return new Span(
+        inside.from() > 0 ? inside.from() : source.from(),
+        inside.to() < side ? inside.to() : source.to());
+  }
+
+  private static int length(Span span) {
+    return span.to() - span.from();
+  }
+
+  /**
+   * Bars are found only to within a stored pixel, which must not put a boxed copy before its
+   * original.
+   */
+  private long sourceArea(double withoutBars) {
+    long whole = view.video().size().area();
+    return withoutBars > NEARLY_ALL * whole ? whole : (long) (NEARLY_ALL * withoutBars);
+  }
+
+  private static Spectrum.Stretch middle(Span inside, Span picture, int side) {
+    double margin = length(picture) * (1 - MIDDLE) / 2;
+    double from = Math.max(inside.from(), picture.from() + margin);
+    double to = Math.min(inside.to(), picture.to() - margin);
+    return 2 * (to - from) > length(inside)
         ? new Spectrum.Stretch(from / side, to / side)
         : all(inside, side);
   }
@@ -189,11 +220,7 @@ public final class Signer {
   private Signature signature(Hash look, Hash activity, List<Signature.Moment> moments) {
     IntSummaryStatistics frames = Arrays.stream(view.frameIndices()).summaryStatistics();
     return new Signature(
-        view.video().size().area(),
-        new Span(frames.getMin(), frames.getMax() + 1),
-        look,
-        activity,
-        moments);
+        sourceArea, new Span(frames.getMin(), frames.getMax() + 1), look, activity, moments);
   }
 
   private static void addDistance(float[] one, float[] other, float[] sums) {

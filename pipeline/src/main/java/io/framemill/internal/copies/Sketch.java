@@ -2,6 +2,8 @@ package io.framemill.internal.copies;
 
 import static java.util.Comparator.comparingLong;
 
+import io.framemill.internal.Hashes;
+import io.framemill.internal.row.RowHeader;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,9 +13,11 @@ import java.util.List;
  * The coarse half of a clip's look and of its activity, by which the {@link Index} finds it.
  *
  * @param clip any number that tells it from other clips
+ * @param video a hash of the id of its video
  */
-public record Sketch(long clip, long lookEven, long lookOdd, long activityEven, long activityOdd) {
-  private static final int BYTES = 5 * Long.BYTES;
+public record Sketch(
+    long clip, long video, long lookEven, long lookOdd, long activityEven, long activityOdd) {
+  private static final int BYTES = 6 * Long.BYTES;
 
   static final Comparator<Sketch> BY_BITS =
       comparingLong(Sketch::lookEven)
@@ -24,11 +28,16 @@ public record Sketch(long clip, long lookEven, long lookOdd, long activityEven, 
   /** Puts equal pictures side by side, the least clip first. */
   static final Comparator<Sketch> ORDER = BY_BITS.thenComparingLong(Sketch::clip);
 
-  public static Sketch of(long clip, Signature signature) {
+  public static Sketch of(long clip, String id, Signature signature) {
     Hash look = signature.look();
     Hash activity = signature.activity();
     return new Sketch(
-        clip, look.coarseEven(), look.coarseOdd(), activity.coarseEven(), activity.coarseOdd());
+        clip,
+        Hashes.of(RowHeader.videoOf(id)),
+        look.coarseEven(),
+        look.coarseOdd(),
+        activity.coarseEven(),
+        activity.coarseOdd());
   }
 
   /** A shuffle carries each many times, so they go without JSON. */
@@ -38,6 +47,7 @@ public record Sketch(long clip, long lookEven, long lookOdd, long activityEven, 
         it ->
             bytes
                 .putLong(it.clip)
+                .putLong(it.video)
                 .putLong(it.lookEven)
                 .putLong(it.lookOdd)
                 .putLong(it.activityEven)
@@ -51,6 +61,7 @@ public record Sketch(long clip, long lookEven, long lookOdd, long activityEven, 
       for (ByteBuffer bytes = ByteBuffer.wrap(pack); bytes.hasRemaining(); ) {
         sketches.add(
             new Sketch(
+                bytes.getLong(),
                 bytes.getLong(),
                 bytes.getLong(),
                 bytes.getLong(),

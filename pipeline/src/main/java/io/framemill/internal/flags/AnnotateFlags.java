@@ -118,7 +118,7 @@ public final class AnnotateFlags {
       throw new UsageException(
           "name one dataset's folder, and put specs in quotes; see 'framemill annotate --help'");
     }
-    if (from == null && !makesValues() && !searches()) {
+    if (from == null && measure == null && captioner == null && !searches()) {
       throw new UsageException(
           "say what to add with --measure, --captioner, --duplicates or --from; see 'framemill"
               + " annotate --help'");
@@ -126,6 +126,10 @@ public final class AnnotateFlags {
     if (searches() && limit != null) {
       throw new UsageException(
           "--duplicates compares all clips with each other; leave --limit out");
+    }
+    if (searches() && (measure != null || captioner != null)) {
+      throw new UsageException(
+          "--duplicates goes without --measure and --captioner; run two commands");
     }
     if (from != null
         && (searches() || Stream.of(measure, captioner, keep, limit).anyMatch(Objects::nonNull))) {
@@ -137,10 +141,6 @@ public final class AnnotateFlags {
       throw new UsageException("--columns and --charset go with --from");
     }
     return Dataset.existing(common.storage(), Flags.outputFolder("the dataset", folders.get(0)));
-  }
-
-  public boolean makesValues() {
-    return measure != null || captioner != null;
   }
 
   public boolean searches() {

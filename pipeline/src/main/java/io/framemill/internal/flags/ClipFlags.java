@@ -8,6 +8,8 @@ import io.framemill.internal.plugin.Catalog;
 import io.framemill.internal.plugin.PluginFiles;
 import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.plugin.PluginJars;
+import io.framemill.internal.row.RowSchema;
+import io.framemill.internal.row.SourceFact;
 import io.framemill.internal.settings.Audio;
 import io.framemill.internal.settings.ClipSettings;
 import io.framemill.internal.settings.Curation;
@@ -181,10 +183,16 @@ public final class ClipFlags {
         .instance();
   }
 
-  /** Returns the settings for rows that stay raw. */
+  /** Returns the settings for rows that stay raw, of the frames that the recipe's own job sees. */
   public ClipSettings settings(Storage storage) {
+    Optional<Recipe> built = builtRecipe(storage);
+    String ofRecipe = built.map(it -> it.flags().get("encoding")).orElse(RowSchema.RAW);
     return settings(
-        storage, builtRecipe(storage), new RawEncoding(), 0, Defaults.of(new RawEncoding()));
+        storage,
+        built,
+        new RawEncoding(),
+        0,
+        Defaults.of(Flags.choice("--encoding", ofRecipe, FrameEncoding.BY_NAME)));
   }
 
   /** Returns the settings, after checking every spec against the plugins. */
@@ -240,11 +248,15 @@ public final class ClipFlags {
     List<Spec> own = measures(measure, files);
     Stream<Spec> others =
         measures(preset.get("measure"), files).stream().filter(spec -> !own.contains(spec));
+    // A recipe's rules on the source follow from its own rate and sizes.
+    boolean isReplaced = sampler != null || resize != null;
+    List<KeepRule> ofRecipe =
+        rules(preset.get("keep")).stream()
+            .filter(rule -> !(isReplaced && SourceFact.NAMES.contains(rule.measure())))
+            .toList();
     return new Curation(
         Stream.concat(others, own.stream()).toList(),
-        "false".equalsIgnoreCase(keep)
-            ? List.of()
-            : KeepRule.over(rules(preset.get("keep")), rules(keep)));
+        "false".equalsIgnoreCase(keep) ? List.of() : KeepRule.over(ofRecipe, rules(keep)));
   }
 
   /** Reads specs with commas between; none stands for {@code auto}. */

@@ -81,7 +81,7 @@ public final class Extractors implements AutoCloseable {
   private final List<Listener> listeners = new ArrayList<>();
 
   /** Those that need neither frames nor sound. */
-  private final List<PluginInstance<Extractor<?>>> planners = new ArrayList<>();
+  private final List<PluginInstance<Extractor<?>>> ofPlan = new ArrayList<>();
 
   private final List<OpenPlugins.Use<?>> uses = new ArrayList<>();
   private final List<ExtractorRun<?>> unclosed = new ArrayList<>();
@@ -114,7 +114,7 @@ public final class Extractors implements AutoCloseable {
         if (open.instance() instanceof SoundExtractor listener) {
           listeners.add(new Listener(open, listener));
         } else if (open.instance().needs() == Extractor.Needs.PLAN) {
-          planners.add(open);
+          ofPlan.add(open);
         } else {
           viewers.add(Viewer.of(open, open.instance()));
         }
@@ -131,7 +131,7 @@ public final class Extractors implements AutoCloseable {
   }
 
   boolean isEmpty() {
-    return viewers.isEmpty() && listeners.isEmpty() && planners.isEmpty();
+    return viewers.isEmpty() && listeners.isEmpty() && ofPlan.isEmpty();
   }
 
   boolean seeFrames() {
@@ -229,8 +229,8 @@ public final class Extractors implements AutoCloseable {
     @Override
     public void finish() throws VideoException, IOException {
       viewings.clear();
-      for (PluginInstance<Extractor<?>> planner : planners) {
-        track(new ExtractorRun<>(planner, planner.instance(), clip, host));
+      for (PluginInstance<Extractor<?>> plugin : ofPlan) {
+        track(new ExtractorRun<>(plugin, plugin.instance(), clip, host));
       }
       for (Listener listener : listeners) {
         listen(listener);

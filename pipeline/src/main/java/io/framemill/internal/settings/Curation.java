@@ -30,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -110,13 +109,14 @@ public record Curation(List<Spec> stored, List<KeepRule> rules) implements Seria
     } catch (UsageException e) {
       throw new UsageException(
           "--keep: "
-              + (rule.measure().startsWith("source")
-                  ? "there is no "
-                      + Words.quoted(rule.measure())
-                      + "; "
-                      + Words.suggest(rule.measure(), new TreeSet<>(SourceFact.NAMES))
-                  : e.getMessage()
-                      + " (for a field of an extractor, name that extractor in --measure)"));
+              + Words.closest(rule.measure(), SourceFact.NAMES)
+                  .map(
+                      fact ->
+                          "there is no %s; did you mean '%s'?"
+                              .formatted(Words.quoted(rule.measure()), fact))
+                  .orElse(
+                      e.getMessage()
+                          + " (for a field of an extractor, name that extractor in --measure)"));
     }
   }
 

@@ -17,7 +17,7 @@ class IndexTest {
 
   private Sketch any(long clip) {
     return new Sketch(
-        clip, random.nextLong(), random.nextLong(), random.nextLong(), random.nextLong());
+        clip, clip, random.nextLong(), random.nextLong(), random.nextLong(), random.nextLong());
   }
 
   /** Changes one bit in sixteen. */
@@ -25,6 +25,7 @@ class IndexTest {
     LongSupplier noise =
         () -> random.nextLong() & random.nextLong() & random.nextLong() & random.nextLong();
     return new Sketch(
+        clip,
         clip,
         other.lookEven() ^ noise.getAsLong(),
         ~other.lookOdd() ^ noise.getAsLong(),
@@ -90,7 +91,12 @@ class IndexTest {
 
   private static Sketch withNumber(long clip, Sketch sketch) {
     return new Sketch(
-        clip, sketch.lookEven(), sketch.lookOdd(), sketch.activityEven(), sketch.activityOdd());
+        clip,
+        clip,
+        sketch.lookEven(),
+        sketch.lookOdd(),
+        sketch.activityEven(),
+        sketch.activityOdd());
   }
 
   @Test
@@ -110,8 +116,16 @@ class IndexTest {
   void anExactMirrorImageIsFoundWhicheverComesFirst() {
     for (long odd : new long[] {5, ~5L}) {
       assertThat(
-              candidates(List.of(new Sketch(0, 1, odd, 2, odd), new Sketch(1, 1, ~odd, 2, ~odd))))
-          .containsExactly(new Index.Candidate(1, 0, 0));
+              candidates(
+                  List.of(new Sketch(0, 0, 1, odd, 2, odd), new Sketch(1, 1, 1, ~odd, 2, ~odd))))
+          .containsExactly(new Index.Candidate(1, 0, 0, false));
     }
+  }
+
+  @Test
+  void overlappingClipsOfItsOwnVideoDoNotCrowdOutACopy() {
+    List<Sketch> sketches = new ArrayList<>(List.of(new Sketch(0, 7, 0xffff, 0, 0, 0)));
+    IntStream.range(1, 20).forEach(clip -> sketches.add(new Sketch(clip, 8, 0, clip, 0, 0)));
+    assertThat(candidates(sketches)).contains(new Index.Candidate(19, 0, 19, false));
   }
 }

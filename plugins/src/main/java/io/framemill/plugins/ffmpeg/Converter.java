@@ -65,8 +65,15 @@ final class Converter implements AutoCloseable {
     }
     try (ProgressiveRead read =
         new ProgressiveRead(frames, frameCount, display.interlaced(), converted)) {
-      pictures.read(read.framesToDecode(), read);
+      pictures.read(toDecode(frames, frameCount), read);
     }
+  }
+
+  /** Returns the frames whose pictures it takes to make some. */
+  int[] toDecode(int[] frames, int frameCount) {
+    return options.deinterlace() && display.interlaced()
+        ? ProgressiveRead.withNeighbours(frames, frameCount)
+        : frames;
   }
 
   private boolean needsTonemap(AVFrame picture) {

@@ -73,7 +73,9 @@ public final class FfmpegVideo implements Video {
 
   @Override
   public long picturesToDecode(int[] frames) {
-    return index.stretches(frames).stream().mapToLong(Stretch::length).sum();
+    return index.stretches(converter.toDecode(frames, info.frameCount())).stream()
+        .mapToLong(Stretch::length)
+        .sum();
   }
 
   @Override

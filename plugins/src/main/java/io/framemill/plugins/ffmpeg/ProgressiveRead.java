@@ -23,7 +23,7 @@ final class ProgressiveRead implements FrameReader.Output, AutoCloseable {
   private int delivered;
 
   /**
-   * Starts on some distinct, rising frames.
+   * Starts on some distinct, rising frames. It has to be given any neighbours that it uses.
    *
    * @param usesNeighbours false for a video that starts progressive, whose reads should cost no
    *     more. Any interlaced picture in it is made of one field alone.
@@ -35,16 +35,13 @@ final class ProgressiveRead implements FrameReader.Output, AutoCloseable {
     this.output = output;
   }
 
-  /** Returns the frames that it has to be given. */
-  int[] framesToDecode() {
-    return usesNeighbours
-        ? Arrays.stream(wanted)
-            .flatMap(frame -> IntStream.of(frame - 1, frame, frame + 1))
-            .filter(frame -> frame >= 0 && frame < frameCount)
-            .sorted()
-            .distinct()
-            .toArray()
-        : wanted;
+  static int[] withNeighbours(int[] wanted, int frameCount) {
+    return Arrays.stream(wanted)
+        .flatMap(frame -> IntStream.of(frame - 1, frame, frame + 1))
+        .filter(frame -> frame >= 0 && frame < frameCount)
+        .sorted()
+        .distinct()
+        .toArray();
   }
 
   @Override

@@ -26,7 +26,7 @@ public final class ShotsSampler extends BuiltIn implements SamplerFactory {
               ShotsSampler::parseLengths,
               "Frames in each clip; of several, the most that fit in what is left of the shot.")
           .withDefault("81");
-  static final Parameter<Double> FPS =
+  private static final Parameter<Double> FPS =
       Parameter.positive("fps", "Frames to take each second; else neighbours.").optional();
   static final Parameter<Detector> DETECTOR =
       Parameter.choice(
