@@ -105,7 +105,7 @@ class DuplicatesTest {
   }
 
   @Test
-  void setsWhoseClipsDifferFarInLengthAreNotPassedAsClean() throws IOException {
+  void setsThatAreCutInOtherWaysAreNotPassedAsClean() throws IOException {
     add("train", "a", SCENE);
     add("test", "a", SCENE);
     Run.of(
@@ -113,7 +113,7 @@ class DuplicatesTest {
             make("train", "--sampler=shots frames=9"),
             "--duplicates",
             "--against=" + make("test"))
-        .expect(0, "Warning", "last 0.5 s", "last 1.9 s", "same sampler");
+        .expect(0, "leaked: 0", "has another --sampler, so footage");
   }
 
   @Test

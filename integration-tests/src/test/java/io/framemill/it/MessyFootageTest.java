@@ -228,7 +228,7 @@ class MessyFootageTest {
             "keep",
             rules ->
                 assertThat(rules)
-                    .contains("borders<0.1", "motion>2 motion<9")
+                    .contains("repeats<0.25", "motion>2 motion<9")
                     .doesNotContain("motion>=0.5"))
         .containsEntry(
             "measure", "borders,brightness,enlargement,loudness,motion,repeats,sharpness");

@@ -227,4 +227,16 @@ class ShotsTest {
     assertThat(rest.length()).isEqualTo(49);
     assertThat(rest.span()).contains(new TimeSpan(81 / 16.0, 49 / 16.0));
   }
+
+  @Test
+  void nearestDoublesNoFirstFrameOfAFilm() throws VideoException {
+    VideoInfo film = video(48, 24_000 / 1001.0);
+    assertThat(Fixtures.clips("shots frames=4 fps=24 detector=none", film))
+        .hasToString("[[0, 0, 1, 2]]");
+    assertThat(
+            Fixtures.clips("shots frames=48 fps=24 detector=none nearest=true", film)
+                .get(0)
+                .frames())
+        .isEqualTo(IntStream.range(0, 48).toArray());
+  }
 }

@@ -1,6 +1,7 @@
 package io.framemill.internal.annotate;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Hashes;
@@ -13,18 +14,16 @@ import io.framemill.internal.columns.ColumnEntry;
 import io.framemill.internal.columns.ColumnInfo;
 import io.framemill.internal.columns.ColumnTally;
 import io.framemill.internal.columns.Selection;
-import io.framemill.internal.copies.Likeness;
-import io.framemill.internal.copies.Signature;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
 import io.framemill.internal.dataset.ShardLine;
 import io.framemill.internal.settings.KeepRule;
 import io.framemill.spi.Spec;
 import java.io.IOException;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
@@ -164,9 +163,7 @@ public final class Duplicates {
     for (AnnotateJob job : Stream.concat(Stream.of(own), other.stream()).toList()) {
       sign(job, workers, cores, reporter);
     }
-    if (other.isPresent()) {
-      warnOfUnlikeLengths(other.get(), reporter);
-    }
+
     open.targets.create();
     searchers.run(CopySearch.post(own.board(), column, sideOf(own), other.map(Duplicates::sideOf)));
     open.turns.requireOwn();
@@ -174,6 +171,9 @@ public final class Duplicates {
     String summary = summary();
     open.targets.replaceOld(open.turns);
     reporter.note(summary);
+    if (other.isPresent()) {
+      warnOfOtherCuts(other.get().clips(), reporter);
+    }
   }
 
   private void sign(AnnotateJob job, Annotation.Workers workers, int cores, Reporter reporter)
@@ -199,40 +199,19 @@ public final class Duplicates {
         column.name(), backlog.clips(), job.options().maxFailedFraction(), NOTHING_MARKED);
   }
 
-  /** A search that cannot find anything must not pass a set as free of leaks in silence. */
-  private void warnOfUnlikeLengths(AnnotateJob against, Reporter reporter) throws IOException {
-    DoubleSummaryStatistics here = lengths(own);
-    DoubleSummaryStatistics there = lengths(against);
-    double longestOfShorter = Math.min(here.getMax(), there.getMax());
-    double shortestOfLonger = Math.max(here.getMin(), there.getMin());
-    if (here.getCount() > 0
-        && there.getCount() > 0
-        && longestOfShorter < shortestOfLonger
-        && !Likeness.canCompare(longestOfShorter, shortestOfLonger)) {
+  /** Other spans or crops of the same footage are no copies, and 0 would read as free of leaks. */
+  private void warnOfOtherCuts(Dataset against, Reporter reporter) throws IOException {
+    Map<String, String> theirs = against.complete().settings();
+    String differing =
+        Stream.of("sampler", "resize")
+            .filter(flag -> !Objects.equals(theirs.get(flag), open.descriptor.settings().get(flag)))
+            .map(flag -> "--" + flag)
+            .collect(joining(" and "));
+    if (!differing.isEmpty()) {
       reporter.note(
-          "Warning: the clips of %s last %s on average, and those of %s last %s, so none can be a copy of another; to find shared footage, cut both with the same sampler, such as shots"
-              .formatted(
-                  open.dataset.root(),
-                  Words.duration(here.getAverage()),
-                  against.clips().root(),
-                  Words.duration(there.getAverage())));
+          "Warning: %s has another %s, so footage that the two sets share may be missed. For a sure answer, run the job of %s on that set's videos, and compare with the result"
+              .formatted(against.root(), differing, open.dataset.root()));
     }
-  }
-
-  private static DoubleSummaryStatistics lengths(AnnotateJob job) throws IOException {
-    AddedColumn signatures = sideOf(job).signatures();
-    DoubleSummaryStatistics all = new DoubleSummaryStatistics();
-    Parallel.map(
-            signatures.files(),
-            file ->
-                signatures.entries(file).stream()
-                    .flatMap(entry -> SignatureWork.in(entry).stream())
-                    .map(Signature::of)
-                    .filter(signature -> !signature.isBlank())
-                    .mapToDouble(Signature::seconds)
-                    .summaryStatistics())
-        .forEach(all::combine);
-    return all;
   }
 
   private String summary() throws IOException {

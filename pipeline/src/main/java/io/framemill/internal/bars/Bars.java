@@ -1,6 +1,7 @@
 package io.framemill.internal.bars;
 
-import java.util.function.IntPredicate;
+import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
@@ -50,34 +51,46 @@ record Bars(int near, int far) {
     }
     Lines.Profile inwards = lines.profile(isCrossed);
     Lines.Profile outwards = inwards.reversed();
-    Step near = step(inwards);
-    Step far = step(outwards);
-    if (Math.abs(near.depth - far.depth) <= OFF_CENTRE
-        && Math.min(near.lit, far.lit) >= LIT_IF_PAIRED) {
-      return new Bars(near.depth, far.depth);
-    }
-    return new Bars(depth(near, far, inwards), depth(far, near, outwards));
+    Step near = step(inwards.levels(), inwards.litShares());
+    Step far = step(outwards.levels(), outwards.litShares());
+    return pair(near, far)
+        .or(
+            () ->
+                pair(
+                        step(inwards.floors(), inwards.litShares()),
+                        step(outwards.floors(), outwards.litShares()))
+                    .filter(
+                        bars ->
+                            isMostlyEmpty(inwards, bars.near) && isMostlyEmpty(outwards, bars.far)))
+        .orElseGet(() -> new Bars(depth(near, far, inwards), depth(far, near, outwards)));
   }
 
-  /**
-   * Subtitles, or a dark scene, can hide where a bar ends. It is then as deep as the one opposite.
-   */
+  private static Optional<Bars> pair(Step near, Step far) {
+    return Math.abs(near.depth - far.depth) <= OFF_CENTRE
+            && Math.min(near.lit, far.lit) >= LIT_IF_PAIRED
+        ? Optional.of(new Bars(near.depth, far.depth))
+        : Optional.empty();
+  }
+
+  /** Subtitles and logos leave the outermost lines of a bar empty, and the sides of its others. */
+  private static boolean isMostlyEmpty(Lines.Profile profile, int depth) {
+    double black = profile.floors()[0] + 2 * Lines.FAINT;
+    return profile.levels()[0] <= black
+        && Arrays.stream(profile.floors(), 0, Math.max(0, depth - OFF_CENTRE))
+            .allMatch(floor -> floor <= black);
+  }
+
+  /** A dark scene can hide where a bar ends. It is then as deep as the one opposite. */
   private static int depth(Step own, Step opposite, Lines.Profile profile) {
-    if (own.standsAlone()) {
-      return own.depth;
-    }
-    IntPredicate isDark = line -> profile.levels()[line] <= opposite.level + 2 * Lines.FAINT;
     boolean mirrors =
         opposite.standsAlone()
-            && isDark.test(0)
-            && isDark.test(Math.max(0, opposite.depth - OFF_CENTRE))
-            && IntStream.range(0, opposite.depth).filter(isDark).count() >= opposite.depth / 3;
-    return mirrors ? opposite.depth : 0;
+            && profile.floors()[0] <= BLACK
+            && isMostlyEmpty(profile, opposite.depth);
+    return Math.max(own.standsAlone() ? own.depth : 0, mirrors ? opposite.depth : 0);
   }
 
   /** Finds where the darkness at the start of some lines ends. */
-  private static Step step(Lines.Profile profile) {
-    double[] levels = profile.levels();
+  private static Step step(double[] levels, double[] litShares) {
     int last = levels.length - 1;
     IntToDoubleFunction rise = line -> levels[Math.max(0, Math.min(last, line))] - levels[0];
     int first =
@@ -99,8 +112,6 @@ record Bars(int near, int far) {
       edge++;
     }
     boolean isAbrupt = rise.applyAsDouble(edge - 2) <= rise.applyAsDouble(edge + 1) / 3;
-    return isAbrupt && edge < last
-        ? new Step(edge, levels[0], profile.litShares()[edge + 1])
-        : Step.NONE;
+    return isAbrupt && edge < last ? new Step(edge, levels[0], litShares[edge + 1]) : Step.NONE;
   }
 }

@@ -108,24 +108,33 @@ final class Lines {
     int to = points.to();
     double[] levels = new double[count()];
     double[] shares = new double[count()];
+    double[] floors = new double[count()];
     Arrays.setAll(
         levels,
         line -> IntStream.range(from, to).map(point -> peak(line, point)).average().orElseThrow());
     Arrays.setAll(shares, line -> (double) lit[line] / (to - from));
-    return new Profile(levels, shares);
+    Arrays.setAll(
+        floors,
+        line ->
+            IntStream.range(from, to)
+                .map(point -> peak(line, point))
+                .sorted()
+                .toArray()[(to - from) / 4]);
+    return new Profile(levels, floors, shares);
   }
 
   /**
    * A number for each line.
    *
    * @param levels the mean of its points
+   * @param floors what a quarter of its points stay under, which subtitles and logos leave dark
    * @param litShares the share of it that was lit at once, which something small that moves through
    *     the dark keeps low
    */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  record Profile(double[] levels, double[] litShares) {
+  record Profile(double[] levels, double[] floors, double[] litShares) {
     Profile reversed() {
-      return new Profile(reversed(levels), reversed(litShares));
+      return new Profile(reversed(levels), reversed(floors), reversed(litShares));
     }
 
     private static double[] reversed(double[] values) {

@@ -42,17 +42,12 @@ public record Likeness(int look, int change) {
   /** Clips are tried at shifts of this share of the longer one. */
   private static final double SHIFT = 1.0 / 32;
 
-  /** Returns whether clips of such lengths, in seconds, can be copies at all. */
-  public static boolean canCompare(double one, double other) {
-    return Math.min(one, other) >= LEAST_OVERLAP * Math.max(one, other);
-  }
-
   /** Returns it for two clips that are not blank, if one is a copy of the other. */
   public static Optional<Likeness> ofCopies(Signature one, Signature other) {
     Signature longer = one.seconds() >= other.seconds() ? one : other;
     Signature shorter = one.seconds() >= other.seconds() ? other : one;
     double length = longer.seconds();
-    if (!canCompare(shorter.seconds(), length)) {
+    if (shorter.seconds() < LEAST_OVERLAP * length) {
       return Optional.empty();
     }
     List<Likeness> tried = new ArrayList<>();

@@ -65,8 +65,7 @@ public record Signature(
     return moments.isEmpty();
   }
 
-  /** Returns the time from its first moment to its last, unless it is blank. */
-  public double seconds() {
+  double seconds() {
     return moments.get(moments.size() - 1).seconds - moments.get(0).seconds;
   }
 

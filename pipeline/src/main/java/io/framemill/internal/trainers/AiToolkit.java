@@ -65,6 +65,7 @@ public final class AiToolkit implements Trainer {
             clips.ifAny(
                 clip -> !clip.size().equals(ClipSet.inSteps(clip.size(), 16)),
                 count -> "resizes " + count + "; sides that are multiples of 16 fit"),
+            clips.unfitForNewerModels(count -> "resizes " + count + " for Wan2.2-5B and LTX-2"),
             clips.offRate("does not take the rate from its model"),
             clips.ifAny(
                 ClipSet.Item::hasPlaceholder,

@@ -111,6 +111,13 @@ public record ClipSet(String folder, List<Item> clips) {
         count -> "%s %s (%s)%s".formatted(verb, count, listed, advice));
   }
 
+  /** Says which clips at the rate of the models that need multiples of 32 lack those. */
+  Stream<String> unfitForNewerModels(Function<String, String> sentence) {
+    return ifAny(
+        clip -> clip.fps == 24 && !clip.size.equals(inSteps(clip.size, 32)),
+        count -> sentence.apply(count) + "; sides that are multiples of 32 fit");
+  }
+
   /**
    * Says what becomes of clips that do not all have the one rate of some model.
    *

@@ -43,10 +43,13 @@ public final class DiffSynth implements Trainer {
             clips.shortened(4),
             clips.resized(size -> ClipSet.inSteps(size, 16), "sides that are multiples of 16 fit"),
             clips.offRate("takes every frame as if it came at its model's rate"),
+            clips.unfitForNewerModels(count -> "cannot train Wan2.2-5B on " + count),
             clips.ifAny(
-                clip -> clip.fps() == 24 && !clip.size().equals(ClipSet.inSteps(clip.size(), 32)),
+                ClipSet.Item::hasSound,
                 count ->
-                    "cannot train Wan2.2-5B on " + count + "; sides that are multiples of 32 fit"))
+                    "is set up for Wan, which does not use the sound of "
+                        + count
+                        + "; for LTX-2, take --for=ltx2"))
         .flatMap(identity());
   }
 }

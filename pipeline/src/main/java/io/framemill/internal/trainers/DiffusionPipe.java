@@ -55,6 +55,7 @@ public final class DiffusionPipe implements Trainer {
             clips.resized(
                 size -> bucket(size, area),
                 "its sizes have one area, and sides that are multiples of 16"),
+            clips.unfitForNewerModels(count -> "resizes " + count + " for Wan2.2-5B and LTX-2"),
             clips.offRate(
                 "resamples each clip to its model's rate, which shortens or skips a faster one"))
         .flatMap(identity());

@@ -91,6 +91,16 @@ class EdgesTest {
   }
 
   @Test
+  void aLogoAndSubtitlesThatCrossTheEdgeGoWithTheirBars() {
+    Pixels writing =
+        (frame, y, x) ->
+            (y > 4 && y < 20 && x > 270) || (y > 148 && y < 175 && Math.abs(x - 160) < 110)
+                ? 255
+                : 0;
+    assertThat(picture(boxed(LETTERBOX, EdgesTest::texture, writing))).contains(LETTERBOX);
+  }
+
+  @Test
   void aDarkSceneIsNoBar() {
     Map<String, Pixels> scenes =
         Map.of(

@@ -76,6 +76,7 @@ public abstract class ClipsRecipe extends BuiltIn implements RecipeFactory {
                 .forwardTo(new ShotsSampler())
                 .with("frames", withCommas(lengths))
                 .with("fps", BigDecimal.valueOf(fps).stripTrailingZeros().toPlainString())
+                .with("nearest", true)
                 .with("per_shot", arguments.get(PER_SHOT)),
             Spec.parse("buckets kernel=swscale-bicubic").with("sizes", withCommas(sizes)))
         .withFlag("sidecars", "true")
@@ -84,7 +85,7 @@ public abstract class ClipsRecipe extends BuiltIn implements RecipeFactory {
         .withFlag("measure", "borders,brightness,enlargement,motion,repeats,sharpness")
         .withFlag(
             "keep",
-            "source_short_side>=%s source_fps>=%s enlargement<=%s brightness>=16 motion>=0.5 repeats<0.25 sharpness>=50 borders<0.1"
+            "source_short_side>=%s source_fps>=%s enlargement<=%s brightness>=16 motion>=0.5 repeats<0.25 sharpness>=50 "
                 .formatted(
                     (int) (shortSide / MOST_ENLARGEMENT),
                     (int) (fps * LEAST_RATE),

@@ -26,10 +26,17 @@ final class ShotClips {
    *
    * @param lengths the numbers of frames that a clip may have, rising
    * @param fps empty for neighbouring frames
+   * @param nearest whether a tick takes the frame that starts nearest to it, and not the one on
+   *     screen
    * @param perShot the most to take of one shot
    * @param endsAtHolds whether a frame that stays far longer than the others parts two shots
    */
-  record Shape(List<Integer> lengths, Optional<Double> fps, int perShot, boolean endsAtHolds) {
+  record Shape(
+      List<Integer> lengths,
+      Optional<Double> fps,
+      boolean nearest,
+      int perShot,
+      boolean endsAtHolds) {
     int shortest() {
       return lengths.get(0);
     }
@@ -101,6 +108,7 @@ final class ShotClips {
         take(next);
       }
       double leavesScreen = isHeld(next) ? video.timestamp(next) : video.end(next);
+      leavesScreen -= Math.min((leavesScreen - video.timestamp(next)) / 2, lead());
       while (shape.fps.isPresent() && wantsMore() && tick(takenOfShot) + slack < leavesScreen) {
         take(next);
       }
@@ -115,6 +123,11 @@ final class ShotClips {
     double seconds = video.end(frame) - video.timestamp(frame);
     return shape.endsAtHolds
         && seconds >= Math.max(LEAST_HOLD_SECONDS, LEAST_HOLD_FRAMES / video.measuredRate());
+  }
+
+  /** Returns how long before its start a frame may be taken. */
+  private double lead() {
+    return shape.fps.filter(any -> shape.nearest).map(fps -> 0.5 / fps).orElse(0.0);
   }
 
   private boolean wantsMore() {
@@ -138,7 +151,7 @@ final class ShotClips {
                     .allMatch(
                         frame ->
                             isHeld(frame)
-                                || video.end(frame) - video.timestamp(frame) + 2 * slack
+                                || video.end(frame) - video.timestamp(frame) + 2 * slack + lead()
                                     < shape.shortest() / fps))
         .orElse(true);
   }

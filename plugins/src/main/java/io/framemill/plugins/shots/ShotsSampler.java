@@ -28,6 +28,13 @@ public final class ShotsSampler extends BuiltIn implements SamplerFactory {
           .withDefault("81");
   private static final Parameter<Double> FPS =
       Parameter.positive("fps", "Frames to take each second; else neighbours.").optional();
+  private static final Parameter<Boolean> NEAREST =
+      Parameter.flag(
+              "nearest",
+              "With fps, takes the nearest frame, not the one on screen; 23.976 to 24 then doubles"
+                  + " no first frame.")
+          .optional();
+
   static final Parameter<Detector> DETECTOR =
       Parameter.choice(
               "detector",
@@ -54,6 +61,7 @@ public final class ShotsSampler extends BuiltIn implements SamplerFactory {
         "Clips of an exact length and rate, none of them across a cut.",
         FRAMES,
         FPS,
+        NEAREST,
         DETECTOR,
         THRESHOLD,
         PER_SHOT);
@@ -66,6 +74,7 @@ public final class ShotsSampler extends BuiltIn implements SamplerFactory {
         new ShotClips.Shape(
             arguments.get(FRAMES),
             arguments.find(FPS),
+            arguments.find(NEAREST).orElse(false),
             arguments.get(PER_SHOT).clips(),
             detector == Detector.THOROUGH);
     return new Sampler() {
