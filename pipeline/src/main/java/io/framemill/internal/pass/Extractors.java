@@ -143,6 +143,7 @@ public final class Extractors implements AutoCloseable {
     for (Viewer<?> viewer : viewers) {
       viewer.plugin.run(it -> frame.preview(viewer.preview));
     }
+    frame.markPreviewed();
   }
 
   Work on(PlannedClip clip) {

@@ -6,6 +6,7 @@ import io.framemill.internal.isolate.Deadline;
 import io.framemill.internal.isolate.Failures;
 import io.framemill.internal.sample.SampledVideo;
 import io.framemill.spi.Frame;
+import io.framemill.spi.Region;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -30,12 +31,11 @@ final class HeldFrames implements AutoCloseable {
 
   /** What a stage needs of a frame, from least to most. */
   enum Need {
-    /**
-     * Only what the search for bars and the rules' extractors take of it. If it is decoded for
-     * that, it is held too.
-     */
+    /** Only what tells where its bars are. If it is decoded for that, it is held too. */
+    EDGES,
+    /** Only what the rules' extractors take of it. It is then held too. */
     PREVIEWS,
-    /** Its pixels, for rules that go by cropped or resized frames. It is then held too. */
+    /** Its pixels, for rules that go by resized frames or by another crop. It is then held too. */
     PIXELS_TO_JUDGE,
     PIXELS
   }
@@ -107,7 +107,13 @@ final class HeldFrames implements AutoCloseable {
 
   boolean has(int frame, Need need) {
     Held found = held.get(frame);
-    return found != null && (need == Need.PREVIEWS || found.pixels != null);
+    return found != null && (need.compareTo(Need.PREVIEWS) <= 0 || found.pixels != null);
+  }
+
+  /** Returns whether all that is held of a frame are previews, and those of another crop. */
+  boolean hasOnlyOtherPreviews(int frame, @Nullable Region crop) {
+    Held found = held.get(frame);
+    return found != null && found.pixels == null && !found.withoutPixels.isPreviewed(crop);
   }
 
   boolean isEmpty() {

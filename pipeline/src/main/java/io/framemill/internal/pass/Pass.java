@@ -1,7 +1,6 @@
 package io.framemill.internal.pass;
 
 import io.framemill.internal.Words;
-import io.framemill.internal.bars.Edges;
 import io.framemill.internal.isolate.Task;
 import io.framemill.internal.plugin.PluginInstance;
 import io.framemill.internal.request.VideoRequest;
@@ -251,30 +250,18 @@ public final class Pass implements AutoCloseable {
 
   private void sampleAndCrop(Extractors judges, PlannedClip.Receiver next)
       throws VideoException, IOException {
-    boolean crops = worker.settings().cropBorders();
-    Stage crop =
-        new Stage(
-            frames,
-            HeldFrames.Need.PREVIEWS,
-            budget,
-            clip -> List.of(new BarSearch(clip, shapes, next)));
-    HeldFrames.Receiver previewer =
-        frame -> {
-          judges.preview(frame);
-          if (crops) {
-            frame.preview(Edges.PREVIEW);
-          }
-        };
-    new Sampling(
-            sampled,
-            shapes,
-            frames,
-            Optional.of(previewer).filter(any -> crops || judges.seeFrames()),
-            worker.deadline(),
-            report,
-            crops ? crop::offer : next)
-        .run(share);
-    crop.finish();
+    if (!worker.settings().cropBorders()) {
+      sample(judges.seeFrames() ? Optional.of(judges::preview) : Optional.empty(), next);
+      return;
+    }
+    Cropping cropping = new Cropping(frames, budget, shapes, next);
+    sample(Optional.of(frame -> cropping.preview(frame, judges)), cropping::offer);
+    cropping.finish();
+  }
+
+  private void sample(Optional<HeldFrames.Receiver> previewer, PlannedClip.Receiver next)
+      throws VideoException, IOException {
+    new Sampling(sampled, shapes, frames, previewer, worker.deadline(), report, next).run(share);
   }
 
   @Override

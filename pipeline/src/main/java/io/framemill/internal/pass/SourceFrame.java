@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 /** A decoded frame, and the previews that clips and extractors share of it. */
 public final class SourceFrame {
   /** The previews of a frame, and those of its parts. */
-  private record Previews(Map<Measure.Preview<?>, Object> made, Map<Region, Previews> ofParts) {
-    Previews() {
-      this(new HashMap<>(), new HashMap<>());
-    }
+  private static final class Previews {
+    private final Map<Measure.Preview<?>, Object> made = new HashMap<>();
+    private final Map<Region, Previews> ofParts = new HashMap<>();
+    private boolean hasAllOfJudges;
   }
 
   private final int index;
@@ -58,15 +58,29 @@ public final class SourceFrame {
     return new SourceFrame(index, other, previews);
   }
 
-  SourceFrame cropped(Region part) throws VideoException {
+  /** Returns a part of it, or for null, itself. */
+  SourceFrame cropped(@Nullable Region part) throws VideoException {
+    if (part == null) {
+      return this;
+    }
     if (!parts.containsKey(part)) {
       parts.put(
           part,
           new SourceFrame(
               index,
-              pixels().cropped(part),
+              pixels == null ? null : pixels.cropped(part),
               previews.ofParts.computeIfAbsent(part, any -> new Previews())));
     }
     return requireNonNull(parts.get(part));
+  }
+
+  /** Notes that the rules' extractors need its pixels no more. */
+  void markPreviewed() {
+    previews.hasAllOfJudges = true;
+  }
+
+  boolean isPreviewed(@Nullable Region part) {
+    Previews found = part == null ? previews : previews.ofParts.get(part);
+    return found != null && found.hasAllOfJudges;
   }
 }

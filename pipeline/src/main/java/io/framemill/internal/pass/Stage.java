@@ -55,9 +55,10 @@ final class Stage {
     run(waiting.size());
   }
 
-  /** Previews that are held without their pixels were made of whole frames. */
   private HeldFrames.Need needOf(PlannedClip clip) {
-    return need == HeldFrames.Need.PREVIEWS && clip.crop() != null
+    return need == HeldFrames.Need.PREVIEWS
+            && Arrays.stream(clip.frames())
+                .anyMatch(frame -> frames.hasOnlyOtherPreviews(frame, clip.crop()))
         ? HeldFrames.Need.PIXELS_TO_JUDGE
         : need;
   }

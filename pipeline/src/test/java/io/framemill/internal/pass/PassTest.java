@@ -1,5 +1,6 @@
 package io.framemill.internal.pass;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +14,9 @@ import io.framemill.internal.sample.DecodeReport;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,6 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -86,6 +91,31 @@ class PassTest {
     assertThat(read.report.framesDecoded()).isEqualTo(decoded);
     assertThat(read.digest())
         .isEqualTo(read(LARGE, "--sampler=shots frames=100" + UNCUT, "--measure=motion").digest());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 113", "87, 126"})
+  void barsCostAnotherDecodeOnlyIfAFrameThatDoesNotFitMisleads(
+      int black, int decoded, @TempDir Path folder) throws Exception {
+    byte[] boxed = new byte[1920 * 1620];
+    Arrays.fill(boxed, 1920 * 200, 1920 * 1420, (byte) 100);
+    Path file = folder.resolve("boxed.y4m");
+    try (OutputStream out = Files.newOutputStream(file)) {
+      out.write("YUV4MPEG2 W1920 H1620 F30:1 Cmono XCOLORRANGE=FULL\n".getBytes(UTF_8));
+      for (int frame = 0; frame < 100; frame++) {
+        out.write("FRAME\n".getBytes(UTF_8));
+        out.write(frame != black ? boxed : new byte[boxed.length]);
+      }
+    }
+    Read read =
+        read(
+            file.toString(),
+            "--sampler=shots detector=content threshold=999 frames=100",
+            "--cropBorders",
+            "--measure=brightness",
+            "--keep=brightness>90");
+    assertThat(read.rows.get(0).numbers()).containsEntry("brightness", 99.0);
+    assertThat(read.report.framesDecoded()).isEqualTo(decoded);
   }
 
   @Test
