@@ -230,7 +230,6 @@ public record CarryOver(Dataset dataset, String run) implements Serializable {
    */
   public void finish(Losses losses, Set<String> inRows, Reporter reporter) throws IOException {
     turn().requireOwn();
-
     for (AddedColumn column : columns()) {
       if (column.info().equals(ColumnInfo.DUPLICATE)) {
         Succession.fillGaps(column, turn());

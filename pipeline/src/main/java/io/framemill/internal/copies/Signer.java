@@ -28,12 +28,6 @@ public final class Signer {
   /** The most points that are looked at along each side. */
   private static final int GRID = 256;
 
-  /**
-   * Only this share of each side counts. A crop to the nearest of the usual shapes leaves that much
-   * of any source, stretched or not, and most logos and subtitles lie outside.
-   */
-  private static final double MIDDLE = 0.76;
-
   // Strengths of a spectrum. An empty room on camera changes by 0.012, and a fading title by 0.003.
   private static final double BLANK = 0.005;
   private static final double STILL = 0.006;
@@ -42,6 +36,7 @@ public final class Signer {
   /** A card has at least this share of its picture in one level of grey. */
   private static final double PLAIN_SHARE = 0.7;
 
+  /** A picture that has this share of its source counts as having no bars. */
   private static final double NEARLY_ALL = 0.95;
 
   private final RowHeader view;
@@ -98,9 +93,9 @@ public final class Signer {
    * Returns the signature.
    *
    * @param source where the whole source frame lies in the view, beyond which it may reach
-   * @param uncropped the size that this had before the resize
+   * @param sourceSize the size that this had before the resize
    */
-  public Signature finish(Region source, Size uncropped) {
+  public Signature finish(Region source, Size sourceSize) {
 
     Region inside = requireNonNull(edges).picture(1).orElse(Region.of(view.size()));
     float[][] mean = new float[rows.length][columns.length];
@@ -113,25 +108,13 @@ public final class Signer {
         addDistance(picture[y], mean[y], activity[y]);
       }
     }
-    Size size = view.size();
     Size grid = new Size(rows.length, columns.length);
-    Span down = new Span(inside.top(), inside.bottom());
-    Span across = new Span(inside.left(), inside.right());
-    Span pictureDown = picture(down, new Span(source.top(), source.bottom()), size.height());
-    Span pictureAcross = picture(across, new Span(source.left(), source.right()), size.width());
-    sourceArea =
-        sourceArea(
-            (double) uncropped.area()
-                * length(pictureDown)
-                * length(pictureAcross)
-                / source.size().area());
+    Framing framing = Framing.of(view.size(), inside, source);
+    sourceArea = sourceArea(sourceSize.area() * framing.shareOfSource());
     boolean isCard = isCard(mean, inside);
     Signature signature =
         signature(
-            new Spectrum.Transform(
-                grid,
-                middle(down, pictureDown, size.height()),
-                middle(across, pictureAcross, size.width())),
+            new Spectrum.Transform(grid, framing.down().middle(), framing.across().middle()),
             mean,
             activity);
     if (signature.strongestChange() >= (isCard ? STILL_IF_A_CARD : Likeness.FAINT)) {
@@ -139,7 +122,7 @@ public final class Signer {
     }
     // Where the middle says so little, the edges have to tell the clip from others.
     Spectrum.Transform whole =
-        new Spectrum.Transform(grid, all(down, size.height()), all(across, size.width()));
+        new Spectrum.Transform(grid, framing.down().all(), framing.across().all());
     signature = signature(whole, mean, activity);
     if (signature.strongestChange() >= (isCard ? STILL_IF_A_CARD : STILL)) {
       return signature;
@@ -149,23 +132,6 @@ public final class Signer {
         : ofStill(signature, mean);
   }
 
-  private static Spectrum.Stretch all(Span inside, double side) {
-    return new Spectrum.Stretch(inside.from() / side, inside.to() / side);
-  }
-
-  /**
-   * Returns where the picture lies along one side: between its bars, or else where its source does.
-   */
-  private static Span picture(Span inside, Span source, int side) {
-    return new Span(
-        inside.from() > 0 ? inside.from() : source.from(),
-        inside.to() < side ? inside.to() : source.to());
-  }
-
-  private static int length(Span span) {
-    return span.to() - span.from();
-  }
-
   /**
    * Bars are found only to within a stored pixel, which must not put a boxed copy before its
    * original.
@@ -173,15 +139,6 @@ public final class Signer {
   private long sourceArea(double withoutBars) {
     long whole = view.video().size().area();
     return withoutBars > NEARLY_ALL * whole ? whole : (long) (NEARLY_ALL * withoutBars);
-  }
-
-  private static Spectrum.Stretch middle(Span inside, Span picture, int side) {
-    double margin = length(picture) * (1 - MIDDLE) / 2;
-    double from = Math.max(inside.from(), picture.from() + margin);
-    double to = Math.min(inside.to(), picture.to() - margin);
-    return 2 * (to - from) > length(inside)
-        ? new Spectrum.Stretch(from / side, to / side)
-        : all(inside, side);
   }
 
   private Signature signature(Spectrum.Transform transform, float[][] mean, float[][] activity) {
