@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet as pq
-from common import ROOT, ffmpeg, framemill, measure
+from common import ROOT, Words, ffmpeg, framemill, measure
 from PIL import Image, ImageDraw, ImageFont
 
 SECONDS, MOMENTS_A_VIDEO = 4, 6
@@ -116,7 +116,7 @@ def scale(work: Path) -> None:
             header = f"YUV4MPEG2 W{SIDE} H{SIDE} F8:1 Cmono XCOLORRANGE=FULL\n".encode()
             (folder / f"{start}.y4m").write_bytes(header + b"".join(b"FRAME\n" + frame.tobytes() for frame in noisy))
         measure(framemill(folder, work / "dataset", f"--sampler=shots detector=none frames={FRAMES} per_shot=all"))
-        command = [ROOT / "framemill", "annotate", work / "dataset", "--duplicates"]
+        command: Words = [ROOT / "framemill", "annotate", work / "dataset", "--duplicates"]
         rounds = []
         for _ in range(3):
             shutil.rmtree(work / "dataset/_framemill/signatures", ignore_errors=True)

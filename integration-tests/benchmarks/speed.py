@@ -90,7 +90,7 @@ class Bench:
             self.curate_reels(copies([reel(self.videos, self.work / "reel.mp4", size)], self.work / "reels", 4), size)
 
     def clean(self) -> None:
-        """Curates the same clips without and with all that cleans them, so only one length is asked for."""
+        """Curates without and with all that cleans footage. More lengths would be more clips to encode."""
         footage = copies([reel(self.videos, self.work / "reel.mp4", "1280x720")], self.work / "reels", 4)
         self.compare(
             "clean",
