@@ -122,7 +122,7 @@ class AnnotateTest extends AnnotatedJobs {
     greys(1);
     run("--measure=motion").expect(0);
     List<FileInfo> before = files();
-    annotate().expect(2, "--measure, --captioner or --from");
+    annotate().expect(2, "--measure, --captioner, --duplicates or --from");
     annotate("--measure=motion", "--overwrite")
         .expect(2, "the name motion is taken", "have that value already");
     annotate("--measure=brightness,brightness").expect(2, "another column has it");
