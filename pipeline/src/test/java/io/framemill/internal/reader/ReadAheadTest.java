@@ -150,7 +150,9 @@ class ReadAheadTest {
               throw new DeclinedException(Reason.IO, "not now");
             }
           };
-      try (ReadAhead reads = new ReadAhead(reader, pieces, 1L << random.nextInt(26), cores)) {
+      // A reader keeps its latest video open, and that would go on with the last script.
+      try (ClipReader fresh = reader.another();
+          ReadAhead reads = new ReadAhead(fresh, pieces, 1L << random.nextInt(26), cores)) {
         for (int video = 0; video < VIDEOS; video++) {
           int number = video;
           if (kinds[video] != 2) {
