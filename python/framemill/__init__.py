@@ -3,12 +3,14 @@
 from typing import TYPE_CHECKING
 
 from ._collate import collate
+from ._collator import Collator
 from ._dataset import Dataset
 from ._errors import DatasetError, JobError, UsageError
+from ._inputs import model_inputs
 from ._run import run
 from ._sampler import ShapeSampler
 
-__all__ = ["Dataset", "DatasetError", "JobError", "ShapeSampler", "Stream", "UsageError", "collate", "run"]
+__all__ = ["Collator", "Dataset", "DatasetError", "JobError", "ShapeSampler", "Stream", "UsageError", "collate", "model_inputs", "run"]
 
 if TYPE_CHECKING:
     from ._stream import Stream

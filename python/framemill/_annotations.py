@@ -81,10 +81,10 @@ def _find(role: str, stored: Row, first: Row, own: Row, descriptor: dict[str, An
 def _cells(text: str) -> Row:
     # A decimal stays as it is spelled, as in the job.
     row = json.loads(text, parse_float=str, parse_constant=lambda name: None)
-    return {_plain(key): value for key, value in reversed(row.items())}
+    return {plain_name(key): value for key, value in reversed(row.items())}
 
 
-def _plain(column: str) -> str:
+def plain_name(column: str) -> str:
     return re.sub("[ -]", "_", column.strip().lower())
 
 
@@ -92,15 +92,15 @@ def _value(role: str, template: str | None, cells: Row) -> str | None:
     if template is None:
         cell = next((cells[name] for name in _USUAL_COLUMNS[role] if name in cells), None)
     else:
-        cell = cells[_plain(template)] if _plain(template) in cells else _fill(template, cells)
+        cell = cells[plain_name(template)] if plain_name(template) in cells else _fill(template, cells)
     text = _text(_first_of_list(cell) if role == "caption" else cell)
     return text and (text.strip() if role == "label" else text)
 
 
 def _fill(template: str, cells: Row) -> Any:
     if (only := _HOLE.fullmatch(template)) and not only[2]:
-        return cells.get(_plain(only[1]))
-    texts = {hole[0]: _text(cells.get(_plain(hole[1]))) for hole in _HOLE.finditer(template)}
+        return cells.get(plain_name(only[1]))
+    texts = {hole[0]: _text(cells.get(plain_name(hole[1]))) for hole in _HOLE.finditer(template)}
     return None if None in texts.values() else _HOLE.sub(lambda hole: _spell(str(texts[hole[0]]), hole[2]), template)
 
 

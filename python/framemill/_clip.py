@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from . import _mp4
-from ._shard import Row
+from ._shard import TAKEN, Row
+from ._window import as_slice, samples_of
 
 Clip = dict[str, Any]
 
@@ -28,20 +29,41 @@ class SoundFormat(NamedTuple):
         return cls(int(words["rate"]), int(words["channels"])) if words else None
 
 
-def join(parts: list[Row], annotations: Iterable[Any], sound: SoundFormat | None) -> Clip:
-    """Shares nothing mutable with the rows, which other items may be made from."""
+def join(parts: list[Row], annotations: Iterable[Any], sound: SoundFormat | None, slots: range | None) -> Clip:
+    """Shares nothing mutable with the rows, which other items may be made from.
+
+    Args:
+        slots: The frames of a window, for which the parts have been read.
+    """
     pixels, tensors = _pixels(parts), _tensors(parts)
-    return (
-        {column: copy(value) for column, value in parts[0].items() if column not in ("images", "video")}
-        | {column: [value for part in parts for value in part[column]] for column in _BY_FRAME}
-        | {
-            "pixels": pixels,
-            "shape": list(pixels.shape),
-            "tensors": tensors,
-            "annotations": annotations,
-        }
-        | ({"audio": _audio(parts, tensors.pop("audio", None), sound), "audio_rate": sound.rate} if sound else {})
-    )
+    clip = describe(parts) | {"pixels": pixels, "shape": list(pixels.shape), "tensors": tensors}
+    clip["annotations"] = annotations
+    if sound:
+        clip |= {"audio": _audio(parts, tensors.pop("audio", None), sound), "audio_rate": sound.rate}
+    if slots is not None:
+        _cut(clip, slots, {tensor["name"]: tensor["layout"] for tensor in parts[0]["tensors"]})
+    return clip
+
+
+def describe(parts: list[Row]) -> Clip:
+    """Joins those columns of a view's parts that are not its frames."""
+    clip = {column: copy(value) for column, value in parts[0].items() if column not in ("images", "video", TAKEN)}
+    clip |= {column: [value for part in parts for value in part[column]] for column in _BY_FRAME if column in clip}
+    if "shape" in clip:
+        clip["shape"][0] = sum(part["shape"][0] for part in parts)
+    return clip
+
+
+def _cut(clip: Clip, slots: range, layouts: dict[str, str]) -> None:
+    """Cuts what goes with the frames to a window's."""
+    if "audio" in clip:
+        clip["audio"] = clip["audio"][:, samples_of(slots, clip)].copy()
+    for name, tensor in clip["tensors"].items():
+        axis = layouts.get(name, "").find("T")
+        if axis >= 0 and tensor.shape[axis] == len(clip["timestamps"]):
+            clip["tensors"][name] = tensor.take(slots, axis)
+    clip |= {column: clip[column][as_slice(slots)] for column in _BY_FRAME}
+    clip["sample_fps"] /= slots.step
 
 
 def _audio(parts: list[Row], tensor: NDArray[Any] | None, sound: SoundFormat) -> NDArray[Any]:
@@ -56,20 +78,26 @@ def _audio(parts: list[Row], tensor: NDArray[Any] | None, sound: SoundFormat) ->
 def _pixels(parts: list[Row]) -> NDArray[Any]:
     first = parts[0]
     if first["encoding"] == "raw":
-        return np.concatenate([_array(part["pixels"], part) for part in parts])
+        frames = (np.frombuffer(part["pixels"], part["dtype"]).reshape(-1, *part["shape"][1:]) for part in parts)
+        return np.concatenate(list(frames))
     if first["encoding"] not in ("jpeg", "png", "mp4"):
         raise ValueError(f"its encoding {first['encoding']} is newer than this package, so upgrade that")
-    pixels = np.empty([sum(part["shape"][0] for part in parts), *first["shape"][1:]], np.uint8)
-    frames = pixels.transpose([first["layout"].index(axis) for axis in "THWC"])
+    pixels = np.empty([sum(len(_taken(part)) for part in parts), *first["shape"][1:]], np.uint8)
+    places = pixels.transpose([first["layout"].index(axis) for axis in "THWC"])
     pictures = (picture for part in parts for picture in _pictures(part))
-    for frame, picture in zip(frames, pictures, strict=True):
-        frame[...] = picture
+    for place, picture in zip(places, pictures, strict=True):
+        place[...] = picture
     return pixels
+
+
+def _taken(part: Row) -> range:
+    taken: range = part.get(TAKEN, range(part["shape"][0]))
+    return taken
 
 
 def _pictures(part: Row) -> Iterator[NDArray[Any]]:
     if part["encoding"] == "mp4":
-        return _mp4.frames(part["video"]["bytes"])
+        return _mp4.frames(part["video"]["bytes"], part.get(TAKEN))
     return (np.asarray(Image.open(io.BytesIO(image["bytes"]), formats=[part["encoding"]])) for image in part["images"])
 
 

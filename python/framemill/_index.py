@@ -39,8 +39,6 @@ class Index:
     """Opens no shard that `shards.jsonl` has counted, unless some of its clips may have to be left out."""
 
     def __init__(self, folder: Folder, per: Per, keep: str | None) -> None:
-        if per not in ("view", "annotation"):
-            raise UsageError(f"per cannot be {per!r}; it is 'view' or 'annotation'")
         self.folder, self.per = folder, per
         rules = _keep.parse(keep)
         self.descriptor = _read_descriptor(folder)
@@ -88,13 +86,18 @@ class Index:
         with ThreadPoolExecutor(_SCAN_THREADS) as pool:
             return list(pool.map(visit, names_and_sizes))
 
+    def gather(self, look: Callable[[ShardFile], Sequence[_T]]) -> list[_T]:
+        """Returns a value for each item, given a function that returns one for all that a shard stores."""
+        by_shard = self.scan([(shard.name, shard.size) for shard in self.shards], look)
+        return [values[at] for shard, values in zip(self.shards, by_shard, strict=True) for at in self.kept(shard)]
+
     def _choose(self, rules: list[_keep.Rule]) -> dict[str, Sequence[int]]:
         sizes = {shard.name: shard.size for shard in self.shards if rules or self.columns.has(DELETED, shard.name)}
         choices = self.scan(sizes.items(), lambda file: _keep.choose(file, rules, self.columns))
         self.left_out = dict(sum((choice.left_out for choice in choices), Counter[str]()))
         for reason, count in self.left_out.items():
             if reason.startswith(_keep.MISSING):
-                self._warn(
+                self.warn(
                     f"has {count} clips {reason}, which keep leaves out; 'framemill annotate' adds what is missing"
                 )
         return {name: choice.items for name, choice in zip(sizes, choices, strict=True)}
@@ -110,7 +113,7 @@ class Index:
         with self.folder.blaming("data"):
             present = self.folder.sizes("data")
         if not self.descriptor["complete"]:
-            self._warn("is unfinished, so videos may be missing; let its job end, or run the same command again")
+            self.warn("is unfinished, so videos may be missing; let its job end, or run the same command again")
             return {name: size for name, size in present.items() if name in lines or _SHARD_NAME.fullmatch(name)}
         if len(lines) < self.descriptor["counts"]["shards"]:
             raise DatasetError(
@@ -123,7 +126,7 @@ class Index:
                 f" {len(lines)} shards are so); copy them again, or remove them and run the job again"
             )
         if strays := sorted(name for name in present.keys() - lines.keys() if _SHARD_NAME.fullmatch(name)):
-            self._warn(f"has shards that its shards.jsonl does not list, such as data/{strays[0]}; they are left out")
+            self.warn(f"has shards that its shards.jsonl does not list, such as data/{strays[0]}; they are left out")
         return {name: present[name] for name in lines}
 
     def _listed_counts(self, lines: dict[str, dict[str, Any]], sizes: dict[str, int]) -> dict[str, dict[str, int]]:
@@ -134,8 +137,9 @@ class Index:
             return {name: {"view": line["rows"]} for name, line in current.items()}
         return {name: line["items"] for name, line in current.items() if "items" in line}
 
-    def _warn(self, text: str) -> None:
-        warnings.warn(f"{self.folder.name} {text}", stacklevel=5)  # The line that makes a Dataset or Stream.
+    def warn(self, text: str, depth: int = 6) -> None:
+        """`depth` leads to the line that makes a Dataset or a Stream."""
+        warnings.warn(f"{self.folder.name} {text}", stacklevel=depth)
 
 
 def _read_descriptor(folder: Folder) -> dict[str, Any]:

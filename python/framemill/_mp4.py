@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,13 @@ from numpy.typing import NDArray
 from ._errors import UsageError
 
 
-def frames(mp4: bytes) -> Iterator[NDArray[Any]]:
+def frames(mp4: bytes, wanted: range | None) -> Iterator[NDArray[Any]]:
+    """Each frame depends on earlier ones, so all are decoded up to the last that is wanted."""
     with _opened(mp4) as file:
-        yield from (frame.to_ndarray(format="rgb24") for frame in _decoded(file, file.streams.video[0]))
+        decoded = _decoded(file, file.streams.video[0])
+        if wanted is not None:
+            decoded = islice(decoded, wanted.start, wanted[-1] + 1, wanted.step) if wanted else iter(())
+        yield from (frame.to_ndarray(format="rgb24") for frame in decoded)
 
 
 def sound(mp4: bytes) -> NDArray[np.float32] | None:

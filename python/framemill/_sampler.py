@@ -50,12 +50,12 @@ class ShapeSampler:
         self._patch = [positive("each side of patch", side) for side in patch]
         self._shuffle, self._seed, self._epoch = shuffle, whole("seed", seed), 0
         self._ranks = Ranks(rank, world_size)
-        self._items: defaultdict[Shape, list[int]] = defaultdict(list)
-        index = dataset._index
-        by_shard = index.scan([(shard.name, shard.size) for shard in index.shards], ShardFile.shapes)
-        kept = (shapes[at] for shard, shapes in zip(index.shards, by_shard, strict=True) for at in index.kept(shard))
-        for item, shape in enumerate(kept):
-            self._items[shape].append(item)
+        self._items: defaultdict[tuple[Shape, ...], list[int]] = defaultdict(list)
+        shapes = dataset._items.index.gather(ShardFile.shapes)
+        if window := dataset._window:
+            shapes = [(len(window.slots(frames, 0)), height, width) for frames, height, width in shapes]
+        for item in range(len(dataset)):
+            self._items[tuple(shapes[entry] for entry in dataset._items.entries(item))].append(item)
 
     def set_epoch(self, epoch: int) -> None:
         """Chooses the order of the next pass."""
@@ -75,8 +75,8 @@ class ShapeSampler:
             draws.shuffle(batches)
         return (batches[number] for number in self._ranks.current().share(len(batches)))
 
-    def _batch_size(self, shape: Shape) -> int:
+    def _batch_size(self, shapes: tuple[Shape, ...]) -> int:
         if self._most_tokens is None:
             return self._most_clips
-        tokens = math.prod(math.ceil(side / patch) for side, patch in zip(shape, self._patch, strict=True))
+        tokens = sum(math.prod(math.ceil(side / patch) for side, patch in zip(shape, self._patch, strict=True)) for shape in shapes)
         return max(1, min(self._most_clips, self._most_tokens // tokens))

@@ -13,12 +13,12 @@ from ._bookmark import Bookmark, current_worker
 from ._clip import Clip
 from ._errors import UsageError, positive, whole
 from ._folder import Folder
-from ._index import Index
+from ._items import ItemKind, Items
 from ._loop import Counted, is_called_by_accelerate, latest_loop, notice_loop, ranks_that_share
 from ._order import Line, Position, buffered, lanes
 from ._ranks import Ranks
-from ._reader import Reader, StoredItem
-from ._shard import Per
+from ._reader import Reader, StoredView, Transform
+from ._window import Window
 
 if TYPE_CHECKING or importlib.util.find_spec("torch"):
     from torch.utils.data import IterableDataset as _Base
@@ -35,9 +35,9 @@ class Stream(_Base[Clip], Counted):
     Every rank takes as many steps, and no clip is left out, so a rank may repeat one clip of another's.
 
     Args:
-        path: As for `Dataset`, and so are `per`, `keep` and `filesystem`.
+        path: As for `Dataset`, and so are `per`, `keep`, `window`, `window_step`, `transform` and `filesystem`.
         shuffle: Whether each epoch has its own order of shards, and clips pass through a shuffle buffer.
-        seed: Seeds those orders. It must be the same on all ranks.
+        seed: Seeds those orders, and the places of windows. It must be the same on all ranks.
         rank: This process's number; by default that of `torch.distributed`.
         world_size: The number of ranks, which goes with `rank`.
         batch_size: The loader's. With it only the last batch is short, and not the last of each worker.
@@ -58,21 +58,25 @@ class Stream(_Base[Clip], Counted):
         world_size: int | None = None,
         batch_size: int = 1,
         buffer_size: int | None = None,
-        per: Per = "view",
+        per: ItemKind = "view",
         keep: str | None = None,
+        window: int | None = None,
+        window_step: int = 1,
+        transform: Transform | None = None,
         filesystem: FileSystem | None = None,
     ) -> None:
         self._ranks = Ranks(rank, world_size)
         self._shuffle, self._seed = bool(shuffle), whole("seed", seed)
         self._batch_size = positive("batch_size", batch_size)
-        self._index = Index(Folder(path, filesystem), per, keep)
+        self._window, self._transform = Window.of(window, window_step), transform
+        self._items = Items(Folder(path, filesystem), per, keep, by_shard=True)
         self._buffer_size = self._fitting_items() if buffer_size is None else positive("buffer_size", buffer_size)
-        self._shards_digest = self._index.digest()
+        self._shards_digest = self._items.digest()
         self._bookmark = Bookmark()
         self._was_loaded = self._counter_lags = False
         self._reached: dict[int, Position] = {}  # By epoch, since a pass may outlive its epoch.
-        self.label_map: dict[str, int] = self._index.descriptor["label_map"]
-        self.left_out = self._index.left_out
+        self.label_map: dict[str, int] = self._items.index.descriptor["label_map"]
+        self.left_out = self._items.left_out
 
     def __len__(self) -> int:
         """Returns the items of a whole epoch on this rank."""
@@ -167,21 +171,25 @@ class Stream(_Base[Clip], Counted):
         return vars(self)
 
     def __repr__(self) -> str:
-        return f"<framemill.Stream of {len(self)} items in {self._index.folder.name}>"
+        return f"<framemill.Stream of {len(self)} items in {self._items.index.folder.name}>"
 
     def _read_lane(self, lane: int, start: Position, epoch: int) -> Iterator[Clip]:
         share = self._share()
         places = lanes(share, len(start.taken), self._batch_size)[lane]
-        item_at = self._items(share, epoch)
+        item_at = self._order(share, epoch)
         draws = random.Random(f"{self._seed} {epoch} {places.start}")
         order = buffered(len(places), self._buffer_size if self._shuffle else 1, draws)
         done = bytearray(len(places))
         for number in islice(order, start.taken[lane]):
             done[number] = True
 
-        reader, taken = Reader(self._index), list(start.taken)
-        arriving = ((number, reader.read(item_at(place))) for number, place in enumerate(places) if not done[number])
-        held: dict[int, StoredItem] = {}
+        reader, taken = Reader(self._items, self._window, self._transform), list(start.taken)
+
+        def read(item: int) -> list[StoredView]:
+            return reader.read(item, random.Random(f"{self._seed} {epoch} {item}").random() if self._window else 0)
+
+        arriving = ((number, read(item_at(place))) for number, place in enumerate(places) if not done[number])
+        held: dict[int, list[StoredView]] = {}
         for number in order:
             while number not in held:
                 held.update([next(arriving)])
@@ -191,13 +199,13 @@ class Stream(_Base[Clip], Counted):
             self._bookmark.advance(lane, taken[lane])
             yield clip
 
-    def _items(self, share: range, epoch: int) -> Callable[[int], int]:
+    def _order(self, share: range, epoch: int) -> Callable[[int], int]:
         """Returns the item for each place of this rank's share."""
         draws = random.Random(f"{self._seed} {epoch}") if self._shuffle else None
         if draws and epoch and share and self._ranks.current().world_size > 1 and not self._bookmark.agreed:
             # A rank that has peeked at its stream is a pass ahead, so counted epochs must not move the shares.
-            return Line(self._index.starts, random.Random(f"{self._seed} 0")).stirred(share, draws)
-        return Line(self._index.starts, draws).__getitem__
+            return Line(self._items.starts, random.Random(f"{self._seed} 0")).stirred(share, draws)
+        return Line(self._items.starts, draws).__getitem__
 
     def _reached_by(self, loader: Any, steps: int | None) -> Position:
         if loader is None or (steps is not None and steps < 0):
@@ -228,17 +236,17 @@ class Stream(_Base[Clip], Counted):
         self._reached.clear()
 
     def _share(self) -> range:
-        return self._ranks.current().share(len(self._index))
+        return self._ranks.current().share(len(self._items))
 
     def _fitting_items(self) -> int:
-        views = sum(shard.views for shard in self._index.shards)
-        size = sum(shard.size for shard in self._index.shards)
-        return min(_MAX_BUFFER_SIZE, max(2, _BUFFER_BYTES * views // max(1, size)))
+        views = sum(shard.views for shard in self._items.index.shards)
+        size = sum(shard.size for shard in self._items.index.shards)
+        return min(_MAX_BUFFER_SIZE, max(2, _BUFFER_BYTES * views // max(1, size * self._items.most_entries())))
 
     def _settings(self) -> dict[str, Any]:
         """Returns all else that the order depends on."""
         return {
-            "per": self._index.per,
+            "per": self._items.per,
             "list_of_shards": self._shards_digest,
             "shuffle": self._shuffle,
             "seed": self._seed,

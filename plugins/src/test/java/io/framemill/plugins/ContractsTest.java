@@ -2,6 +2,7 @@ package io.framemill.plugins;
 
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import io.framemill.plugins.huggingface.Processor;
 import io.framemill.spi.Blob;
 import io.framemill.spi.DecoderFactory;
 import io.framemill.spi.ExtractorFactory;
@@ -81,6 +82,8 @@ class ContractsTest {
   Stream<DynamicTest> everySampler() {
     Map<String, List<String>> settings =
         Map.of(
+            "huggingface",
+            Arrays.stream(Processor.values()).map(it -> "processor=" + it).toList(),
             "indices",
             List.of("at=0,2,2"),
             "shots",

@@ -8,6 +8,7 @@ import io.framemill.internal.plan.InputTally;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.internal.plan.OutputCheck;
 import io.framemill.internal.plan.RunSetup;
+import io.framemill.internal.request.ListedRow;
 import io.framemill.internal.request.VideoRequest;
 import java.io.IOException;
 import java.util.List;
@@ -156,27 +157,29 @@ public record ListedInput(
         InputTally tally =
             InputTally.of(
                 job,
-                count ->
+                (count, listed) ->
                     read(
                         parts.getValue().open(),
                         row -> {
                           count.accept(row);
                           parcels.add(parts.getKey(), row);
-                        }));
+                        },
+                        listed));
         output.get(TALLIES).output(tally);
       }
     }
 
-    private void read(List<InputPart> parts, Sink<VideoRequest> rows) throws IOException {
+    private void read(List<InputPart> parts, Sink<VideoRequest> rows, Sink<ListedRow> listed)
+        throws IOException {
       if (labels == null) {
         labels = job.labels(note -> {});
       }
       Consumer<String> notes = BeamReporter.of(job)::note;
       if (parts.isEmpty()) {
-        Inputs.read(job.input(), labels, notes, rows);
+        Inputs.read(job.input(), labels, notes, rows, listed);
       }
       for (InputPart part : parts) {
-        part.read(job.input(), labels, notes, rows);
+        part.read(job.input(), labels, notes, rows, listed);
       }
     }
   }

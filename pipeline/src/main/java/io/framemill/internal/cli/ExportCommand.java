@@ -4,17 +4,21 @@ import static java.util.stream.Collectors.toSet;
 
 import io.framemill.UsageException;
 import io.framemill.internal.dataset.Dataset;
+import io.framemill.internal.export.ConversationExporter;
 import io.framemill.internal.export.ExportReport;
 import io.framemill.internal.export.Exporter;
 import io.framemill.internal.flags.ClipFlags;
 import io.framemill.internal.flags.CommonFlags;
 import io.framemill.internal.flags.Flags;
 import io.framemill.internal.flags.Mp4Flags;
+import io.framemill.internal.trainers.ChatTrainer;
 import io.framemill.internal.trainers.Trainer;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +50,8 @@ final class ExportCommand implements Cli.Action {
       paramLabel = "TRAINERS",
       description =
           "Also writes the dataset config of ai-toolkit, diffsynth, diffusion-pipe, ltx2 or"
-              + " musubi-tuner.")
+              + " musubi-tuner. For llama-factory or ms-swift, it writes conversations and frames"
+              + " instead.")
   @Nullable String trainers;
 
   @Mixin Mp4Flags mp4 = new Mp4Flags();
@@ -63,21 +68,36 @@ final class ExportCommand implements Cli.Action {
     }
     String target = Flags.outputFolder("the folder for the clips", folders.get(1));
     Dataset dataset = Dataset.existing(common.storage(), folders.get(0));
+    Exporter.Settings settings =
+        new Exporter.Settings(
+            mp4.quantizer(), restoreDeleted, adopt, ClipFlags.rules(keep), trainers());
     ExportReport report =
-        Exporter.export(
-            dataset,
-            target,
-            new Exporter.Settings(
-                mp4.quantizer(), restoreDeleted, adopt, ClipFlags.rules(keep), trainers()));
+        takeConversations(settings.trainers())
+            ? ConversationExporter.export(dataset, target, settings)
+            : Exporter.export(dataset, target, settings);
     report.summary(target).forEach(out::println);
     report.warnings().forEach(err::println);
     return Cli.DONE;
   }
 
   private Set<String> trainers() {
+    SortedMap<String, String> names = new TreeMap<>();
+    Stream.of(Trainer.BY_NAME, ChatTrainer.BY_NAME)
+        .flatMap(kind -> kind.keySet().stream())
+        .forEach(name -> names.put(name, name));
     return Stream.ofNullable(trainers)
         .flatMap(Pattern.compile("\\s*,\\s*")::splitAsStream)
-        .map(name -> Flags.choice("--for", name, Trainer.BY_NAME).name())
+        .map(name -> Flags.choice("--for", name, names))
         .collect(toSet());
+  }
+
+  private static boolean takeConversations(Set<String> trainers) {
+    boolean any = trainers.stream().anyMatch(ChatTrainer.BY_NAME::containsKey);
+    if (any && !ChatTrainer.BY_NAME.keySet().containsAll(trainers)) {
+      throw new UsageException(
+          "--for: some of these trainers take conversations, and others MP4s; export for each kind"
+              + " into a folder of its own");
+    }
+    return any;
   }
 }

@@ -49,6 +49,7 @@ public record Dataset(Storage storage, String root) implements Serializable {
   public enum Folder {
     DATA("data"),
     VIDEOS("videos"),
+    ROWS("rows"),
     COLUMNS("columns"),
     NEXT_COLUMNS(STATE + "/next-columns"),
     SIGNATURES(STATE + "/signatures"),
@@ -118,6 +119,7 @@ public record Dataset(Storage storage, String root) implements Serializable {
     return switch (folder) {
       case DATA -> SHARD_NAME.matcher(name).matches();
       case VIDEOS -> LEDGER_NAME.matcher(name).matches();
+      case ROWS -> RowList.NAME.matcher(name).matches();
       default -> true;
     };
   }
@@ -133,10 +135,10 @@ public record Dataset(Storage storage, String root) implements Serializable {
     return folder.equals(Locations.real(root));
   }
 
-  /** Returns whether a location leads to one of its shards, or to a file of its ledger. */
+  /** Returns whether a location leads to one of its shards, or to a file of its ledger or rows. */
   public boolean owns(String location) throws IOException {
     String file = Locations.real(location);
-    for (Folder folder : List.of(Folder.DATA, Folder.VIDEOS)) {
+    for (Folder folder : List.of(Folder.DATA, Folder.VIDEOS, Folder.ROWS)) {
       if (isOwn(folder, Locations.name(file))
           && file.equals(Locations.real(path(folder, Locations.name(file))))) {
         return true;

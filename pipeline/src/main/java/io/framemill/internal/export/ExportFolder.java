@@ -135,7 +135,11 @@ final class ExportFolder {
   }
 
   void copy(String from, String to) throws IOException {
-    try (InputStream in = storage.read(storage.find(location(from)))) {
+    copy(storage.find(location(from)), to);
+  }
+
+  void copy(FileInfo from, String to) throws IOException {
+    try (InputStream in = storage.read(from)) {
       Draft.fill(draft(location(to), Draft.Mode.REPLACE), in::transferTo);
     }
   }

@@ -3,6 +3,7 @@ package io.framemill.internal.export;
 import static java.util.stream.Collectors.joining;
 
 import io.framemill.internal.Words;
+import io.framemill.internal.history.LedgerLine;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -14,8 +15,9 @@ import java.util.Set;
 public final class ExportReport {
   private static final int MAX_NAMED = 20;
 
-  final List<String> staleVideos = new ArrayList<>();
-  final List<String> partialVideos = new ArrayList<>();
+  private final String noun;
+  private final List<String> staleVideos = new ArrayList<>();
+  private final List<String> partialVideos = new ArrayList<>();
 
   /** Videos that were stored flat or squashed, and whose ledger does not say how to mend that. */
   final List<String> unlikeSource = new ArrayList<>();
@@ -32,10 +34,10 @@ public final class ExportReport {
   /** What became of each trainer's config. */
   final List<String> configs = new ArrayList<>();
 
-  /** What trainers will do to the clips. */
+  /** What trainers will do to the clips, and what they will not get. */
   final List<String> misfits = new ArrayList<>();
 
-  long clips;
+  long exported;
   long withoutCaption;
   long editedCaptions;
   long changedVideos;
@@ -45,11 +47,22 @@ public final class ExportReport {
   Optional<String> oldMetadata = Optional.empty();
   Optional<String> leftOut = Optional.empty();
 
-  ExportReport() {}
+  /** Takes what one of the exported things is called. */
+  ExportReport(String noun) {
+    this.noun = noun;
+  }
+
+  void notice(LedgerLine video) {
+    if (video.status() == LedgerLine.Status.STALE) {
+      staleVideos.add(video.videoId());
+    } else if (video.status() == LedgerLine.Status.PARTIAL) {
+      partialVideos.add(video.videoId());
+    }
+  }
 
   public List<String> summary(String folder) {
     List<String> lines = new ArrayList<>();
-    lines.add("Exported " + Words.count(clips, "clip") + " to " + folder);
+    lines.add("Exported " + Words.count(exported, noun) + " to " + folder);
     leftOut.ifPresent(lines::add);
     if (editedCaptions + deletedClips + changedVideos > 0) {
       lines.add(

@@ -7,11 +7,7 @@ import static io.framemill.internal.export.ExportFolder.isSameCaption;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.framemill.UsageException;
-import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
-import io.framemill.internal.Parallel;
-import io.framemill.internal.columns.AddedColumn;
 import io.framemill.internal.columns.Selection;
 import io.framemill.internal.columns.ShardColumns;
 import io.framemill.internal.dataset.Dataset;
@@ -74,7 +70,7 @@ public final class Exporter {
   /** The clips that are in the folder. */
   private final List<ClipSet.Item> exported = new ArrayList<>();
 
-  private final ExportReport report = new ExportReport();
+  private final ExportReport report = new ExportReport("clip");
 
   private Exporter(Dataset dataset, Descriptor descriptor, String target, Settings settings)
       throws IOException {
@@ -90,37 +86,18 @@ public final class Exporter {
 
   public static ExportReport export(Dataset dataset, String target, Settings settings)
       throws IOException {
-    Descriptor descriptor = dataset.complete();
-    if (dataset.isOwnFolder(target)) {
-      throw new UsageException(target + " is the dataset's own; choose another folder");
-    }
-    List<ShardLine> shards = dataset.shardList();
-    if (shards.isEmpty()) {
-      throw new JobException(
-          "%s has no clip, so %s stays as it is; 'framemill inspect' says what became of its videos"
-              .formatted(dataset.root(), target));
-    }
-    List<AddedColumn> columns = AddedColumn.whole(dataset, shards);
-    ClipFiles clips = new ClipFiles(dataset, descriptor, columns, settings.quantizer);
-    Selection selection = Selection.of(dataset, columns, settings.rules, settings.restoreDeleted);
-    Map<ShardLine, Selection.Chosen> chosen = new LinkedHashMap<>();
-    Parallel.map(shards, shard -> Map.entry(shard, selection.in(shard)))
-        .forEach(shard -> chosen.put(shard.getKey(), shard.getValue()));
-    Optional<String> leftOut =
-        Selection.describe(chosen.values().stream().map(Selection.Chosen::leftOut).toList());
+    ExportSource source = ExportSource.of(dataset, target, settings);
+    ClipFiles clips =
+        new ClipFiles(dataset, source.descriptor(), source.columns(), settings.quantizer);
+    Map<ShardLine, Selection.Chosen> chosen = new LinkedHashMap<>(source.chosen());
     chosen.values().removeIf(some -> some.size() == 0);
-    if (chosen.isEmpty()) {
-      throw new JobException(
-          "no clip of %s is left to export, so %s stays as it is. %s"
-              .formatted(dataset.root(), target, leftOut.orElse("")));
-    }
     try (Closeable lock = ExportFolder.lock(dataset.storage(), target)) {
       ExportReport report =
-          new Exporter(dataset, descriptor, target, settings).run(dataset, chosen, clips);
-      report.leftOut = leftOut;
+          new Exporter(dataset, source.descriptor(), target, settings).run(dataset, chosen, clips);
+      report.leftOut = source.leftOut();
       if (settings.restoreDeleted) {
-        for (ShardLine shard : shards) {
-          report.markedDeleted += ShardColumns.read(columns, shard).deleted().size();
+        for (ShardLine shard : source.chosen().keySet()) {
+          report.markedDeleted += ShardColumns.read(source.columns(), shard).deleted().size();
         }
       }
       return report;
@@ -162,11 +139,7 @@ public final class Exporter {
   }
 
   private void notice(LedgerLine video) throws IOException {
-    if (video.status() == LedgerLine.Status.STALE) {
-      report.staleVideos.add(video.videoId());
-    } else if (video.status() == LedgerLine.Status.PARTIAL) {
-      report.partialVideos.add(video.videoId());
-    }
+    report.notice(video);
     if (video.clips() > 0 && hasSound && video.warnings().contains(SampledVideo.NO_SOUND)) {
       report.muteVideos.add(video.videoId());
     }
@@ -228,7 +201,7 @@ public final class Exporter {
         lines, metadata.newLine(name + VIDEO, earlierName + VIDEO, caption, clip.facts()));
     exported.add(
         clip.forTrainers(caption, hasSound && !report.muteVideos.contains(clip.videoId())));
-    report.clips++;
+    report.exported++;
     report.withoutCaption += caption.isBlank() ? 1 : 0;
   }
 

@@ -4,13 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
+import io.framemill.internal.trainers.ChatSet;
+import io.framemill.internal.trainers.ChatTrainer;
 import io.framemill.internal.trainers.ClipSet;
 import io.framemill.internal.trainers.Trainer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The trainers' configs in an exported folder. A copy of what export last wrote of each tells
@@ -19,41 +23,66 @@ import java.util.Set;
 record TrainerConfigs(ExportFolder folder, ExportReport report) {
   /** Writes those that are asked for, and brings any that earlier exports wrote up to date. */
   void update(Set<String> wanted, List<ClipSet.Item> clips) throws IOException {
-    boolean isLocal = Locations.isLocal(folder.root());
-    ClipSet set =
-        new ClipSet(isLocal ? folder.root() : "./" + Locations.name(folder.root()), clips);
+    ClipSet set = new ClipSet(trainersFolder(), clips);
     for (Trainer trainer : Trainer.BY_NAME.values()) {
-      boolean isThere = folder.has(trainer.file());
-      Optional<String> last = isThere ? read(copyOf(trainer)) : Optional.empty();
+      boolean wasWritten =
+          folder.has(trainer.file()) && folder.stat(copyOf(trainer.name())).isPresent();
       if (clips.isEmpty() && wanted.contains(trainer.name())) {
         report.misfits.add(
             trainer.name()
                 + " gets no config, since you have deleted every clip; see --restoreDeleted");
-      } else if (!clips.isEmpty() && (wanted.contains(trainer.name()) || last.isPresent())) {
-        write(trainer, trainer.config(set), last);
-        trainer.misfits(set).forEach(misfit -> report.misfits.add(trainer.name() + " " + misfit));
-        if (!isLocal) {
-          report.misfits.add(
-              "%s reads no bucket; copy the folder to %s, where it runs"
-                  .formatted(trainer.name(), set.folder()));
-        }
+      } else if (!clips.isEmpty() && (wanted.contains(trainer.name()) || wasWritten)) {
+        write(trainer.name(), trainer.file(), copyOf(trainer.name()), trainer.config(set));
+        warn(trainer.name(), trainer.misfits(set));
       }
     }
   }
 
-  private void write(Trainer trainer, String config, Optional<String> last) throws IOException {
-    String location = folder.location(trainer.file());
-    Optional<String> found = read(trainer.file());
+  /** The same, for a folder of conversations. */
+  void update(Set<String> wanted, List<ChatSet.Item> rows, Set<String> columns) throws IOException {
+    ChatSet set = new ChatSet(trainersFolder(), rows, columns);
+    for (ChatTrainer trainer : ChatTrainer.BY_NAME.values()) {
+      Map<String, String> configs = trainer.configs(set);
+      boolean isWanted = wanted.contains(trainer.name());
+      for (String file : configs.keySet()) {
+        isWanted |= folder.has(file) && folder.stat(copyOf(file)).isPresent();
+      }
+      if (isWanted) {
+        for (Map.Entry<String, String> config : configs.entrySet()) {
+          write(trainer.name(), config.getKey(), copyOf(config.getKey()), config.getValue());
+        }
+        warn(trainer.name(), trainer.misfits(set));
+      }
+    }
+  }
+
+  private String trainersFolder() {
+    return Locations.isLocal(folder.root()) ? folder.root() : "./" + Locations.name(folder.root());
+  }
+
+  private void warn(String trainer, Stream<String> misfits) {
+    misfits.forEach(misfit -> report.misfits.add(trainer + " " + misfit));
+    if (!Locations.isLocal(folder.root())) {
+      report.misfits.add(
+          "%s reads no bucket; copy the folder to %s, where it runs"
+              .formatted(trainer, trainersFolder()));
+    }
+  }
+
+  private void write(String trainer, String file, String copy, String config) throws IOException {
+    String location = folder.location(file);
+    Optional<String> found = read(file);
+    Optional<String> last = read(copy);
     if (found.isEmpty() || found.equals(last) || found.get().equals(config)) {
       if (!found.equals(Optional.of(config))) {
-        folder.put(trainer.file(), config.getBytes(UTF_8));
+        folder.put(file, config.getBytes(UTF_8));
       }
-      folder.put(copyOf(trainer), config.getBytes(UTF_8));
-      report.configs.add("The config for %s is %s".formatted(trainer.name(), location));
+      folder.put(copy, config.getBytes(UTF_8));
+      report.configs.add("The config for %s is %s".formatted(trainer, location));
     } else if (last.equals(Optional.of(config))) {
       report.configs.add("Kept your changes to " + location);
     } else {
-      String fresh = ExportFolder.inState(trainer.file() + ".new");
+      String fresh = ExportFolder.inState(file + ".new");
       folder.put(fresh, config.getBytes(UTF_8));
       report.configs.add(
           "Kept your changes to %s, which may not fit today's clips; compare it with %s"
@@ -61,8 +90,8 @@ record TrainerConfigs(ExportFolder folder, ExportReport report) {
     }
   }
 
-  private static String copyOf(Trainer trainer) {
-    return ExportFolder.inState("last-" + trainer.name());
+  private static String copyOf(String name) {
+    return ExportFolder.inState("last-" + name);
   }
 
   /** A person's file is only compared, so its encoding does not matter. */

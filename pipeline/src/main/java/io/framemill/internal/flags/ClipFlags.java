@@ -169,27 +169,37 @@ public final class ClipFlags {
       description = "Reads videos in child processes from the start, not only after a crash.")
   public boolean isolate;
 
-  /** Builds the recipe, if there is one, for what it says of other flags. */
-  Optional<Recipe> builtRecipe(Storage storage) {
-    return recipe == null
-        ? Optional.empty()
-        : Optional.of(built(recipe, new PluginFiles(storage, PluginJars.of(storage, plugins))));
+  /**
+   * The plugins and the recipe, which other flags depend on.
+   *
+   * @param spec the recipe's, as workers get it
+   */
+  record Loaded(PluginFiles files, @Nullable Spec spec, Optional<Recipe> recipe) {
+    /** Returns what the recipe says of other flags. */
+    Map<String, String> preset() {
+      return recipe.map(Recipe::flags).orElse(Map.of());
+    }
   }
 
-  private static Recipe built(Spec spec, PluginFiles files) {
-    Spec packed = files.pack(RecipeFactory.class, spec);
-    return PluginInstance.from(
-            Catalog.with(files.jars()), RecipeFactory.class, packed, RecipeFactory::create)
-        .instance();
+  Loaded load(Storage storage) {
+    PluginFiles files = new PluginFiles(storage, PluginJars.of(storage, plugins));
+    if (recipe == null) {
+      return new Loaded(files, null, Optional.empty());
+    }
+    Spec packed = files.pack(RecipeFactory.class, recipe);
+    PluginInstance<Recipe> built =
+        PluginInstance.from(
+            Catalog.with(files.jars()), RecipeFactory.class, packed, RecipeFactory::create);
+    return new Loaded(files, packed, Optional.of(built.instance()));
   }
 
   /** Returns the settings for rows that stay raw, of the frames that the recipe's own job sees. */
   public ClipSettings settings(Storage storage) {
-    Optional<Recipe> built = builtRecipe(storage);
-    String ofRecipe = built.map(it -> it.flags().get("encoding")).orElse(RowSchema.RAW);
+    Loaded loaded = load(storage);
+    String ofRecipe = loaded.preset().getOrDefault("encoding", RowSchema.RAW);
     return settings(
         storage,
-        built,
+        loaded,
         new RawEncoding(),
         0,
         Defaults.of(Flags.choice("--encoding", ofRecipe, FrameEncoding.BY_NAME)));
@@ -197,16 +207,12 @@ public final class ClipFlags {
 
   /** Returns the settings, after checking every spec against the plugins. */
   ClipSettings settings(
-      Storage storage,
-      Optional<Recipe> built,
-      FrameEncoding encoding,
-      int quality,
-      Defaults defaults) {
-    Map<String, String> preset = built.map(Recipe::flags).orElse(Map.of());
-    PluginFiles files = new PluginFiles(storage, PluginJars.of(storage, plugins));
+      Storage storage, Loaded loaded, FrameEncoding encoding, int quality, Defaults defaults) {
+    Map<String, String> preset = loaded.preset();
+    PluginFiles files = loaded.files();
     RecipeSpec specs =
         new RecipeSpec(
-            recipe == null ? null : files.pack(RecipeFactory.class, recipe),
+            loaded.spec(),
             sampler == null ? null : files.pack(SamplerFactory.class, sampler),
             resize == null ? null : files.pack(ResizerFactory.class, resize),
             Flags.parsed("--tensor", requireNonNullElse(tensor, ""), Spec::parseWords),
@@ -218,7 +224,7 @@ public final class ClipFlags {
             .map(spec -> files.pack(DecoderFactory.class, spec))
             .toList();
     List<String> jars = files.jars();
-    Optional<SoundFormat> ofRecipe = built.flatMap(Recipe::audio);
+    Optional<SoundFormat> ofRecipe = loaded.recipe().flatMap(Recipe::audio);
     ClipSettings settings =
         new ClipSettings(
             specs,

@@ -14,11 +14,9 @@ import io.framemill.internal.settings.ClipSettings;
 import io.framemill.internal.settings.Defaults;
 import io.framemill.internal.shard.ShardFormat;
 import io.framemill.internal.storage.Storage;
-import io.framemill.spi.Recipe;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -110,8 +108,8 @@ public final class RunFlags {
   public JobSpec job() {
     common.refuseOperands();
     Storage storage = common.storage();
-    Optional<Recipe> recipe = clips.builtRecipe(storage);
-    Map<String, String> preset = recipe.map(Recipe::flags).orElse(Map.of());
+    ClipFlags.Loaded loaded = clips.load(storage);
+    Map<String, String> preset = loaded.preset();
     InputSpec videos = input.spec(storage, Boolean.parseBoolean(preset.get("sidecars")));
     String run = JobSpec.newRunName();
     if (output == null && !dryRun) {
@@ -137,12 +135,12 @@ public final class RunFlags {
     Dataset dataset = new Dataset(storage, folder);
     int quality = frames.qualityFlag().map(qualities::get).orElse(0);
     Defaults defaults = Defaults.of(frames);
-    ClipSettings settings = clips.settings(storage, recipe, frames, quality, defaults);
+    ClipSettings settings = clips.settings(storage, loaded, frames, quality, defaults);
     if (!overwrite && OlderDefaults.haveChangedFor(settings)) {
       settings =
           clips.settings(
               storage,
-              recipe,
+              loaded,
               frames,
               quality,
               OlderDefaults.of(defaults, storedSettings(dataset)));

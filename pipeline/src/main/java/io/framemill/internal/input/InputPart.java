@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.framemill.UsageException;
 import io.framemill.internal.Sink;
 import io.framemill.internal.archive.Archive;
+import io.framemill.internal.request.ListedRow;
 import io.framemill.internal.request.VideoLocation;
 import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.storage.FileInfo;
@@ -73,7 +74,11 @@ public record InputPart(int number, String name, FileInfo file) implements Seria
 
   /** Hands over its rows. Rows of one id are not yet merged. */
   public void read(
-      InputSpec input, LabelMap labels, Consumer<String> notes, Sink<VideoRequest> requests)
+      InputSpec input,
+      LabelMap labels,
+      Consumer<String> notes,
+      Sink<VideoRequest> requests,
+      Sink<ListedRow> rows)
       throws IOException {
     Sink<VideoRequest> ranked =
         request ->
@@ -86,7 +91,8 @@ public record InputPart(int number, String name, FileInfo file) implements Seria
     } else {
       try {
         // The files of a set have the same columns, of which once is enough to hear.
-        new Manifest(input.of(this), labels, number == 0 ? notes : note -> {}, ranked).read(this);
+        new Manifest(input.of(this), labels, number == 0 ? notes : note -> {}, ranked, rows)
+            .read(this);
       } catch (IOException e) {
         ranked.accept(unread(e));
       }

@@ -1,5 +1,7 @@
 package io.framemill.internal.input;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.framemill.UsageException;
 import io.framemill.internal.Secrets;
 import io.framemill.internal.storage.FileInfo;
@@ -53,6 +55,11 @@ public record InputSpec(
         (role, template) -> words.put(role.toLowerCase(Locale.ROOT), Secrets.removeFrom(template)));
     words.keySet().retainAll(Set.of(ColumnRole.LABEL.key(), ColumnRole.CAPTION.key()));
     return words;
+  }
+
+  /** Returns where a manifest's relative paths start. */
+  public String root() {
+    return requireNonNullElse(videoRoot, Locations.parent(input));
   }
 
   public boolean isLimited() {

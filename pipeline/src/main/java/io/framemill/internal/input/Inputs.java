@@ -9,6 +9,7 @@ import io.framemill.internal.Json;
 import io.framemill.internal.Secrets;
 import io.framemill.internal.Sink;
 import io.framemill.internal.archive.Archive;
+import io.framemill.internal.request.ListedRow;
 import io.framemill.internal.request.VideoLocation;
 import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.storage.FileInfo;
@@ -41,6 +42,17 @@ public final class Inputs {
   public static void read(
       InputSpec input, LabelMap labels, Consumer<String> notes, Sink<VideoRequest> requests)
       throws IOException {
+    read(input, labels, notes, requests, row -> {});
+  }
+
+  /** Also hands over which videos each row of a manifest has, be they beyond the limit or not. */
+  public static void read(
+      InputSpec input,
+      LabelMap labels,
+      Consumer<String> notes,
+      Sink<VideoRequest> requests,
+      Sink<ListedRow> listedRows)
+      throws IOException {
     String root =
         requireNonNullElse(
             input.videoRoot(), Locations.parent(requireNonNullElse(input.images(), "/")));
@@ -67,9 +79,9 @@ public final class Inputs {
             }
           };
       if (captions == null && images == null) {
-        list(input, labels, notes, () -> admitted.size() == input.limit(), take);
+        list(input, labels, notes, () -> admitted.size() == input.limit(), take, listedRows);
       } else {
-        listInOrder(input, labels, notes, take);
+        listInOrder(input, labels, notes, take, listedRows);
       }
       if (rows.get() == 0) {
         throw noVideo(input);
@@ -97,14 +109,18 @@ public final class Inputs {
 
   /** Lists videos as the lines of a side file count them: in a manifest's order, else by name. */
   private static void listInOrder(
-      InputSpec input, LabelMap labels, Consumer<String> notes, Sink<VideoRequest> requests)
+      InputSpec input,
+      LabelMap labels,
+      Consumer<String> notes,
+      Sink<VideoRequest> requests,
+      Sink<ListedRow> rows)
       throws IOException {
     if (Tables.isManifestName(input.input())) {
-      list(input, labels, notes, () -> false, requests);
+      list(input, labels, notes, () -> false, requests, rows);
       return;
     }
     List<VideoRequest> listed = new ArrayList<>();
-    list(input, labels, notes, () -> false, listed::add);
+    list(input, labels, notes, () -> false, listed::add, rows);
     List<VideoRequest> inOrder = NameOrder.sorted(listed, request -> request.location().describe());
     if (!inOrder.equals(listed)) {
       notes.accept(
@@ -123,20 +139,29 @@ public final class Inputs {
       LabelMap labels,
       Consumer<String> notes,
       BooleanSupplier enough,
-      Sink<VideoRequest> requests)
+      Sink<VideoRequest> requests,
+      Sink<ListedRow> rows)
       throws IOException {
     List<InputPart> parts = InputPart.of(input);
     if (parts.isEmpty()) {
       listWhole(
-          input, labels, notes, request -> requests.accept(request.withIdPrefix(input.idPrefix())));
+          input,
+          labels,
+          notes,
+          request -> requests.accept(request.withIdPrefix(input.idPrefix())),
+          rows);
     }
     for (int at = 0; at < parts.size() && !enough.getAsBoolean(); at++) {
-      parts.get(at).read(input, labels, notes, requests);
+      parts.get(at).read(input, labels, notes, requests, rows);
     }
   }
 
   private static void listWhole(
-      InputSpec input, LabelMap labels, Consumer<String> notes, Sink<VideoRequest> requests)
+      InputSpec input,
+      LabelMap labels,
+      Consumer<String> notes,
+      Sink<VideoRequest> requests,
+      Sink<ListedRow> rows)
       throws IOException {
     String location = input.input();
     Optional<FileInfo> item =
@@ -145,11 +170,11 @@ public final class Inputs {
             : input.storage().stat(location);
     Sink<VideoRequest> labelled = video -> requests.accept(labels.withClassOfFolder(video));
     if (item.isPresent() && !item.get().folder() && Tables.isManifestName(location)) {
-      new Manifest(input, labels, notes, labelled).read(item.get());
+      new Manifest(input, labels, notes, labelled, rows).read(item.get());
     } else if (input.sidecars()) {
-      SidecarRows rows = new SidecarRows(input, labels, notes, labelled);
-      find(input, item, notes, rows);
-      rows.finish();
+      SidecarRows beside = new SidecarRows(input, labels, notes, labelled);
+      find(input, item, notes, beside);
+      beside.finish();
     } else if ((!input.columns().isEmpty() && item.isPresent()) || input.jq() != null) {
       throw new UsageException(
           (input.jq() == null ? "--columns" : "--jq")

@@ -7,6 +7,7 @@ import io.framemill.internal.Hashes;
 import io.framemill.internal.Secrets;
 import io.framemill.internal.Sink;
 import io.framemill.internal.parquet.ParquetWithFiles;
+import io.framemill.internal.request.ListedRow;
 import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
@@ -17,12 +18,16 @@ import io.framemill.internal.table.Tables;
 import io.framemill.internal.table.TextFile;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One reading of a manifest: its rows, as {@code --jq} leaves them, become requests. */
@@ -34,13 +39,20 @@ final class Manifest implements Tables.Headers {
   private final String name;
   private final Consumer<String> notes;
   private final Sink<VideoRequest> requests;
+  private final Sink<ListedRow> rows;
   private final RowMapper mapper;
   private final @Nullable RowFilter filter;
   private final @Nullable Sidecars sidecars;
   private final RowsWithoutVideo withoutVideo;
 
-  Manifest(InputSpec input, LabelMap labels, Consumer<String> notes, Sink<VideoRequest> requests) {
+  Manifest(
+      InputSpec input,
+      LabelMap labels,
+      Consumer<String> notes,
+      Sink<VideoRequest> requests,
+      Sink<ListedRow> rows) {
     this.input = input;
+    this.rows = rows;
     this.name = Locations.scrub(input.input());
     this.notes = notes;
     this.requests = requests;
@@ -148,12 +160,23 @@ final class Manifest implements Tables.Headers {
       withoutVideo.add(line, row, () -> noVideo(line, row, mapper.whyNoVideo(row)));
     }
     TextRow listed = TextRow.ofManifest(row);
-    for (RowMapper.Entry video : videos) {
+    // A video that stands twice would otherwise keep its row twice.
+    Map<RowMapper.Entry, ListedRow.Member> members = new HashMap<>();
+    for (RowMapper.Entry video : new LinkedHashSet<>(videos)) {
       TextRow whole =
           sidecars == null ? listed : listed.filledFrom(sidecars.rowOf(video.location()));
-      requests.accept(
-          TextFile.atLine(name, line, () -> origin(row), () -> mapper.request(line, whole, video)));
+      VideoRequest request =
+          TextFile.atLine(name, line, () -> origin(row), () -> mapper.request(line, whole, video));
+      requests.accept(request);
+      members.put(
+          video,
+          ListedRow.Member.of(input.idPrefix() + request.id(), request.annotations().get(0)));
     }
+    rows.accept(
+        new ListedRow(
+            videos.stream().map(members::get).toList(),
+            videos.isEmpty() ? RowSecrets.of(Stream.empty()).removeFrom(row) : null,
+            videos.size() == 1 && !RowsWithoutVideo.isConversation(row)));
   }
 
   private UsageException noVideo(long line, ObjectNode row, String cause) {

@@ -1,7 +1,5 @@
 package io.framemill.internal.input;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
@@ -60,7 +58,7 @@ public final class RowMapper {
 
   public RowMapper(InputSpec input, LabelMap labels, Consumer<String> notes) {
     this.name = Locations.scrub(input.input());
-    this.root = requireNonNullElse(input.videoRoot(), Locations.parent(input.input()));
+    this.root = input.root();
     this.labels = labels;
     this.notes = notes;
     this.templates = ColumnRole.templates(input.columns());
@@ -172,11 +170,11 @@ public final class RowMapper {
       throw new IllegalArgumentException(whyNoVideo(row));
     }
     TextRow text = TextRow.ofManifest(row);
-    return videos.stream().map(video -> request(1, text, video)).toList();
+    return videos.stream().distinct().map(video -> request(1, text, video)).toList();
   }
 
   /**
-   * Returns the videos that a row names.
+   * Returns the videos that a row names. Without an id, one that stands twice has equal entries.
    *
    * @throws IllegalArgumentException if their cell is wrong
    */
@@ -188,8 +186,6 @@ public final class RowMapper {
     List<String> fetched = resolved.stream().flatMap(video -> video.locations().stream()).toList();
     boolean hasId = spelled.size() > 1 && mapping.value(ColumnRole.ID, row).isPresent();
     return IntStream.range(0, spelled.size())
-        // Without an id, a video that stands twice would keep its row twice.
-        .filter(i -> hasId || spelled.indexOf(spelled.get(i)) == i)
         .mapToObj(
             i ->
                 new Entry(

@@ -39,10 +39,14 @@ final class Stage {
   void offer(PlannedClip clip) throws VideoException, IOException {
     frames.claim(clip.frames());
     waiting.add(clip);
-    if (waiting.size() == 1
-        && Arrays.stream(clip.frames()).allMatch(frame -> frames.has(frame, needOf(clip)))) {
+    if (waiting.size() == 1 && isHeld(clip)) {
       run(1);
     }
+  }
+
+  private boolean isHeld(PlannedClip clip) {
+    HeldFrames.Need needed = needOf(clip);
+    return Arrays.stream(clip.frames()).allMatch(frame -> frames.has(frame, needed));
   }
 
   /** Does the clips that wait. */

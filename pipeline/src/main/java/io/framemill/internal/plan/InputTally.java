@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingLong;
 
 import io.framemill.internal.Hashes;
 import io.framemill.internal.Sink;
+import io.framemill.internal.request.ListedRow;
 import io.framemill.internal.request.VideoRequest;
 import java.io.IOException;
 import java.io.Serializable;
@@ -20,24 +21,33 @@ import java.util.stream.Stream;
  *
  * @param first its first videos: those that tell whether a job is doomed, and one more
  * @param sharesFiles whether some videos were seen to name the same file
+ * @param isPlain whether all rows of a manifest are {@linkplain ListedRow#isPlain plain}
  * @param hash of all rows, if the job overwrites
  */
-public record InputTally(long rows, List<VideoRequest> first, boolean sharesFiles, long hash)
+public record InputTally(
+    long rows, List<VideoRequest> first, boolean sharesFiles, boolean isPlain, long hash)
     implements Serializable {
   static final int FIRST_VIDEOS = 100;
 
   /** Sharing is noticed among the first so many files, wherever their other rows stand. */
   private static final int WATCHED_FILES = 20_000;
 
+  /** One reading of the input, or of some of its parts. */
+  @FunctionalInterface
+  public interface Reading {
+    void into(Sink<VideoRequest> requests, Sink<ListedRow> rows) throws IOException;
+  }
+
   /** Counts the rows that a reading hands over. */
-  public static InputTally of(JobSpec job, Sink<Sink<VideoRequest>> reading) throws IOException {
+  public static InputTally of(JobSpec job, Reading reading) throws IOException {
     AtomicLong hash = new AtomicLong();
     Map<String, VideoRequest> first = new LinkedHashMap<>();
     Map<Long, String> idsByFile = new HashMap<>();
     AtomicBoolean shared = new AtomicBoolean();
 
     AtomicLong rows = new AtomicLong();
-    reading.accept(
+    AtomicBoolean plain = new AtomicBoolean(true);
+    reading.into(
         request -> {
           rows.incrementAndGet();
 
@@ -55,8 +65,10 @@ public record InputTally(long rows, List<VideoRequest> first, boolean sharesFile
           if (first.size() <= FIRST_VIDEOS) {
             first.putIfAbsent(request.id(), request);
           }
-        });
-    return new InputTally(rows.get(), List.copyOf(first.values()), shared.get(), hash.get());
+        },
+        row -> plain.compareAndSet(true, row.isPlain()));
+    return new InputTally(
+        rows.get(), List.copyOf(first.values()), shared.get(), plain.get(), hash.get());
   }
 
   /** Adds the tally of other parts. Their order does not matter. */
@@ -68,6 +80,7 @@ public record InputTally(long rows, List<VideoRequest> first, boolean sharesFile
             .limit(FIRST_VIDEOS + 1)
             .toList(),
         sharesFiles || other.sharesFiles,
+        isPlain && other.isPlain,
         hash + other.hash);
   }
 }

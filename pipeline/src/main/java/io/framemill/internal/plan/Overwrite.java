@@ -98,6 +98,7 @@ record Overwrite(String run, long job) {
         List.of(
             Dataset.Folder.DATA,
             Dataset.Folder.VIDEOS,
+            Dataset.Folder.ROWS,
             Dataset.Folder.RECEIPTS,
             Dataset.Folder.PLANS,
             Dataset.Folder.RUNS)) {

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param buckets into how many batches videos are dealt, for planning
  * @param groups into how many groups those are dealt, for packing into shards
  * @param sharesFiles whether some videos were seen to name the same file
+ * @param needsRowList whether a manifest has conversations, or rows of no video or several
  * @param stoppedEarly whether the first videos all failed, so that no others are taken
  * @param lastRank that of the last of those
  * @param overwrite the digest of a job that removes the rows that are there; else null
@@ -38,6 +39,7 @@ public record RunSetup(
     int buckets,
     int groups,
     boolean sharesFiles,
+    boolean needsRowList,
     boolean stoppedEarly,
     long lastRank,
     @Nullable Long overwrite)
@@ -59,7 +61,9 @@ public record RunSetup(
     LabelMap labels = OutputCheck.pass(job, reporter::note);
     return of(
         job,
-        InputTally.of(job, rows -> Inputs.read(job.input(), labels, reporter::note, rows)),
+        InputTally.of(
+            job,
+            (requests, rows) -> Inputs.read(job.input(), labels, reporter::note, requests, rows)),
         reporter);
   }
 
@@ -100,6 +104,7 @@ public record RunSetup(
         (buckets + groups - 1) / groups * groups,
         groups,
         tally.sharesFiles(),
+        !tally.isPlain(),
         stop,
         stop ? tally.first().get(FIRST_VIDEOS - 1).rank() : 0,
         replaces ? ofJob : null);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.framemill.UsageException;
 import io.framemill.internal.Hashes;
+import io.framemill.internal.Secrets;
 import io.framemill.internal.Words;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
@@ -69,9 +70,10 @@ public final class PluginFiles {
 
   /** Returns a spec that means the same on every worker that has the {@link #jars}. */
   public Spec pack(Class<? extends Plugin> kind, Spec spec) {
-    Spec packed = spec;
-    for (Parameter<?> parameter : catalog.find(kind, spec.name()).parameters()) {
-      String typed = spec.values().get(parameter.name());
+    Plugin plugin = catalog.find(kind, spec.name());
+    Spec packed = resolved(kind, plugin, spec);
+    for (Parameter<?> parameter : plugin.parameters()) {
+      String typed = packed.values().get(parameter.name());
       if (parameter.isFile() && typed != null) {
         try {
           Packed file = pack(storage, storage.find(Locations.absolute(typed)));
@@ -85,6 +87,24 @@ public final class PluginFiles {
       }
     }
     return packed;
+  }
+
+  private Spec resolved(Class<? extends Plugin> kind, Plugin plugin, Spec typed) {
+    String subject = Catalog.word(kind) + " '" + typed.name() + "': ";
+    try {
+      return plugin.resolve(typed, this::fileAt);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(subject + Secrets.removeFromMessage(String.valueOf(e.getMessage())));
+    } catch (IOException e) {
+      throw new UsageException(subject + "cannot read its settings: " + Words.cause(e));
+    }
+  }
+
+  private Optional<Blob> fileAt(String typed) throws IOException {
+    Optional<FileInfo> file = storage.stat(Locations.absolute(typed)).filter(it -> !it.folder());
+    return file.isEmpty()
+        ? Optional.empty()
+        : Optional.of(storage.blob(file.get(), Traffic.IGNORED));
   }
 
   /** Returns the plugins' jars, and those of the files so far. */

@@ -27,7 +27,7 @@ public final class RowsWithoutVideo {
     passedOver = new PassedOver(notes, "row", " with no video");
   }
 
-  static boolean isConversation(ObjectNode row) {
+  public static boolean isConversation(ObjectNode row) {
     return row.properties().stream()
         .anyMatch(cell -> CONVERSATION.contains(ColumnRole.normalise(cell.getKey())));
   }

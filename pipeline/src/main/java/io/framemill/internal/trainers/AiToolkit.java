@@ -53,11 +53,11 @@ public final class AiToolkit implements Trainer {
   @Override
   public Stream<String> misfits(ClipSet clips) {
     double fps = clips.rates().get(0);
+    boolean counts = countsFrames(clips);
     return Stream.of(
             clips.shortened(4),
             clips.ifAny(
-                clip ->
-                    countsFrames(clips) && (int) (clip.frames() / clip.fps() * fps) < clip.frames(),
+                clip -> counts && (int) (clip.frames() / clip.fps() * fps) < clip.frames(),
                 count ->
                     "counts too few frames in "
                         + count

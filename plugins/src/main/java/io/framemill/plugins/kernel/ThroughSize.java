@@ -7,11 +7,11 @@ import io.framemill.spi.RgbImage;
 import io.framemill.spi.Size;
 import io.framemill.spi.VideoException;
 
-/** Scales with Pillow's bicubic filter to one size, and from there with another kernel. */
-public record ThroughSize(Size between, Kernel then) implements Kernel {
+/** Scales with one kernel to one size, and from there with another. */
+public record ThroughSize(Kernel before, Size between, Kernel then) implements Kernel {
   @Override
   public Scaler open(Size target) {
-    Scaler first = PillowKernel.BICUBIC.open(between);
+    Scaler first = before.open(between);
     Scaler second = then.open(target);
     return new Scaler() {
       @Override

@@ -9,7 +9,15 @@ import io.framemill.spi.Size;
  * call. It is Pillow's, but for weights of 16 bits.
  */
 public enum TorchvisionKernel implements Kernel {
-  BICUBIC;
+  BILINEAR(Filter.TRIANGLE),
+  BICUBIC(Filter.CUBIC),
+  LANCZOS(Filter.LANCZOS);
+
+  private final Filter filter;
+
+  TorchvisionKernel(Filter filter) {
+    this.filter = filter;
+  }
 
   @Override
   public Scaler open(Size target) {
@@ -18,7 +26,7 @@ public enum TorchvisionKernel implements Kernel {
 
   @Override
   public Scaler open(Resize resize) {
-    return new FixedPointScaler(new PillowRule(Filter.CUBIC::taps, Short.MAX_VALUE), resize);
+    return new FixedPointScaler(new PillowRule(filter::taps, Short.MAX_VALUE), resize);
   }
 
   @Override

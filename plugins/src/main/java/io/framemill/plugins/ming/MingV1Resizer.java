@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltIn;
 import io.framemill.plugins.kernel.OpenCvKernel;
+import io.framemill.plugins.kernel.PillowKernel;
 import io.framemill.plugins.kernel.ThroughSize;
 import io.framemill.plugins.resize.Geometry;
 import io.framemill.spi.Arguments;
@@ -58,7 +59,8 @@ public final class MingV1Resizer extends BuiltIn implements ResizerFactory {
           Arrays.stream(clip.frames()).limit(clip.unpaddedLength()).mapToObj(video::size).toList();
       Size second = sizes.get(Math.min(1, sizes.size() - 1));
       // The reference first brings each image to the list's usual size, to stack them.
-      Kernel kernel = new ThroughSize(mostCommon(sizes), OpenCvKernel.BICUBIC);
+      Kernel kernel =
+          new ThroughSize(PillowKernel.BICUBIC, mostCommon(sizes), OpenCvKernel.BICUBIC);
       return Resize.to(kernel, size(arguments, asked, second, clip));
     };
   }

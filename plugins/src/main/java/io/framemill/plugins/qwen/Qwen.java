@@ -1,14 +1,14 @@
 package io.framemill.plugins.qwen;
 
 import io.framemill.plugins.sample.Indices;
+import io.framemill.plugins.sample.SteadyClock;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Clip;
 import io.framemill.spi.Parameter;
 import io.framemill.spi.Reason;
 import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
-import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.util.Map;
 
 /** What Qwen's loaders share. The models take frames in pairs. */
 final class Qwen {
@@ -36,59 +36,32 @@ final class Qwen {
 
   private Qwen() {}
 
-  /**
-   * Returns the measured rate as torchcodec 0.10 gives it, which rounds the rate to six decimals,
-   * and not the duration. The difference decides frame counts, and the tenths of a second in a
-   * prompt.
-   */
-  static double rate(VideoInfo video) {
-    return rate(video.frameCount(), video.duration(), video.declaredRate());
-  }
-
-  /** The same, for the whole video that a time range was cut from. */
-  static double rateOfWhole(VideoInfo video) {
-    return rate(video.whole().frameCount(), video.whole().duration(), video.declaredRate());
-  }
-
-  private static double rate(int frames, double duration, double declaredRate) {
-    // A declared rate that gives the same duration has the digits that the rounded one has lost.
-    boolean agrees = Math.abs(frames / declaredRate - duration) <= 1e-6;
-    double rate = agrees ? declaredRate : frames / duration;
-    return Math.max(1, Math.rint(rate * 1e6)) / 1e6;
-  }
-
-  /**
-   * Returns a clip whose times follow from its frame numbers, as if the rate were steady.
-   *
-   * @param offset the number that the clock gives to frame 0
-   */
-  static Clip timed(int[] frames, VideoInfo video, double rate, int offset) {
-    return Clip.of(frames)
-        .withModelTiming(
-            Arrays.stream(frames).mapToDouble(frame -> (offset + frame) / rate).toArray(),
-            (double) frames.length / video.frameCount() * rate);
-  }
-
-  /** Returns a clip of images, which have no times of their own. */
-  static Clip atRate(int[] images, double fps) {
-    return Clip.of(images)
-        .withModelTiming(
-            IntStream.range(0, images.length).mapToDouble(i -> i / fps).toArray(), fps);
-  }
-
   /** Returns a clip of all of a list of images, with the last twice if their count is odd. */
   static Clip allImages(VideoInfo images, Arguments arguments) throws VideoException {
     int count = images.frameCount();
-    return atRate(Indices.all(images).paddedTo(count + count % 2).frames(), arguments.get(FPS));
+    return SteadyClock.atRate(
+        Indices.all(images).paddedTo(count + count % 2).frames(), arguments.get(FPS));
   }
 
-  /**
-   * Returns how many frames to take, in whole pairs, if the video has enough for them.
-   *
-   * @param fewestPairs what {@code min_frames} comes to; the loaders round an odd one differently
-   */
-  static int evenCount(Arguments arguments, VideoInfo video, double rate, double fewestPairs)
-      throws VideoException {
+  /** Returns the count of frames as a processor's fields give it. */
+  static Map<String, String> frameSettings(Arguments arguments) {
+    return arguments
+        .find(NFRAMES)
+        .map(count -> Map.of("num_frames", count.toString()))
+        .orElseGet(
+            () ->
+                Map.of(
+                    "fps",
+                    arguments.get(FPS).toString(),
+                    "min_frames",
+                    arguments.get(MIN_FRAMES).toString(),
+                    "max_frames",
+                    arguments.get(MAX_FRAMES).toString()));
+  }
+
+  /** Returns how many frames {@code qwen-vl-utils} takes, if the video has enough for them. */
+  static int evenCount(Arguments arguments, VideoInfo video, double rate) throws VideoException {
+    double fewestPairs = Math.ceil(arguments.get(MIN_FRAMES) / 2.0);
     double byRate = video.frameCount() / rate * arguments.get(FPS) / 2;
     int most = Math.min(arguments.get(MAX_FRAMES), video.frameCount()) / 2;
     long pairs =
@@ -120,7 +93,7 @@ final class Qwen {
     return (long) (minPixels * 1.05);
   }
 
-  static VideoException noPair(VideoInfo video, long count) {
+  private static VideoException noPair(VideoInfo video, long count) {
     return new VideoException(
         Reason.TOO_SHORT,
         "its %s frames give a clip of %s, but Qwen needs two; raise nframes or min_frames, or take a longer video"

@@ -2,16 +2,12 @@ package io.framemill.plugins.qwen;
 
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltIn;
-import io.framemill.plugins.sample.Indices;
+import io.framemill.plugins.huggingface.Processor;
 import io.framemill.spi.Arguments;
-import io.framemill.spi.Clip;
-import io.framemill.spi.Limits;
-import io.framemill.spi.Plan;
 import io.framemill.spi.Sampler;
 import io.framemill.spi.SamplerFactory;
-import io.framemill.spi.VideoException;
 import io.framemill.spi.VideoInfo;
-import java.util.stream.IntStream;
+import java.util.Map;
 
 /** The {@code qwen3-vl} sampler. */
 @AutoService(SamplerFactory.class)
@@ -28,29 +24,11 @@ public final class Qwen3VlSampler extends BuiltIn implements SamplerFactory {
 
   @Override
   public Sampler create(Arguments arguments) {
-    return (video, random) -> {
-      Clip clip =
-          video.kind() == VideoInfo.Kind.VIDEO
-              ? Qwen.timed(frames(arguments, video), video, Qwen.rate(video), 0)
-              : Qwen.atRate(Indices.all(video).frames(), arguments.get(Qwen.FPS));
-      return Plan.of(clip.paddedTo(clip.length() + clip.length() % 2));
-    };
-  }
-
-  private static int[] frames(Arguments arguments, VideoInfo video) throws VideoException {
-    int total = video.frameCount();
-    int byRate = (int) (total / Qwen.rate(video) * arguments.get(Qwen.FPS));
-    int most = Math.min(arguments.get(Qwen.MAX_FRAMES), total);
-    int count =
-        arguments
-            .find(Qwen.NFRAMES)
-            .orElse(Math.min(Math.max(byRate, arguments.get(Qwen.MIN_FRAMES)), most));
-    if (count < 2) {
-      throw Qwen.noPair(video, count);
-    }
-    double step = (total - 1.0) / (count - 1);
-    return IntStream.range(0, Limits.checkFrames(count))
-        .map(i -> (int) Math.rint(i * step))
-        .toArray();
+    Sampler ofVideos = Processor.QWEN3_VL.sampler(Qwen.frameSettings(arguments));
+    // Images keep the rate that fps gives them, also beside nframes.
+    Sampler ofImages =
+        Processor.QWEN3_VL.sampler(Map.of("fps", arguments.get(Qwen.FPS).toString()));
+    return (video, random) ->
+        (video.kind() == VideoInfo.Kind.VIDEO ? ofVideos : ofImages).plan(video, random);
   }
 }

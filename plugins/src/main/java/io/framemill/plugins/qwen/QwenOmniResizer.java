@@ -2,13 +2,12 @@ package io.framemill.plugins.qwen;
 
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltIn;
-import io.framemill.plugins.kernel.TorchvisionKernel;
-import io.framemill.plugins.resize.Geometry;
+import io.framemill.plugins.huggingface.Processor;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Parameter;
-import io.framemill.spi.Resize;
 import io.framemill.spi.Resizer;
 import io.framemill.spi.ResizerFactory;
+import java.util.Map;
 
 /** The {@code qwen-omni} resize. */
 @AutoService(ResizerFactory.class)
@@ -35,18 +34,13 @@ public final class QwenOmniResizer extends BuiltIn implements ResizerFactory {
 
   @Override
   public Resizer create(Arguments arguments) {
-    int factor = Qwen.tokenSide(arguments.get(PATCH));
-    double token = (double) factor * factor;
-    double least = Qwen.leastArea(arguments, token);
-    double most =
-        arguments.find(MAX_PIXELS).map(Double::valueOf).orElse(Qwen.MAX_FRAME_TOKENS * token);
-    boolean capped = arguments.get(CAP);
-    return (video, clip) -> {
-      double share = Math.floor(Qwen.MAX_CLIP_TOKENS * token * 2 / clip.length());
-      double limit =
-          capped ? Math.max(Math.min(most, share), (double) Qwen.leastBudget(least)) : most;
-      return Resize.to(
-          TorchvisionKernel.BICUBIC, Geometry.smart(video.size(), factor, least, limit));
-    };
+    double token = Math.pow(Qwen.tokenSide(arguments.get(PATCH)), 2);
+    int most = arguments.find(MAX_PIXELS).orElse((int) (Qwen.MAX_FRAME_TOKENS * token));
+    return Processor.QWEN2_VL.resizer(
+        Map.of(
+            "patch_size", arguments.get(PATCH).toString(),
+            "min_pixels", String.valueOf((int) Qwen.leastArea(arguments, token)),
+            "max_pixels", String.valueOf(most),
+            "cap_pixels_per_frame", arguments.get(CAP).toString()));
   }
 }

@@ -2,13 +2,14 @@ package io.framemill.plugins.qwen;
 
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltIn;
+import io.framemill.plugins.huggingface.Processor;
 import io.framemill.spi.Arguments;
+import io.framemill.spi.Clip;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Sampler;
 import io.framemill.spi.SamplerFactory;
 import io.framemill.spi.TimeSpan;
 import io.framemill.spi.VideoInfo;
-import java.util.stream.IntStream;
 
 /** The {@code qwen-omni} sampler. */
 @AutoService(SamplerFactory.class)
@@ -25,20 +26,14 @@ public final class QwenOmniSampler extends BuiltIn implements SamplerFactory {
 
   @Override
   public Sampler create(Arguments arguments) {
+    Sampler ofVideos = Processor.QWEN2_VL.sampler(Qwen.frameSettings(arguments));
     return (video, random) -> {
-      int total = video.frameCount();
       if (video.kind() != VideoInfo.Kind.VIDEO) {
         return Plan.of(Qwen.allImages(video, arguments));
       }
-      double fewestPairs = Math.floor(arguments.get(Qwen.MIN_FRAMES) / 2.0);
-      int count = Qwen.evenCount(arguments, video, Qwen.rate(video), fewestPairs);
-      // PyTorch's arange gives floats.
-      double step = (double) total / count;
-      int[] frames = IntStream.range(0, count).map(i -> (int) (float) (i * step)).toArray();
+      Clip clip = ((Plan.Fixed) ofVideos.plan(video, random)).clips().get(0);
       // The models hear the whole video, also what follows the last frame.
-      return Plan.of(
-          Qwen.timed(frames, video, Qwen.rate(video), 0)
-              .withSpan(new TimeSpan(0, video.duration())));
+      return Plan.of(clip.withSpan(new TimeSpan(0, video.duration())));
     };
   }
 }

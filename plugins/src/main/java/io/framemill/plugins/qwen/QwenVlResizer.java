@@ -2,6 +2,7 @@ package io.framemill.plugins.qwen;
 
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltIn;
+import io.framemill.plugins.kernel.PillowKernel;
 import io.framemill.plugins.kernel.ThroughSize;
 import io.framemill.plugins.kernel.TorchKernel;
 import io.framemill.plugins.resize.Geometry;
@@ -65,7 +66,7 @@ public final class QwenVlResizer extends BuiltIn implements ResizerFactory {
         double most = Math.min(cap, Math.max(share, (double) Qwen.leastBudget(least)));
         Kernel kernel = TorchKernel.BICUBIC_ANTIALIAS;
         return Resize.to(
-            images ? new ThroughSize(source, kernel) : kernel,
+            images ? new ThroughSize(PillowKernel.BICUBIC, source, kernel) : kernel,
             asked.isPresent()
                 ? Geometry.smart(
                     asked.get(), factor, MIN_IMAGE_TOKENS * token, MAX_IMAGE_TOKENS * token)

@@ -2,6 +2,7 @@ package io.framemill.plugins.qwen;
 
 import com.google.auto.service.AutoService;
 import io.framemill.plugins.BuiltIn;
+import io.framemill.plugins.sample.SteadyClock;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Plan;
 import io.framemill.spi.Sampler;
@@ -37,7 +38,7 @@ public final class QwenVlSampler extends BuiltIn implements SamplerFactory {
       /** The loader reckons by the rate, and takes the frame at the end too. */
       @Override
       public Optional<Span> framesOfRange(VideoInfo video, double start, double end) {
-        double rate = Qwen.rate(video);
+        double rate = SteadyClock.rate(video);
         Span span =
             new Span(
                 (int) Math.ceil(start * rate),
@@ -53,12 +54,12 @@ public final class QwenVlSampler extends BuiltIn implements SamplerFactory {
     if (video.kind() != VideoInfo.Kind.VIDEO) {
       return Plan.of(Qwen.allImages(video, arguments));
     }
-    double fewestPairs = Math.ceil(arguments.get(Qwen.MIN_FRAMES) / 2.0);
-    int count = Qwen.evenCount(arguments, video, Qwen.rateOfWhole(video), fewestPairs);
+
+    int count = Qwen.evenCount(arguments, video, SteadyClock.rateOfWhole(video));
     int first = video.whole().offset();
     int[] frames =
         torchLinspace(first, first + total - 1, count).map(frame -> frame - first).toArray();
-    return Plan.of(Qwen.timed(frames, video, Qwen.rateOfWhole(video), first));
+    return Plan.of(SteadyClock.timed(frames, video, SteadyClock.rateOfWhole(video), first));
   }
 
   /** PyTorch works in floats, from both ends towards the middle. Doubles give other frames. */
