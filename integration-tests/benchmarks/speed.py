@@ -1,6 +1,7 @@
 """Times whole processes, start-up included. Run it with a Python that has the imports of peer.py."""
 
 import argparse
+import json
 import os
 import shlex
 import shutil
@@ -41,6 +42,11 @@ RACES = {
     "sparse": (("--sampler=uniform frames=64", UNIFORM[1], "--tolerance=2.5"), 8),
     **dict.fromkeys(ENCODERS, (UNIFORM, 96)),
 }
+# The fields of each checkpoint's config, and how many videos it gets.
+CHECKPOINTS: dict[str, tuple[dict[str, object], int]] = {
+    "Qwen3VL": ({"size": {"shortest_edge": 4096, "longest_edge": 25165824}}, 96),
+    "VideoMAE": ({"do_sample_frames": True, "num_frames": 16}, 192),
+}
 KERNELS = ["opencv-bicubic", "pillow-bilinear", "pillow-bicubic", "pillow-lanczos", "torch-bilinear"]
 KERNELS += ["torch-bicubic", "torch-bilinear-antialias", "torch-bicubic-antialias", "torchvision-bicubic", "float16"]
 FRAMES = ["16", "400"]
@@ -79,6 +85,20 @@ class Bench:
             videos = self.folder(count)
         job = "uniform" if workload in ENCODERS else workload
         self.compare(workload, lambda: framemill(videos, self.output, *flags), lambda: self.peer(job, videos))
+
+    def huggingface(self) -> None:
+        """Needs transformers too."""
+        for name, (fields, count) in CHECKPOINTS.items():
+            config = self.work / "video_preprocessor_config.json"
+            config.write_text(json.dumps({"video_processor_type": f"{name}VideoProcessor"} | fields))
+            self.race_processor(name, self.folder(count))
+
+    def race_processor(self, name: str, videos: Path) -> None:
+        def peer() -> Words:
+            shutil.rmtree(self.output)
+            return [sys.executable, Path(__file__).with_name("peer_processor.py"), self.work, videos, self.output]
+
+        self.compare(name, lambda: framemill(videos, self.output, f"--recipe=huggingface config='{self.work}'"), peer)
 
     def encoded(self, video: Path, codec: str) -> Path:
         file = self.work / f"{video.stem}-{codec}.mp4"
@@ -217,7 +237,7 @@ class Bench:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     others = ["curate", "clean", "sound", "start", "gpu", "jobs", "cores", "scale", "threads", "rerun"]
-    others += ["parquet", "kernels"]
+    others += ["huggingface", "parquet", "kernels"]
     parser.add_argument("workloads", nargs="+", choices=[*RACES, *others])
     parser.add_argument("--videos", type=Path, help="a folder of videos of 64 frames or more; else some are generated")
     parser.add_argument("--rounds", type=int, default=3)

@@ -10,7 +10,18 @@ from ._inputs import model_inputs
 from ._run import run
 from ._sampler import ShapeSampler
 
-__all__ = ["Collator", "Dataset", "DatasetError", "JobError", "ShapeSampler", "Stream", "UsageError", "collate", "model_inputs", "run"]
+__all__ = [
+    "Collator",
+    "Dataset",
+    "DatasetError",
+    "JobError",
+    "ShapeSampler",
+    "Stream",
+    "UsageError",
+    "collate",
+    "model_inputs",
+    "run",
+]
 
 if TYPE_CHECKING:
     from ._stream import Stream

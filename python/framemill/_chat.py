@@ -47,7 +47,7 @@ def _row_of(item: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def _turns(cells: dict[str, Any]) -> list[Message]:
-    spelled = next((cells[name] for name in ("messages", "conversations", "conversation") if name in cells), [])
+    spelled: Any = next((cells[name] for name in ("messages", "conversations", "conversation") if name in cells), [])
     turns = [_turn(turn) for turn in (json.loads(spelled) if isinstance(spelled, str) else spelled)]
     for question, answer in _PAIRS.items():
         if not turns and question in cells and answer in cells:

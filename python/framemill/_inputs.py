@@ -109,7 +109,9 @@ def _omni_inputs(processor: Any, texts: list[str], videos: list[Sequence[Item]],
             raise UsageError(f"Qwen-Omni takes one rate for {own[0]['id']} and its row's other videos; sample by fps")
         audio = [_sound(clip, processor.feature_extractor.sampling_rate) for clip in own] if hears else None
         settings = _as_stored(own) | {"fps": _rate(own[0]), "use_audio_in_video": hears}
-        each.append(processor(text=[text], videos=list(map(_frames, own)), audio=audio, videos_kwargs=settings, **options))
+        each.append(
+            processor(text=[text], videos=list(map(_frames, own)), audio=audio, videos_kwargs=settings, **options)
+        )
     pad = processor.tokenizer.pad_token_id
     joined = {key: _joined([one[key] for one in each], key, pad) for key in each[0]}
     return type(each[0])(joined | {"use_audio_in_video": hears})

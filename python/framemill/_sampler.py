@@ -78,5 +78,8 @@ class ShapeSampler:
     def _batch_size(self, shapes: tuple[Shape, ...]) -> int:
         if self._most_tokens is None:
             return self._most_clips
-        tokens = sum(math.prod(math.ceil(side / patch) for side, patch in zip(shape, self._patch, strict=True)) for shape in shapes)
+        tokens = sum(
+            math.prod(math.ceil(side / patch) for side, patch in zip(shape, self._patch, strict=True))
+            for shape in shapes
+        )
         return max(1, min(self._most_clips, self._most_tokens // tokens))

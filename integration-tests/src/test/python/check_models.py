@@ -1,4 +1,4 @@
-"""Runs the models' snippet of docs/reading.md on real datasets, and holds the results against the models' own code.
+"""Makes models' inputs of real datasets, as the manual says, and holds the results against the models' own code.
 
 usage: check_models.py [VIDEO...], with a Python that has transformers, torchcodec, torchvision and framemill
 """
@@ -21,6 +21,7 @@ from PIL import Image
 from torchcodec.decoders import AudioDecoder, VideoDecoder
 from torchvision.transforms import functional
 from transformers.audio_utils import load_audio
+from transformers.video_utils import VideoMetadata
 
 import framemill
 
@@ -40,7 +41,8 @@ def clips(source, *flags):
 
 
 def tensor_words(recipe):
-    return "--tensor=" + re.search(rf"^\| [^|]*`{recipe}`[^|]* \| `(dtype.*)` \|$", PAGE, re.MULTILINE)[1]
+    table = (ROOT / "docs/training.md").read_text()
+    return "--tensor=" + re.search(rf"^\| [^|]*`{recipe}`[^|]* \| `(dtype.*)` \|$", table, re.MULTILINE)[1]
 
 
 def tokenizer(**named):
@@ -66,7 +68,7 @@ def check_qwen3(videos):
     small = {"size": {"shortest_edge": 4096, "longest_edge": 600000}, "fps": 3, "cap_pixels_per_frame": True}
     for words, processor in {"": qwen3(), "fps=3 max_pixels=600000 cap=true": qwen3(**small)}.items():
         for file, clip in clips(videos, f"--recipe=qwen3-vl {words}").items():
-            ours = DOCS["qwen_inputs"](processor, QWEN_PROMPT, clip)
+            ours = framemill.model_inputs(processor, clip, QWEN_PROMPT)
             theirs = processor(text=[QWEN_PROMPT], videos=[file], return_tensors="pt")
             assert "seconds>" in processor.decode(theirs["input_ids"][0]).replace(" ", "")
             for key in ("video_grid_thw", "input_ids", "pixel_values_videos"):
@@ -79,10 +81,10 @@ def check_qwen(videos):
             decoder = VideoDecoder(file)
             indices = torch.linspace(0, len(decoder) - 1, 6).round().long().tolist()
             frames = functional.resize(decoder.get_frames_at(indices).data, clip["shape"][2:], Image.BICUBIC)
-            timing = DOCS["VideoMetadata"](len(decoder), decoder.metadata.average_fps, frames_indices=indices)
+            timing = VideoMetadata(len(decoder), decoder.metadata.average_fps, frames_indices=indices)
             as_is = {"do_resize": False, "do_sample_frames": False, "return_tensors": "pt"}
             theirs = processor(text=[QWEN_PROMPT], videos=[frames], video_metadata=[timing], **as_is)
-            ours = DOCS["qwen_inputs"](processor, QWEN_PROMPT, clip)
+            ours = framemill.model_inputs(processor, clip, QWEN_PROMPT)
             for key in ("video_grid_thw", "input_ids"):
                 assert torch.equal(ours[key], theirs[key]), (patch, file, key)
             if patch == 14:
@@ -108,7 +110,7 @@ def check_omni(videos):
     files = [*json.loads(Path(videos).read_text()), str(SOUNDS / "aac.mp4"), str(SOUNDS / "opus.webm")]
     Path("omni.json").write_text(json.dumps(files))
     for file, clip in clips("omni.json", "--recipe=qwen-omni").items():
-        ours, audio = DOCS["omni_inputs"](processor, prompt, clip), None
+        ours, audio = framemill.model_inputs(processor, clip, prompt), None
         if clip["audio"].size:
             heard = load_audio(file, 16000) / np.sqrt(AudioDecoder(file).metadata.num_channels)
             audio = [np.pad(heard, (0, clip["audio"].size))[: clip["audio"].size]]
@@ -148,14 +150,33 @@ def check_squares_and_wan(_):
     halves = transformers.LlavaOnevisionVideoProcessor(image_mean=[0.5] * 3, image_std=[0.5] * 3)
     llava = transformers.LlavaOnevisionProcessor(transformers.LlavaOnevisionImageProcessor(), tokenizer(), halves, 729)
     ways = {
-        "internvl": lambda clip: DOCS["square_inputs"](internvl, "<video>", clip)["pixel_values"],
-        "llava-video": lambda clip: DOCS["square_inputs"](llava, "<video>", clip)["pixel_values_videos"][0],
+        "internvl": lambda clip: framemill.model_inputs(internvl, clip, "<video>")["pixel_values"],
+        "llava-video": lambda clip: framemill.model_inputs(llava, clip, "<video>")["pixel_values_videos"][0],
         "wan": lambda clip: DOCS["wan_inputs"](clip)[0].transpose(0, 1),
     }
     for recipe, inputs in ways.items():
         (stored,) = clips(video, f"--recipe={recipe} frames=5").values()
         (normalised,) = clips(video, f"--recipe={recipe} frames=5", tensor_words(recipe)).values()
-        assert torch.allclose(inputs(stored), DOCS["frames"](normalised), atol=1e-5), recipe
+        assert torch.allclose(inputs(stored), torch.from_numpy(normalised["pixels"]), atol=1e-5), recipe
+
+
+def check_processors(videos):
+    """Each class that the recipe lists, on real files: torchcodec's rate and duration decide the frames."""
+    golden = (ROOT / "plugins/src/test/resources/golden/processors.jsonl").read_text().splitlines()
+    configs = [json.loads(line)["config"] for line in reversed(golden) if line.startswith('{"config"')]
+    files = json.loads(Path(videos).read_text())
+    for name, config in {config["video_processor_type"]: config for config in configs}.items():
+        Path("video_preprocessor_config.json").write_text(json.dumps(config))
+        processor, stored = (
+            transformers.AutoVideoProcessor.from_pretrained("."),
+            clips(videos, "--recipe=huggingface config=."),
+        )
+        for file in files:
+            theirs = processor(videos=file, return_metadata=True, return_tensors="pt")
+            frames = [int(frame) for frame in theirs["video_metadata"][0].frames_indices]
+            assert stored[file]["frame_indices"][: len(frames)] == frames, (name, file)
+            key = next(key for key in theirs if key.startswith("pixel_values"))
+            assert torch.equal(framemill.model_inputs(processor, stored[file])[key], theirs[key]), (name, file)
 
 
 def check_masks(_):
@@ -180,6 +201,14 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         Path("videos.json").write_text(json.dumps([str(file) for file in files]))
-        for check in (check_qwen3, check_qwen, check_omni, check_ltx2, check_squares_and_wan, check_masks):
+        for check in (
+            check_qwen3,
+            check_qwen,
+            check_omni,
+            check_ltx2,
+            check_squares_and_wan,
+            check_processors,
+            check_masks,
+        ):
             check("videos.json")
             print(check.__name__, "holds")

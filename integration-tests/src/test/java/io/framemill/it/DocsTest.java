@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -29,6 +30,13 @@ import picocli.CommandLine.Option;
 
 /** The docs' tables and quoted code follow the product. */
 class DocsTest {
+  private static final Map<String, String> OWN_TABLES =
+      Map.of(
+          "onnx",
+          "[See its own table](annotate.md#score-clips-with-a-model)",
+          "huggingface",
+          "[See its own table](#huggingface)");
+
   /** Compares each block between two markers with what it should hold, and saves a mended page. */
   private static void checkBlocks(String page, Function<String, String> content)
       throws IOException {
@@ -84,9 +92,9 @@ class DocsTest {
                     + "` | "
                     + plugin.summary()
                     + " | "
-                    + (plugin.name().equals("onnx")
-                        ? "[See its own table](annotate.md#score-clips-with-a-model)"
-                        : plugin.parameters().stream().map(DocsTest::spelled).collect(joining(" ")))
+                    + OWN_TABLES.getOrDefault(
+                        plugin.name(),
+                        plugin.parameters().stream().map(DocsTest::spelled).collect(joining(" ")))
                     + " |\n")
         .collect(joining("", "| Name | What it does | Parameters |\n|---|---|---|\n", ""));
   }

@@ -16,8 +16,8 @@ import io.framemill.internal.trainers.Trainer;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -81,9 +81,9 @@ final class ExportCommand implements Cli.Action {
   }
 
   private Set<String> trainers() {
-    SortedMap<String, String> names = new TreeMap<>();
-    Stream.of(Trainer.BY_NAME, ChatTrainer.BY_NAME)
-        .flatMap(kind -> kind.keySet().stream())
+    Map<String, String> names = new TreeMap<>();
+    Stream.of(Trainer.BY_NAME.keySet(), ChatTrainer.BY_NAME.keySet())
+        .flatMap(Set::stream)
         .forEach(name -> names.put(name, name));
     return Stream.ofNullable(trainers)
         .flatMap(Pattern.compile("\\s*,\\s*")::splitAsStream)
@@ -92,8 +92,8 @@ final class ExportCommand implements Cli.Action {
   }
 
   private static boolean takeConversations(Set<String> trainers) {
-    boolean any = trainers.stream().anyMatch(ChatTrainer.BY_NAME::containsKey);
-    if (any && !ChatTrainer.BY_NAME.keySet().containsAll(trainers)) {
+    Set<String> ofChats = ChatTrainer.BY_NAME.keySet(); boolean any = !Collections.disjoint(trainers, ofChats);
+    if (any && !ofChats.containsAll(trainers)) {
       throw new UsageException(
           "--for: some of these trainers take conversations, and others MP4s; export for each kind"
               + " into a folder of its own");

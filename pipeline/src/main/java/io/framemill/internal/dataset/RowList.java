@@ -3,7 +3,6 @@ package io.framemill.internal.dataset;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.framemill.internal.Hashes;
-import io.framemill.internal.JobException;
 import io.framemill.internal.Json;
 import io.framemill.internal.request.ListedRow;
 import io.framemill.internal.storage.FileInfo;
@@ -54,9 +53,9 @@ public record RowList(Dataset dataset, FileInfo file) {
       while (origin != null && lines.nextToken() != null) {
         rows.accept(lines.readValueAs(ListedRow.class), origin);
       }
-      return Optional.ofNullable(origin).orElseThrow(() -> new JobException(damaged()));
+      return Optional.ofNullable(origin).orElseThrow(() -> new IOException(damaged()));
     } catch (JsonProcessingException e) {
-      throw new JobException(damaged(), e);
+      throw new IOException(damaged(), e);
     }
   }
 

@@ -9,6 +9,7 @@ import io.framemill.internal.Words;
 import io.framemill.internal.columns.AddedColumn;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.dataset.Descriptor;
+import io.framemill.internal.dataset.RowList;
 import io.framemill.internal.dataset.ShardLine;
 import io.framemill.internal.row.RowHeader;
 import io.framemill.internal.shard.ShardFormat;
@@ -61,6 +62,9 @@ public final class Verifier {
     verifier.compare("bytes", counts.bytes(), shards.stream().mapToLong(ShardLine::bytes).sum());
     verifier.attempt("columns/", () -> verifier.findColumns(shards));
     verifier.checkShards(shards);
+    for (RowList list : RowList.of(dataset)) {
+      verifier.attempt("rows/", () -> list.read((row, origin) -> {}));
+    }
     verifier.attempt("videos/", () -> verifier.checkLedger(counts));
   }
 
