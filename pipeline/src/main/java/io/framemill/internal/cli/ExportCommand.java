@@ -15,6 +15,7 @@ import io.framemill.internal.trainers.ChatTrainer;
 import io.framemill.internal.trainers.Trainer;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -92,7 +93,8 @@ final class ExportCommand implements Cli.Action {
   }
 
   private static boolean takeConversations(Set<String> trainers) {
-    Set<String> ofChats = ChatTrainer.BY_NAME.keySet(); boolean any = !Collections.disjoint(trainers, ofChats);
+    Set<String> ofChats = ChatTrainer.BY_NAME.keySet();
+    boolean any = !Collections.disjoint(trainers, ofChats);
     if (any && !ofChats.containsAll(trainers)) {
       throw new UsageException(
           "--for: some of these trainers take conversations, and others MP4s; export for each kind"
