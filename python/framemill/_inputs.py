@@ -38,7 +38,7 @@ def model_inputs(
     if len(texts) != len(batch):
         raise UsageError(f"there are {len(texts)} texts for {len(batch)} items; give one, or one for each")
     start = processor.tokenizer.bos_token
-    options = {"padding": True, "add_special_tokens": not (start and texts[0].startswith(start))} | options
+    options = {"padding": len(batch) > 1, "add_special_tokens": not (start and texts[0].startswith(start))} | options
     if "Omni" in type(processor).__name__:
         return _omni_inputs(processor, texts, videos, options)
     frames = [list(map(_frames, own)) for own in videos]
