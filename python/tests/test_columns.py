@@ -104,5 +104,5 @@ def test_no_value_counts_beside_other_bytes(rated, copy):
     describe(dataset, complete=False)
     with pytest.warns(UserWarning, match="unfinished"):
         clips = framemill.Dataset(dataset)
-    assert len(clips._index.shards) == len(shards(dataset)) - 1
+    assert len(clips._items.index.shards) == len(shards(dataset)) - 1
     assert all(clip["measures"]["brightness"] for clip in clips)

@@ -22,8 +22,8 @@ def test_what_is_no_dataset_is_named(tiny, tmp_path):
     (tmp_path / "dataset.json").write_text('{"annotations": []}')
     with pytest.raises(UsageError, match="is not Framemill's"):
         Dataset(tmp_path)
-    with pytest.raises(UsageError, match="per cannot be 'row'"):
-        Dataset(tiny, per="row")
+    with pytest.raises(UsageError, match="per cannot be 'frame'"):
+        Dataset(tiny, per="frame")
 
 
 def test_an_unknown_scheme_is_named_without_its_password():
@@ -90,7 +90,7 @@ def test_damage_names_the_shard(tiny, copy):
     with pytest.raises(DatasetError, match=f"{first.name}: .*framemill verify"):
         dataset[0]
     with pytest.raises(DatasetError, match=f"{second.name}: it has changed"):
-        dataset[dataset._index.starts[1]]
+        dataset[dataset._items.index.starts[1]]
 
 
 def test_wrong_counts_give_no_wrong_item(tiny, copy):

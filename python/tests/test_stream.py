@@ -77,7 +77,7 @@ def test_ranks_take_the_same_steps_and_leave_no_clip_out(tiny, world, workers):
 @pytest.fixture
 def reads(monkeypatch):
     items, read = [], Reader.read
-    monkeypatch.setattr(Reader, "read", lambda reader, item: items.append(item) or read(reader, item))
+    monkeypatch.setattr(Reader, "read", lambda reader, item, place: items.append(item) or read(reader, item, place))
     return items
 
 
