@@ -62,7 +62,7 @@ def _find(role: str, stored: Row, first: Row, own: Row, descriptor: dict[str, An
     if (
         role == "label"
         and f"/{stored[role]}/" in stored["source"]
-        and not any(_text(cell) == stored[role] for cell in first.values())
+        and not any(text_of_cell(cell) == stored[role] for cell in first.values())
     ):
         return str(stored[role])  # Its class folder gave it.
 
@@ -93,14 +93,14 @@ def _value(role: str, template: str | None, cells: Row) -> str | None:
         cell = next((cells[name] for name in _USUAL_COLUMNS[role] if name in cells), None)
     else:
         cell = cells[plain_name(template)] if plain_name(template) in cells else _fill(template, cells)
-    text = _text(_first_of_list(cell) if role == "caption" else cell)
+    text = text_of_cell(_first_of_list(cell) if role == "caption" else cell)
     return text and (text.strip() if role == "label" else text)
 
 
 def _fill(template: str, cells: Row) -> Any:
     if (only := _HOLE.fullmatch(template)) and not only[2]:
         return cells.get(plain_name(only[1]))
-    texts = {hole[0]: _text(cells.get(plain_name(hole[1]))) for hole in _HOLE.finditer(template)}
+    texts = {hole[0]: text_of_cell(cells.get(plain_name(hole[1]))) for hole in _HOLE.finditer(template)}
     return None if None in texts.values() else _HOLE.sub(lambda hole: _spell(str(texts[hole[0]]), hole[2]), template)
 
 
@@ -123,7 +123,7 @@ def _first_of_list(cell: Any) -> Any:
     return cell
 
 
-def _text(cell: Any) -> str | None:
+def text_of_cell(cell: Any) -> str | None:
     if cell is None or isinstance(cell, str):
         return cell if cell and cell.strip() else None
     return json.dumps(cell, separators=(",", ":"), ensure_ascii=False)

@@ -1,15 +1,25 @@
 """Batches for `transformers.Trainer`."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from os.path import commonprefix
-from typing import Any
+from typing import Any, NamedTuple
 
-from ._chat import Message, messages_of
+from ._chat import Message, conversation_of
 from ._errors import UsageError
-from ._inputs import Item, model_inputs, takes_text, videos_of
+from ._inputs import Item, images_of, model_inputs, takes_text, videos_of
 
 _IGNORED = -100
 _HEADER_TOKENS = 2
+_END = "\U0010fffd"  # For private use, so no text has it.
+
+
+class _Prompt(NamedTuple):
+    """A conversation's text, its tokens with one for each video, and where the answers are among those."""
+
+    text: str
+    ids: list[int]
+    answers: list[range]
 
 
 class Collator:
@@ -24,6 +34,8 @@ class Collator:
     def __init__(self, processor: Any, **options: Any) -> None:
         self._processor, self._options = processor, options
         self._takes_text = takes_text(processor)
+        added = processor.tokenizer.added_tokens_decoder if self._takes_text else {}
+        self._marks = {number: str(token) for number, token in added.items() if token.special}
 
     def __call__(self, items: Sequence[Item]) -> Any:
         import torch
@@ -32,49 +44,57 @@ class Collator:
             inputs = model_inputs(self._processor, items, **self._options)
             inputs["labels"] = torch.tensor(list(map(_class_of, items)))
             return inputs
-        videos = [len(videos_of(item)) for item in items]
-        talks = list(map(messages_of, items, videos))
-        texts = list(map(self._text, talks))
-        inputs = model_inputs(self._processor, items, texts, **self._options)
+        talks = list(map(conversation_of, items, [len(videos_of(item)) for item in items]))
+        prompts = [self._prompt(talk.messages) for talk in talks]
+        options = images_of(talks) | self._options
+        inputs = model_inputs(self._processor, items, [prompt.text for prompt in prompts], **options)
         inputs["labels"] = torch.full_like(inputs["input_ids"], _IGNORED)
-        for item, talk, text, tokens, labels in zip(
-            items, talks, texts, inputs["input_ids"], inputs["labels"], strict=True
-        ):
-            for answer in self._answers(item, talk, text, tokens.tolist()):
+        for item, prompt, tokens, labels in zip(items, prompts, inputs["input_ids"], inputs["labels"], strict=True):
+            for answer in _find_answers(item, prompt, tokens.tolist()):
                 labels[answer] = tokens[answer]
         return inputs
 
     def _text(self, messages: list[Message], **options: Any) -> str:
         return str(self._processor.apply_chat_template(messages, tokenize=False, **options))
 
-    def _answers(self, item: Item, talk: list[Message], text: str, tokens: list[int]) -> Iterator[slice]:
-        """Yields where the answers are among tokens in which the processor has spelled the videos out."""
-        tokenizer = self._processor.tokenizer
-        plain = tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)
-        ids, offsets, marks = plain["input_ids"], plain["offset_mapping"], tokenizer.added_tokens_decoder
-        spans = [self._span(talk, at, text) for at, turn in enumerate(talk) if turn["role"] == "assistant"]
-        if not spans:
-            raise UsageError(f"the conversation of {item['id']} has no answer to learn")
-        # As letters, runs of tokens can be searched for.
-        rest = "".join(map(chr, tokens))
-        for start, end in reversed(spans):
-            first = sum(stop <= start for _, stop in offsets)
-            after = sum(begin < end for begin, _ in offsets)
-            after += after < len(ids) and ids[after] in marks  # The model has to learn to end its turn.
-            found = rest.rfind("".join(map(chr, ids[first - _HEADER_TOKENS : after])))
-            if found < 0:
-                raise UsageError(f"an answer of {item['id']} is cut short or has a video in it, so it cannot be learnt")
-            yield slice(found + _HEADER_TOKENS, found + _HEADER_TOKENS + after - first)
-            rest = rest[: found + _HEADER_TOKENS]
+    def _prompt(self, talk: list[Message]) -> _Prompt:
+        tokenizer, text = self._processor.tokenizer, self._text(talk)
+        ends = {at: self._end(talk, at, text) for at, turn in enumerate(talk) if turn["role"] == "assistant"}
+        # Some templates leave it to the next turn to end an answer, and so would never teach a model to stop.
+        if len(talk) - 1 in ends and not text.rstrip().endswith(tuple(self._marks.values())):
+            text = text.rstrip() + (tokenizer.eos_token or "")
+        tokenize = partial(tokenizer, add_special_tokens=False)
+        plain = tokenize(text, return_offsets_mapping=True)
+        ids, offsets, answers = plain["input_ids"], plain["offset_mapping"], []
+        for at, end in ends.items():
+            first = len(commonprefix([ids, tokenize(self._text(talk[:at], add_generation_prompt=True))["input_ids"]]))
+            after = sum(start < end for start, _ in offsets)
+            # The mark that follows is how the model ends its turn.
+            mark = next((n for n in range(after - 1, len(ids)) if ids[n] in self._marks), after - 1)
+            is_next = not text[end : offsets[mark][0]].strip()
+            answers.append(range(first, mark + 1 if is_next else after))
+        return _Prompt(text, ids, answers)
 
-    def _span(self, talk: list[Message], turn: int, text: str) -> tuple[int, int]:
-        """Returns where an answer is in the text. Templates may drop the thoughts that it starts with."""
-        start = len(commonprefix([text, self._text(talk[:turn], add_generation_prompt=True)]))
-        said = "".join(part.get("text", "") for part in talk[turn]["content"]).rpartition("</think>")[2].strip()
-        found = text.find(said, start) if said else -1
-        if found < 0:  # Such as a call of a tool.
-            return start, len(commonprefix([text, self._text(talk[: turn + 1]).rstrip()]))
-        return start, found + len(said)
+    def _end(self, talk: list[Message], at: int, text: str) -> int:
+        """Returns where an answer ends in the text. Templates rewrite answers, so a mark is sent through."""
+        if talk[at].get("tool_calls"):
+            return len(commonprefix([text, self._text(talk[: at + 1]).rstrip()]))
+        said = "".join(part.get("text", "") for part in talk[at]["content"]).rstrip()
+        marked = talk[at] | {"content": [{"type": "text", "text": said + _END}]}
+        return len(commonprefix([text, self._text([*talk[:at], marked, *talk[at + 1 :]])]))
+
+
+def _find_answers(item: Item, prompt: _Prompt, tokens: list[int]) -> Iterator[slice]:
+    """Yields where the answers are among tokens in which the processor has spelled the videos out."""
+    if not prompt.answers:
+        raise UsageError(f"the conversation of {item['id']} has no answer to learn")
+    rest = "".join(map(chr, tokens))  # As letters, runs of tokens can be searched for.
+    for answer in reversed(prompt.answers):
+        found = rest.rfind("".join(map(chr, prompt.ids[answer.start - _HEADER_TOKENS : answer.stop])))
+        if found < 0:
+            raise UsageError(f"an answer of {item['id']} is cut short or has a video in it, so it cannot be learnt")
+        rest = rest[: found + _HEADER_TOKENS]
+        yield slice(len(rest), len(rest) + len(answer))
 
 
 def _class_of(item: Item) -> int:

@@ -76,7 +76,8 @@ class Dataset(_Base[Clip]):
         if getattr(self._local, "process", None) != os.getpid():
             self._local.reader, self._local.process = Reader(self._items, self._window, self._transform), os.getpid()
         reader: Reader = self._local.reader
-        clip: Clip = reader.decode(reader.read(item % len(self), random.random() if self._window else 0))
+        item %= len(self)
+        clip: Clip = reader.decode(item, reader.read(item, random.random() if self._window else 0))
         return clip
 
     def __contains__(self, key: object) -> bool:

@@ -2,11 +2,12 @@
 
 import inspect
 from collections.abc import Mapping, Sequence
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
-from ._chat import messages_of
+from ._chat import Conversation, conversation_of
 from ._errors import UsageError
 
 Item = Mapping[str, Any]
@@ -33,7 +34,8 @@ def model_inputs(
         clips = [clip for own in videos for clip in own]
         return processor(videos=list(map(_frames, clips)), **_as_stored(clips), **options)
     if text is None:
-        text = [_question(processor, item) for item in batch]
+        talks = list(map(conversation_of, batch, map(len, videos)))
+        text, options = [_question(processor, talk) for talk in talks], images_of(talks) | options
     texts = [text] * len(batch) if isinstance(text, str) else list(text)
     if len(texts) != len(batch):
         raise UsageError(f"there are {len(texts)} texts for {len(batch)} items; give one, or one for each")
@@ -61,8 +63,15 @@ def videos_of(item: Item) -> Sequence[Item]:
     return videos
 
 
-def _question(processor: Any, item: Item) -> str:
-    messages = messages_of(item, len(videos_of(item)))
+def images_of(talks: list[Conversation]) -> dict[str, Any]:
+    """Returns the processor's option for the images of some conversations, which it loads itself."""
+    images = [talk.images for talk in talks]
+    # Some processors need a list for each text, and others stop at an empty one.
+    return {"images": images if all(images) else list(chain(*images))} if any(images) else {}
+
+
+def _question(processor: Any, talk: Conversation) -> str:
+    messages = list(talk.messages)
     while messages[-1]["role"] == "assistant":
         messages.pop()
     return str(processor.apply_chat_template(messages, tokenize=False, add_generation_prompt=True))
@@ -103,17 +112,20 @@ def _as_stored(clips: Sequence[Item]) -> dict[str, Any]:
 def _omni_inputs(processor: Any, texts: list[str], videos: list[Sequence[Item]], options: dict[str, Any]) -> Any:
     """Qwen-Omni's processors take one rate a call, so each item gets a call of its own."""
     hears = any(np.size(clip.get("audio", ())) for own in videos for clip in own)
+    images = chain(*(one if isinstance(one, list) else [one] for one in options.pop("images", ())))
     each = []
     for text, own in zip(texts, videos, strict=True):
         if max(map(_rate, own)) > 1.1 * min(map(_rate, own)):
             raise UsageError(f"Qwen-Omni takes one rate for {own[0]['id']} and its row's other videos; sample by fps")
         audio = [_sound(clip, processor.feature_extractor.sampling_rate) for clip in own] if hears else None
         settings = _as_stored(own) | {"fps": _rate(own[0]), "use_audio_in_video": hears}
+        options["images"] = list(islice(images, text.count(processor.image_token))) or None
         each.append(
             processor(text=[text], videos=list(map(_frames, own)), audio=audio, videos_kwargs=settings, **options)
         )
     pad = processor.tokenizer.pad_token_id
-    joined = {key: _joined([one[key] for one in each], key, pad) for key in each[0]}
+    keys = dict.fromkeys(chain(*each))
+    joined = {key: _joined([one[key] for one in each if key in one], key, pad) for key in keys}
     return type(each[0])(joined | {"use_audio_in_video": hears})
 
 

@@ -12,6 +12,7 @@ from ._window import Window
 
 Transform = Callable[[Clip], Any]
 
+_OPEN_FILES = 8  # Each holds a row group.
 _OF_A_ROW = ("id", "annotation", "label", "label_index", "caption")
 
 
@@ -37,12 +38,16 @@ class Reader:
 
     def read(self, item: int, place: float) -> list[StoredView]:
         """`place` is where a window lies, from 0 up to 1. A row's videos share it, so cameras stay in step."""
-        # The first video's file is read in sequence, so the others must not displace it.
-        return [self._read_view(entry, min(at, 1), place) for at, entry in enumerate(self._items.entries(item))]
+        return [
+            self._read_view(entry, min(at, _OPEN_FILES - 1), place)
+            for at, entry in enumerate(self._items.entries(item))
+        ]
 
-    def decode(self, stored: list[StoredView]) -> Any:
+    def decode(self, number: int, stored: list[StoredView]) -> Any:
         clips = list(map(self._decode_view, stored))
-        item = {key: clips[0][key] for key in _OF_A_ROW} | {"videos": clips} if self._items.per == "row" else clips[0]
+        item = clips[0]
+        if self._items.per == "row":
+            item = {key: item[key] for key in _OF_A_ROW} | {"videos": clips, "root": self._items.root(number)}
         return self._transform(item) if self._transform else item
 
     def _read_view(self, entry: int, handle: int, place: float) -> StoredView:

@@ -34,23 +34,29 @@ class _Video(NamedTuple):
     views: dict[tuple[int, int], int | None]
 
 
+class Joined(NamedTuple):
+    """The numbers that a row's videos have in an index by annotation, and where its relative paths start."""
+
+    entries: tuple[int, ...]
+    root: str | None
+
+
 class Rows:
     """The rows that have all their videos, in their manifests' order.
 
     Attributes:
-        whole: For each, the numbers that its videos have in an index by annotation.
         left_out: How many others there are, by the reason.
     """
 
     def __init__(self, index: Index) -> None:
-        self.whole: list[tuple[int, ...]] = []
+        self.whole: list[Joined] = []
         self.left_out: defaultdict[str, int] = defaultdict(int)
         self._videos: dict[str, _Video] = {}
         self._find_videos(index)
         absent: set[str] = set()
-        for members in _listed_rows(index):
+        for members, root in _listed_rows(index):
             absent.update(video for video, _ in members if video not in self._videos)
-            self._take_listed(members)
+            self._take_listed(members, root)
         self._take_unlisted()
         # A video without clips that no list names had one row at least.
         if (unnamed := index.descriptor.get("counts", {}).get("videos", 0) - len(self._videos) - len(absent)) > 0:
@@ -63,13 +69,13 @@ class Rows:
             for video_id, video, place, first in views:
                 self._videos.setdefault(video_id, video).views[place] = numbers.get(first)
 
-    def _take_listed(self, members: list[tuple[str, str]]) -> None:
+    def _take_listed(self, members: list[tuple[str, str]], root: str | None) -> None:
         claimed = {member: self._claim(*member) for member in dict.fromkeys(members)}
         found = [(self._videos[member[0]], at) for member in members if (at := claimed[member]) is not None]
         if not members:
             self.left_out[WITHOUT_VIDEO] += 1
         elif len(found) == len(members):
-            self._join(found)
+            self._join(found, root)
         elif found or any(video not in self._videos for video, _ in members):
             self.left_out[LACKING] += 1
         # Otherwise the row has been edited, and its videos keep what it said until they are refreshed.
@@ -87,16 +93,16 @@ class Rows:
                     if checksum in video.of_several:
                         of_several.add(checksum)
                     else:
-                        self._join([(video, number)])
+                        self._join([(video, number)], None)
         if of_several:
             self.left_out[UNLISTED] = len(of_several)
 
-    def _join(self, members: list[tuple[_Video, int]]) -> None:
+    def _join(self, members: list[tuple[_Video, int]], root: str | None) -> None:
         """Videos that have several clips or views are joined number by number."""
         for place in sorted({place for video, _ in members for place in video.views}):
             items = tuple(first + at for video, at in members if (first := video.views.get(place)) is not None)
             if len(items) == len(members):
-                self.whole.append(items)
+                self.whole.append(Joined(items, root))
             else:
                 self.left_out[LACKING] += 1
 
@@ -128,15 +134,17 @@ def _names_several(annotation: str, file: str) -> bool:
     return False
 
 
-def _listed_rows(index: Index) -> Iterator[list[tuple[str, str]]]:
-    """Yields the id of each video of a row, and the checksum of the annotation that the row gives it."""
+def _listed_rows(index: Index) -> Iterator[tuple[list[tuple[str, str]], str | None]]:
+    """Yields each row's videos, as an id and the checksum of the annotation that the row gives it, and its root."""
+    root = None
     with index.folder.blaming("rows"):
         names = sorted(filter(_LIST_NAME.fullmatch, index.folder.sizes("rows")))
     for file in (f"rows/{name}" for name in names):
         try:
             _origin, *lines = (index.folder.read(file) or b"").splitlines()
-            for line in lines:
-                yield [(video["id"], video["annotation"]) for video in json.loads(line)["videos"]]
+            for line in map(json.loads, lines):
+                root = line.get("root", root)
+                yield [(video["id"], video["annotation"]) for video in line["videos"]], root
         except (OSError, ValueError, LookupError, TypeError) as error:
             raise DatasetError(
                 f"cannot read {index.folder.describe(file)}: {error}; if it is damaged, remove it and run the job again"

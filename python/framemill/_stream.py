@@ -193,7 +193,7 @@ class Stream(_Base[Clip], Counted):
         for number in order:
             while number not in held:
                 held.update([next(arriving)])
-            clip = reader.decode(held.pop(number))
+            clip = reader.decode(item_at(places[number]), held.pop(number))
             taken[lane] += 1
             self._reached[epoch] = Position(tuple(taken), start.next_lane, sum(taken) == len(share))
             self._bookmark.advance(lane, taken[lane])

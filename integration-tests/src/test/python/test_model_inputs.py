@@ -13,6 +13,7 @@ import pytest
 import tokenizers
 import torch
 import transformers
+from PIL import Image
 from torchvision.transforms.v2 import InterpolationMode, functional
 from transformers.video_utils import VideoMetadata
 
@@ -138,6 +139,24 @@ def test_an_answer_is_not_mistaken_for_its_question_nor_lost_with_its_thoughts(f
     batch = framemill.Collator(qwen)([item])
     assert learnt(qwen, batch) == ["yes<|im_end|><think>b</think>yes<|im_end|>"]
     assert qwen.decode(batch["input_ids"][0][batch["labels"][0] < 0]).count("user\nyes") == 1
+
+
+@pytest.mark.parametrize("said", ["<think>B has a cat.</think>B", "A cat.\n"])
+@pytest.mark.parametrize("ends_turns", [True, False])
+def test_an_answer_is_learnt_up_to_a_mark_that_ends_it(folder, qwen, said, ends_turns):
+    qwen.chat_template = qwen.chat_template.replace("<|im_end|>", "<|im_end|>" * ends_turns)
+    item = framemill.Dataset(folder / "out", per="row")[0] | {"annotation": {"question": "B?", "answer": said}}
+    expected = said if ends_turns else said.strip()
+    assert learnt(qwen, framemill.Collator(qwen)([item])) == [expected + "<|im_end|>"]
+
+
+def test_a_rows_images_are_loaded(qwen, tmp_path):
+    Image.new("RGB", (64, 64)).save(tmp_path / "p.png")
+    rows = [{"video": noise(64, 64, 4), "question": "?", "answer": "!", "images": images} for images in ([], ["p.png"])]
+    image = "'<|vision_start|><|image_pad|><|vision_end|>' if part.type == 'image' else part.text"
+    qwen.chat_template = qwen.chat_template.replace("part.text", f"({image})")
+    batch = framemill.Collator(qwen)(list(framemill.Dataset(dataset(tmp_path, rows, sampler="all"), per="row")))
+    assert len(batch["image_grid_thw"]) == 1 and learnt(qwen, batch) == ["!<|im_end|>"] * 2
 
 
 def test_a_question_ends_where_the_answer_starts_and_has_a_windows_times(folder, qwen):

@@ -1,9 +1,11 @@
 package io.framemill.it;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Json;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.encoding.Images;
@@ -144,9 +146,9 @@ class ConversationsTest {
     assertThat(questions()).containsExactly("<video>a", "old", "<video>b");
 
     Path edited = manifest("v2.jsonl", ask("new", ""), ask("A", ofA));
-    job(edited).expect(1, "take the place of those of", "stale");
-    assertThat(questions()).containsExactly("new", "<video>a", "<video>b");
-    job(edited, "--refresh", "--prune").expect(0);
+    job(edited).expect(1, "stale");
+    assertThat(questions()).containsExactlyInAnyOrder("new", "old", "<video>a", "<video>b");
+    job(edited, "--refresh", "--prune").expect(0, "take the place of those of");
     assertThat(questions()).containsExactly("new", "<video>A");
     assertThat(media()).hasSize(4);
 
@@ -172,9 +174,41 @@ class ConversationsTest {
     Files.writeString(Path.of(set.list(Dataset.Folder.ROWS).get(0).location()), "{");
     Run.of("verify", set.root()).expect(1, "rows-");
     set.remove(Dataset.Folder.ROWS, any -> true);
-    export(SWIFT).expect(0, "Exported 1 conversation", "run its job again");
+    export(SWIFT).expect(0, "Exported 1 conversation", "run the job again");
     job(rows).expect(0, "Plan: 0 videos");
     assertThat(questions()).hasSize(2);
+  }
+
+  @Test
+  void aMovedManifestGivesItsRowsOnceAlsoWithASideFile() throws IOException {
+    Path rows =
+        manifest("rows.jsonl", ask("two", "'videos': [" + A + ", " + B + "]"), ask("text", ""));
+    String captions = "--captions=" + Files.writeString(folder.resolve("captions.txt"), "a\nb\n");
+    job(rows, captions).expect(0);
+    job(Files.move(rows, folder.resolve("moved.jsonl")), captions)
+        .expect(0, "take the place of those of");
+    assertThat(questions()).containsExactly("<video><video>two", "text");
+  }
+
+  /** The Python package's tests read the same table. */
+  @Test
+  void eachFormOfARowGivesItsTurns() throws IOException {
+    JsonNode forms =
+        Json.MAPPER.readTree(Path.of("src/test/resources/conversations.json").toFile());
+    Stream<String> rows =
+        Json.items(forms)
+            .map(
+                form -> ((ObjectNode) form.get("row")).put("video", A.replace("'", "")).toString());
+    job(Files.write(folder.resolve("rows.jsonl"), rows.toList())).expect(0);
+    export(SWIFT).expect(0);
+    assertThat(lines())
+        .extracting(
+            line ->
+                Json.items(line.get("messages"))
+                    .map(turn -> turn.get("role").asText() + ": " + turn.get("content").asText())
+                    .collect(joining(" | ")))
+        .containsExactlyElementsOf(
+            Json.items(forms).map(form -> form.get("turns").asText()).toList());
   }
 
   @Test

@@ -1,15 +1,20 @@
 package io.framemill.internal.dataset;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.framemill.internal.Hashes;
 import io.framemill.internal.Json;
+import io.framemill.internal.Sink;
 import io.framemill.internal.request.ListedRow;
 import io.framemill.internal.storage.FileInfo;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file of {@code rows/}: the rows of one manifest in their order, as the latest run read them. It
@@ -22,23 +27,26 @@ public record RowList(Dataset dataset, FileInfo file) {
    * The first line.
    *
    * @param input the manifest
-   * @param root where its relative paths start
+   * @param digest the sum of its rows' digests
    */
-  public record Origin(String input, String root) {}
+  public record Origin(String input, long digest) {}
 
-  /** Takes a row, and where it is from. */
-  @FunctionalInterface
-  public interface Receiver {
-    void accept(ListedRow row, Origin origin) throws IOException;
-  }
+  /**
+   * Any other.
+   *
+   * @param root where relative paths start from here on; null if that stays as it is
+   */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Line(
+      @Nullable String root, List<ListedRow.Member> videos, @Nullable JsonNode cells) {}
 
   /** Returns what the names of the lists have in common whose videos have a prefix. */
   public static String startOfNames(String idPrefix) {
     return "rows-" + Hashes.hex(idPrefix) + "-";
   }
 
-  public static String name(String idPrefix, Origin origin) {
-    return startOfNames(idPrefix) + Hashes.hex(origin.input) + ".jsonl";
+  public static String name(String idPrefix, String input, @Nullable String filter) {
+    return startOfNames(idPrefix) + Hashes.hex(input, filter) + ".jsonl";
   }
 
   public static List<RowList> of(Dataset dataset) throws IOException {
@@ -47,19 +55,19 @@ public record RowList(Dataset dataset, FileInfo file) {
         .toList();
   }
 
-  public Origin read(Receiver rows) throws IOException {
+  /** Hands over its lines, each with its root. */
+  public Origin read(Sink<Line> rows) throws IOException {
     try (JsonParser lines = Json.MAPPER.createParser(dataset.storage().read(file))) {
       Origin origin = Json.MAPPER.readValue(lines, Origin.class);
-      while (origin != null && lines.nextToken() != null) {
-        rows.accept(lines.readValueAs(ListedRow.class), origin);
+      String root = "";
+      while (lines.nextToken() != null) {
+        Line line = lines.readValueAs(Line.class);
+        root = requireNonNullElse(line.root, root);
+        rows.accept(new Line(root, line.videos, line.cells));
       }
-      return Optional.ofNullable(origin).orElseThrow(() -> new IOException(damaged()));
+      return origin;
     } catch (JsonProcessingException e) {
-      throw new IOException(damaged(), e);
+      throw new IOException(file.location() + " is damaged; remove it, and run the job again", e);
     }
-  }
-
-  private String damaged() {
-    return file.location() + " is damaged; remove it, and run the job again";
   }
 }

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toCollection;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.internal.Json;
+import io.framemill.internal.table.ChatColumns;
 import io.framemill.internal.table.ColumnRole;
 import io.framemill.internal.table.Template;
 import io.framemill.internal.table.TextLists;
@@ -31,13 +32,6 @@ final class Conversation {
   private static final String USER = "user";
   private static final String ASSISTANT = "assistant";
   private static final Map<String, String> ROLES = Map.of("human", USER, "gpt", ASSISTANT);
-
-  /** The columns of a question, and of its answer. */
-  private static final List<List<String>> PAIRS =
-      List.of(
-          List.of("question", "answer"),
-          List.of("query", "response"),
-          List.of("instruction", "output"));
 
   /** The cells that have not been made into anything else. */
   private final ObjectNode others;
@@ -100,12 +94,12 @@ final class Conversation {
   }
 
   private void readTurns() {
-    take(MESSAGES, "conversations", "conversation").stream()
+    take(ChatColumns.TURNS.toArray(String[]::new)).stream()
         .limit(1)
         .flatMap(Conversation::entries)
         .filter(JsonNode::isObject)
         .forEach(turn -> add((ObjectNode) turn));
-    for (List<String> pair : PAIRS) {
+    for (List<String> pair : ChatColumns.PAIRS) {
       if (turns.isEmpty() && has(pair.get(0)) && has(pair.get(1))) {
         take("history").stream()
             .flatMap(Conversation::entries)

@@ -43,10 +43,12 @@ public final class ConversationExporter {
             .toList();
     leaveOut(
         joined.lacking(),
-        "for lack of a video or a clip; 'framemill inspect' says which videos failed");
+        "for lack of a video that failed, was dropped or lay beyond --limit; see 'framemill"
+            + " inspect'");
     leaveOut(
         joined.unknown(),
-        "of several videos that the dataset has not listed; run its job again, with --refresh");
+        "of several videos that no manifest is known to have; run the job again, with --refresh if"
+            + " they have changed or --prune if they are gone");
     leaveOut(joined.whole().size() - rows.size(), "without a conversation");
   }
 

@@ -8,13 +8,11 @@ import io.framemill.internal.Parallel;
 import io.framemill.internal.columns.Selection;
 import io.framemill.internal.dataset.RowList;
 import io.framemill.internal.request.ListedRow;
-import io.framemill.internal.request.VideoLocation;
 import io.framemill.internal.row.Row;
 import io.framemill.internal.row.RowHeader;
 import io.framemill.internal.row.RowPosition;
 import io.framemill.internal.row.VideoMetadata;
-import io.framemill.internal.storage.Locations;
-import io.framemill.internal.table.ColumnRole;
+import io.framemill.internal.table.SeveralVideos;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -28,7 +26,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,9 +33,6 @@ import org.jspecify.annotations.Nullable;
  * package joins them by the same rules.
  */
 final class JoinedRows {
-  /** Where one entry of a list ends, as JSON, Python and NumPy spell it. */
-  private static final Pattern SEVERAL = Pattern.compile("(?s)\\[.*[\"'l}][,\\s]+[\"'n{].*");
-
   /**
    * One row.
    *
@@ -73,15 +67,25 @@ final class JoinedRows {
         List.copyOf(source.chosen().entrySet()),
         shard -> rows.notice(source.dataset().views(shard.getKey()), shard.getValue()));
     Set<String> absent = new HashSet<>();
+    Set<JsonNode> ofEarlierLists = new HashSet<>();
     for (RowList list : RowList.of(source.dataset())) {
+      Set<JsonNode> withoutVideo = new HashSet<>();
       list.read(
-          (row, origin) -> {
-            row.videos().stream()
-                .map(ListedRow.Member::id)
-                .filter(id -> !rows.videos.containsKey(id))
-                .forEach(absent::add);
-            rows.takeListed(row, origin.root());
+          row -> {
+            JsonNode cells = row.cells();
+            if (cells == null) {
+              row.videos().stream()
+                  .map(ListedRow.Member::id)
+                  .filter(id -> !rows.videos.containsKey(id))
+                  .forEach(absent::add);
+              rows.takeListed(row);
+            } else if (!ofEarlierLists.contains(cells)) {
+              // Two versions of a manifest give such a row once, as they do a row with a video.
+              withoutVideo.add(cells);
+              rows.whole.add(new Joined(Json.text(cells), row.root(), List.of()));
+            }
           });
+      ofEarlierLists.addAll(withoutVideo);
     }
     rows.takeUnlisted();
     // A video without clips that no list names had one row at least.
@@ -129,11 +133,7 @@ final class JoinedRows {
     return new Stored(video.source(), annotations, new TreeMap<>());
   }
 
-  private void takeListed(ListedRow row, String root) {
-    if (row.cells() != null) {
-      whole.add(new Joined(Json.text(row.cells()), root, List.of()));
-      return;
-    }
+  private void takeListed(RowList.Line row) {
     List<Optional<String>> texts = row.videos().stream().distinct().map(this::claim).toList();
     List<Stored> present =
         row.videos().stream()
@@ -141,7 +141,7 @@ final class JoinedRows {
             .filter(Objects::nonNull)
             .toList();
     if (texts.stream().allMatch(Optional::isPresent)) {
-      join(texts.get(0).orElseThrow(), root, present);
+      join(texts.get(0).orElseThrow(), row.root(), present);
     } else if (present.size() < row.videos().size()
         || texts.stream().anyMatch(Optional::isPresent)) {
       lacking++;
@@ -160,7 +160,7 @@ final class JoinedRows {
     Set<String> ofSeveral = new HashSet<>();
     for (Stored video : videos.values()) {
       for (String text : video.unclaimed.values().stream().flatMap(Deque::stream).toList()) {
-        if (namesSeveral(text, Locations.name(video.source))) {
+        if (SeveralVideos.seemToBeIn(Json.tree(text).orElseThrow(), video.source)) {
           ofSeveral.add(text);
         } else {
           join(text, null, List.of(video));
@@ -168,26 +168,6 @@ final class JoinedRows {
       }
     }
     unknown = ofSeveral.size();
-  }
-
-  private static boolean namesSeveral(String annotation, String file) {
-    return Json.tree(annotation).orElseThrow().properties().stream()
-        .anyMatch(
-            cell -> {
-              JsonNode value = cell.getValue();
-              boolean isList =
-                  value.isArray()
-                      ? value.size() > 1
-                      : SEVERAL.matcher(value.asText().strip()).matches();
-              String name = ColumnRole.normalise(cell.getKey());
-              boolean hasFile =
-                  value.isArray()
-                      ? Json.items(value).anyMatch(item -> item.asText().endsWith(file))
-                      : value.asText().contains(file);
-              return isList
-                  && (name.equals(ColumnRole.VIDEOS)
-                      || (hasFile && VideoLocation.isVideoName(file)));
-            });
   }
 
   /** Videos that have several clips or views are joined number by number. */

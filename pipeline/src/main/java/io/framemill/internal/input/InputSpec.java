@@ -1,7 +1,5 @@
 package io.framemill.internal.input;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.framemill.UsageException;
 import io.framemill.internal.Secrets;
 import io.framemill.internal.storage.FileInfo;
@@ -57,9 +55,9 @@ public record InputSpec(
     return words;
   }
 
-  /** Returns where a manifest's relative paths start. */
-  public String root() {
-    return requireNonNullElse(videoRoot, Locations.parent(input));
+  /** Returns whether a reading may end before the last file. */
+  public boolean mayStopEarly() {
+    return isLimited() && InputPart.mayBeIn(input);
   }
 
   public boolean isLimited() {

@@ -19,8 +19,10 @@ import io.framemill.internal.table.Tables;
 import io.framemill.spi.internal.NameOrder;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -45,7 +47,7 @@ public final class Inputs {
     read(input, labels, notes, requests, row -> {});
   }
 
-  /** Also hands over which videos each row of a manifest has, be they beyond the limit or not. */
+  /** Also hands over which videos each row of a manifest has, also beyond the limit. */
   public static void read(
       InputSpec input,
       LabelMap labels,
@@ -58,6 +60,8 @@ public final class Inputs {
             input.videoRoot(), Locations.parent(requireNonNullElse(input.images(), "/")));
     AtomicLong rows = new AtomicLong();
     Set<Long> admitted = new HashSet<>();
+    // The side files add to the annotations of the latest row.
+    Map<ListedRow.Member, ListedRow.Member> rewritten = new HashMap<>();
     try (SideFile captions =
             input.captions() == null
                 ? null
@@ -73,6 +77,9 @@ public final class Inputs {
                     ? listed
                     : withCaption(listed, Secrets.removeFrom(captions.next(listed)));
             request = images == null ? request : withImage(request, root, images.next(listed));
+            if (!request.equals(listed) && !listed.annotations().isEmpty()) {
+              rewritten.put(ListedRow.Member.of(listed), ListedRow.Member.of(request));
+            }
             rows.incrementAndGet();
             if (!input.isLimited() || isAmongFirst(input.limit(), request, admitted)) {
               requests.accept(request);
@@ -81,7 +88,15 @@ public final class Inputs {
       if (captions == null && images == null) {
         list(input, labels, notes, () -> admitted.size() == input.limit(), take, listedRows);
       } else {
-        listInOrder(input, labels, notes, take, listedRows);
+        listInOrder(
+            input,
+            labels,
+            notes,
+            take,
+            row -> {
+              listedRows.accept(row.with(video -> rewritten.getOrDefault(video, video)));
+              rewritten.clear();
+            });
       }
       if (rows.get() == 0) {
         throw noVideo(input);

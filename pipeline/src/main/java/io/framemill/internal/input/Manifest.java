@@ -11,9 +11,11 @@ import io.framemill.internal.request.ListedRow;
 import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
+import io.framemill.internal.table.ChatColumns;
 import io.framemill.internal.table.ColumnRole;
 import io.framemill.internal.table.RowFilter;
 import io.framemill.internal.table.RowsWithoutVideo;
+import io.framemill.internal.table.SeveralVideos;
 import io.framemill.internal.table.Tables;
 import io.framemill.internal.table.TextFile;
 import java.io.IOException;
@@ -44,6 +46,7 @@ final class Manifest implements Tables.Headers {
   private final @Nullable RowFilter filter;
   private final @Nullable Sidecars sidecars;
   private final RowsWithoutVideo withoutVideo;
+  private long rowsSoFar;
 
   Manifest(
       InputSpec input,
@@ -168,15 +171,20 @@ final class Manifest implements Tables.Headers {
       VideoRequest request =
           TextFile.atLine(name, line, () -> origin(row), () -> mapper.request(line, whole, video));
       requests.accept(request);
-      members.put(
-          video,
-          ListedRow.Member.of(input.idPrefix() + request.id(), request.annotations().get(0)));
+      members.put(video, ListedRow.Member.of(request.withIdPrefix(input.idPrefix())));
     }
     rows.accept(
         new ListedRow(
+            ++rowsSoFar,
+            mapper.root(),
             videos.stream().map(members::get).toList(),
             videos.isEmpty() ? RowSecrets.of(Stream.empty()).removeFrom(row) : null,
-            videos.size() == 1 && !RowsWithoutVideo.isConversation(row)));
+            videos.size() == 1 && isPlain(row, videos.get(0))));
+  }
+
+  private static boolean isPlain(ObjectNode row, RowMapper.Entry video) {
+    return !ChatColumns.isConversation(row)
+        && !SeveralVideos.seemToBeIn(row, Locations.scrub(video.location().describe()));
   }
 
   private UsageException noVideo(long line, ObjectNode row, String cause) {

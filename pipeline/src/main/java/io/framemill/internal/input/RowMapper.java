@@ -1,5 +1,7 @@
 package io.framemill.internal.input;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
@@ -58,7 +60,7 @@ public final class RowMapper {
 
   public RowMapper(InputSpec input, LabelMap labels, Consumer<String> notes) {
     this.name = Locations.scrub(input.input());
-    this.root = input.root();
+    this.root = requireNonNullElse(input.videoRoot(), Locations.parent(input.input()));
     this.labels = labels;
     this.notes = notes;
     this.templates = ColumnRole.templates(input.columns());

@@ -22,10 +22,16 @@ import java.util.stream.Stream;
  * @param first its first videos: those that tell whether a job is doomed, and one more
  * @param sharesFiles whether some videos were seen to name the same file
  * @param isPlain whether all rows of a manifest are {@linkplain ListedRow#isPlain plain}
+ * @param listDigest the sum of their digests
  * @param hash of all rows, if the job overwrites
  */
 public record InputTally(
-    long rows, List<VideoRequest> first, boolean sharesFiles, boolean isPlain, long hash)
+    long rows,
+    List<VideoRequest> first,
+    boolean sharesFiles,
+    boolean isPlain,
+    long listDigest,
+    long hash)
     implements Serializable {
   static final int FIRST_VIDEOS = 100;
 
@@ -46,6 +52,7 @@ public record InputTally(
     AtomicBoolean shared = new AtomicBoolean();
 
     AtomicLong rows = new AtomicLong();
+    AtomicLong digest = new AtomicLong();
     AtomicBoolean plain = new AtomicBoolean(true);
     reading.into(
         request -> {
@@ -66,9 +73,17 @@ public record InputTally(
             first.putIfAbsent(request.id(), request);
           }
         },
-        row -> plain.compareAndSet(true, row.isPlain()));
+        row -> {
+          plain.compareAndSet(true, row.isPlain());
+          digest.addAndGet(row.digest());
+        });
     return new InputTally(
-        rows.get(), List.copyOf(first.values()), shared.get(), plain.get(), hash.get());
+        rows.get(),
+        List.copyOf(first.values()),
+        shared.get(),
+        plain.get(),
+        digest.get(),
+        hash.get());
   }
 
   /** Adds the tally of other parts. Their order does not matter. */
@@ -81,6 +96,7 @@ public record InputTally(
             .toList(),
         sharesFiles || other.sharesFiles,
         isPlain && other.isPlain,
+        listDigest + other.listDigest,
         hash + other.hash);
   }
 }

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param groups into how many groups those are dealt, for packing into shards
  * @param sharesFiles whether some videos were seen to name the same file
  * @param needsRowList whether a manifest has conversations, or rows of no video or several
+ * @param listDigest tells its rows from any others
  * @param stoppedEarly whether the first videos all failed, so that no others are taken
  * @param lastRank that of the last of those
  * @param overwrite the digest of a job that removes the rows that are there; else null
@@ -40,6 +41,7 @@ public record RunSetup(
     int groups,
     boolean sharesFiles,
     boolean needsRowList,
+    long listDigest,
     boolean stoppedEarly,
     long lastRank,
     @Nullable Long overwrite)
@@ -105,6 +107,7 @@ public record RunSetup(
         groups,
         tally.sharesFiles(),
         !tally.isPlain(),
+        tally.listDigest(),
         stop,
         stop ? tally.first().get(FIRST_VIDEOS - 1).rank() : 0,
         replaces ? ofJob : null);

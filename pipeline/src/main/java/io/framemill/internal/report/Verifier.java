@@ -63,7 +63,7 @@ public final class Verifier {
     verifier.attempt("columns/", () -> verifier.findColumns(shards));
     verifier.checkShards(shards);
     for (RowList list : RowList.of(dataset)) {
-      verifier.attempt("rows/", () -> list.read((row, origin) -> {}));
+      verifier.attempt("rows/", () -> list.read(line -> {}));
     }
     verifier.attempt("videos/", () -> verifier.checkLedger(counts));
   }

@@ -131,7 +131,7 @@ public final class RowFilter {
 
   /** Returns a filter that would bring out what is nested in an object, if anything is. */
   public static Optional<String> suggestFor(ObjectNode nested) {
-    if (RowsWithoutVideo.isConversation(nested)) {
+    if (ChatColumns.hasTurns(nested)) {
       return nested.findValues(ColumnRole.VIDEO.key()).stream()
           .filter(JsonNode::isTextual)
           .findFirst()

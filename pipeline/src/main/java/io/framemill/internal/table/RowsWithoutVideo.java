@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.framemill.UsageException;
 import io.framemill.internal.Json;
 import io.framemill.internal.request.VideoLocation;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * In any other file, a row without a video is a mistake. Only the file's end tells which it is.
  */
 public final class RowsWithoutVideo {
-  private static final Set<String> CONVERSATION = Set.of("messages", "conversations");
+
   private static final Pattern ABOUT_VIDEO = Pattern.compile("(?i)vid|clip");
 
   private final PassedOver passedOver;
@@ -27,11 +26,6 @@ public final class RowsWithoutVideo {
     passedOver = new PassedOver(notes, "row", " with no video");
   }
 
-  public static boolean isConversation(ObjectNode row) {
-    return row.properties().stream()
-        .anyMatch(cell -> CONVERSATION.contains(ColumnRole.normalise(cell.getKey())));
-  }
-
   /** Takes a row in which no video was found, and its error if that is a mistake. */
   public void add(long line, ObjectNode row, Supplier<UsageException> error) {
     if (hidesVideo(row, false)) {
@@ -40,7 +34,7 @@ public final class RowsWithoutVideo {
     if (ofFirstRow == null) {
       ofFirstRow = error.get();
     }
-    if (ofFirstStrangeRow == null && !isConversation(row)) {
+    if (ofFirstStrangeRow == null && !ChatColumns.hasTurns(row)) {
       ofFirstStrangeRow = error.get();
     }
     passedOver.add(line, row::toString);

@@ -106,7 +106,7 @@ class ShardPackerTest {
 
   @Test
   void aFilesVideosMeetInOneBucketUnlessThereAreThousands() {
-    RunSetup input = new RunSetup(1, 1000, 200, true, false, false, 0, null);
+    RunSetup input = new RunSetup(1, 1000, 200, true, false, 0, false, 0, null);
     assertThat(
             IntStream.range(0, 1000)
                 .map(from -> input.bucketOfFile("a", from, 1 + from % 7))

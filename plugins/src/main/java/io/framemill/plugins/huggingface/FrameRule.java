@@ -62,7 +62,8 @@ enum FrameRule {
     boolean takesAll = settings.find(NUM_FRAMES).equals(Optional.of(Settings.ALL));
     if (!takesAll && !takesACount() && settings.find(NUM_FRAMES).isPresent()) {
       throw new IllegalArgumentException(
-          "this processor takes frames by a video's duration, so num_frames can only be all");
+          "this processor takes frames by a video's duration, so num_frames can only be all"
+              + (this == WITHIN_MARGINS ? "; give max_frames" : ""));
     }
     int patch = settings.find(TEMPORAL_PATCH_SIZE).orElse(1);
     return (video, random) -> {

@@ -54,7 +54,7 @@ record ProcessorConfig(String file, JsonNode fields) {
               "pad_size|use_token_compression",
               // Images and sound, where one file serves all.
               "crop_to_patches|do_image_splitting|image_grid_pinpoints|image_seq_length|(max|min)_patches",
-              "max_num_tiles|tile_size|chunk_length|dither|feature_size|hop_length|n_fft|n_samples",
+              "aspect_ratio_setting|max_num_tiles|tile_size|chunk_length|dither|feature_size|hop_length|n_fft|n_samples",
               "nb_max_frames|padding_(side|value)|sampling_rate"));
 
   /** Pillow's numbers. Before 0.27, torchvision has no Lanczos, and the processors take bicubic. */
