@@ -32,9 +32,7 @@ def conversation_of(item: Mapping[str, Any], videos: int) -> Conversation:
     turns = _turns(cells, images)
     first = next((turn for turn in turns if turn["role"] == "user"), None)
     if first is None:
-        raise UsageError(
-            f"the row of {item['id']} has no messages, conversations, or question and answer; add them with transform="
-        )
+        raise UsageError(f"{name_of(item)} has no messages, conversations or question; add them with transform=")
 
     def lacking(tag: str, files: int) -> int:
         return files - sum(int(turn["content"].count(tag)) for turn in turns)
@@ -45,8 +43,8 @@ def conversation_of(item: Mapping[str, Any], videos: int) -> Conversation:
     for tag, files in {"<audio>": 0, "<image>": len(images), "<video>": videos}.items():
         if lacking(tag, files) < 0:
             raise UsageError(
-                f"the row of {item['id']} has more {tag} tags than the {files} files that its item has; use per='row',"
-                " or take the tags out"
+                f"{name_of(item)} has more {tag} tags than the {files} files that its item has; "
+                + ("take the others out" if "videos" in item else "open the dataset with per='row'")
             )
         first["content"] = tag * lacking(tag, files) + first["content"]
     paths = [image["path"] if isinstance(image, dict) else image for image in images]
@@ -54,6 +52,11 @@ def conversation_of(item: Mapping[str, Any], videos: int) -> Conversation:
         [turn | {"content": _parts(turn["content"])} for turn in turns],
         [path if re.match(r"\w+://|data:", path) else os.path.join(item.get("root") or "", path) for path in paths],
     )
+
+
+def name_of(item: Mapping[str, Any]) -> str:
+    """Many rows may share a video, so its id does not tell which is meant."""
+    return f"the row {json.dumps(_row_of(item), ensure_ascii=False):.200} of {item['id']}"
 
 
 def _row_of(item: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -75,10 +78,13 @@ def _turns(cells: dict[str, Any], images: list[Any]) -> list[Message]:
     spelled = _entries(next((cells[name] for name in _TURNS if name in cells), []))
     turns = [_turn(turn, images) for turn in spelled if isinstance(turn, dict)]
     for question, answer in _PAIRS.items():
-        if not turns and question in cells and answer in cells:
+        if not turns and question in cells:
             asked = "\n".join(str(text_of_cell(cells[name])) for name in (question, "input") if name in cells)
-            for pair in [*_entries(cells.get("history", [])), (asked, text_of_cell(cells[answer]))]:
-                turns += [{"role": "user", "content": pair[0]}, {"role": "assistant", "content": pair[1]}]
+            for pair in [*_entries(cells.get("history", [])), (asked, text_of_cell(cells.get(answer)))]:
+                # A test set has no answers.
+                turns += [
+                    {"role": role, "content": said} for role, said in zip(_ROLES.values(), pair, strict=False) if said
+                ]
     if "system" in cells and all(turn["role"] != "system" for turn in turns):
         turns.insert(0, {"role": "system", "content": text_of_cell(cells["system"])})
     return turns

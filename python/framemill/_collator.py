@@ -5,7 +5,7 @@ from functools import partial
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
-from ._chat import Message, conversation_of
+from ._chat import Message, conversation_of, name_of
 from ._errors import UsageError
 from ._inputs import Item, images_of, model_inputs, takes_text, videos_of
 
@@ -67,6 +67,8 @@ class Collator:
         plain = tokenize(text, return_offsets_mapping=True)
         ids, offsets, answers = plain["input_ids"], plain["offset_mapping"], []
         for at, end in ends.items():
+            if talk[at].get("loss") is False:  # As ms-swift has it.
+                continue
             first = len(commonprefix([ids, tokenize(self._text(talk[:at], add_generation_prompt=True))["input_ids"]]))
             after = sum(start < end for start, _ in offsets)
             # The mark that follows is how the model ends its turn.
@@ -87,12 +89,12 @@ class Collator:
 def _find_answers(item: Item, prompt: _Prompt, tokens: list[int]) -> Iterator[slice]:
     """Yields where the answers are among tokens in which the processor has spelled the videos out."""
     if not prompt.answers:
-        raise UsageError(f"the conversation of {item['id']} has no answer to learn")
+        raise UsageError(f"{name_of(item)} has no answer to learn; take it out of the manifest")
     rest = "".join(map(chr, tokens))  # As letters, runs of tokens can be searched for.
     for answer in reversed(prompt.answers):
         found = rest.rfind("".join(map(chr, prompt.ids[answer.start - _HEADER_TOKENS : answer.stop])))
         if found < 0:
-            raise UsageError(f"an answer of {item['id']} is cut short or has a video in it, so it cannot be learnt")
+            raise UsageError(f"{name_of(item)} has an answer that is cut short or has a video in it")
         rest = rest[: found + _HEADER_TOKENS]
         yield slice(len(rest), len(rest) + len(answer))
 

@@ -16,7 +16,7 @@ LACKING = "lacking a video"
 UNLISTED = "of several videos that are not listed"
 WITHOUT_VIDEO = "without a video"
 
-_LIST_NAME = re.compile(r"rows-[0-9a-f]{16}-[0-9a-f]{16}\.jsonl")
+_LIST_NAME = re.compile(r"rows-[0-9a-f]{16}(-[0-9a-f]{16}){2}\.jsonl")
 _SEVERAL = re.compile(r"""\[.*["'l}][,\s]+["'n{]""", re.DOTALL)
 
 

@@ -3,6 +3,8 @@
 import json
 import shutil
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from helpers import annotate, ids, noise
 
@@ -71,8 +73,19 @@ def test_an_edited_row_waits_for_its_videos(tmp_path):
     edited = [{"id": "q", "videos": [B, C], "label": 2}]
     with pytest.raises(framemill.JobError):
         run(tmp_path, edited)
-    assert not framemill.Dataset(out, per="row")
+    assert lengths(framemill.Dataset(out, per="row")) == [("1", [2, 3])]
     assert lengths(framemill.Dataset(run(tmp_path, edited, refresh=True), per="row")) == [("2", [3, 4])]
+
+
+def test_a_set_of_parquet_files_has_a_root_for_each_and_one_without_videos(tmp_path):
+    talk = [{"role": "user", "content": "?"}]
+    for name, videos in {"a": [A, B], "b": [], "c": [C]}.items():
+        (tmp_path / name).mkdir()
+        pq.write_table(pa.Table.from_pylist([{"videos": videos, "messages": talk}]), tmp_path / name / "x.parquet")
+    for flags in ({}, {"limit": 1}):
+        framemill.run(tmp_path / "*/x.parquet", tmp_path / "out", sampler="all", **flags)
+        rows = framemill.Dataset(tmp_path / "out", per="row")
+        assert sorted((row["root"], len(row["videos"])) for row in rows) == [(f"{tmp_path}/a", 2), (f"{tmp_path}/c", 1)]
 
 
 def test_views_are_joined_number_by_number(parted):

@@ -150,6 +150,14 @@ def test_an_answer_is_learnt_up_to_a_mark_that_ends_it(folder, qwen, said, ends_
     assert learnt(qwen, framemill.Collator(qwen)([item])) == [expected + "<|im_end|>"]
 
 
+def test_a_turn_can_be_left_out_of_the_loss_and_a_question_needs_no_answer(folder, qwen):
+    item = framemill.Dataset(folder / "out", per="row")["shots"]
+    item["annotation"]["conversations"][1]["loss"] = False
+    assert learnt(qwen, framemill.Collator(qwen)([item])) == ["Two.<|im_end|>"]
+    asked = framemill.model_inputs(qwen, item | {"annotation": {"question": "Why?"}})
+    assert qwen.decode(asked["input_ids"][0]).endswith("Why?<|im_end|>\n<|im_start|>assistant\n")
+
+
 def test_a_rows_images_are_loaded(qwen, tmp_path):
     Image.new("RGB", (64, 64)).save(tmp_path / "p.png")
     rows = [{"video": noise(64, 64, 4), "question": "?", "answer": "!", "images": images} for images in ([], ["p.png"])]

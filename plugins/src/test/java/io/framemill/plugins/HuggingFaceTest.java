@@ -11,6 +11,7 @@ import io.framemill.plugins.kernel.ThroughSize;
 import io.framemill.spi.Arguments;
 import io.framemill.spi.Blob;
 import io.framemill.spi.Clip;
+import io.framemill.spi.FileFinder;
 import io.framemill.spi.Recipe;
 import io.framemill.spi.RecipeFactory;
 import io.framemill.spi.Resize;
@@ -39,6 +40,9 @@ class HuggingFaceTest {
   private static final RecipeFactory RECIPE = Fixtures.plugin(RecipeFactory.class, "huggingface");
   private static final String VIDEO_MAE = "{'video_processor_type': 'VideoMAEVideoProcessor'";
 
+  private static final FileFinder FILES =
+      location -> Optional.of(Path.of(location)).filter(Files::isRegularFile).map(Blob::of);
+
   @TempDir Path folder;
 
   private void write(String name, String json) throws IOException {
@@ -46,9 +50,7 @@ class HuggingFaceTest {
   }
 
   private Spec resolved(String words) throws IOException {
-    return RECIPE.resolve(
-        Spec.parse("huggingface config='" + folder + "' " + words),
-        location -> Optional.of(Path.of(location)).filter(Files::isRegularFile).map(Blob::of));
+    return RECIPE.resolve(Spec.parse("huggingface config='" + folder + "' " + words), FILES);
   }
 
   private Recipe recipe(String words) throws IOException {
@@ -111,6 +113,10 @@ class HuggingFaceTest {
     assertThat(resolved("").values())
         .containsEntry("processor", "VideoMAEVideoProcessor")
         .doesNotContainKey("config");
+    Spec ofImages = new Spec("huggingface", Map.of("config", folder + "/preprocessor_config.json"));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> RECIPE.resolve(ofImages, FILES))
+        .withMessageContaining("is for images");
     write(
         "processor_config.json",
         "{'video_processor': {'video_processor_type': 'Gemma4VideoProcessor'}}");

@@ -17,19 +17,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file of {@code rows/}: the rows of one manifest in their order, as the latest run read them. It
- * holds what the shards cannot: which videos belong together, and the rows that have none.
+ * A file of {@code rows/}: the rows of one version of a manifest, in their order. It holds what the
+ * shards cannot: which videos belong together, and the rows that have none.
  */
 public record RowList(Dataset dataset, FileInfo file) {
-  static final Pattern NAME = Pattern.compile("rows-[0-9a-f]{16}-[0-9a-f]{16}\\.jsonl");
+  static final Pattern NAME = Pattern.compile("rows-[0-9a-f]{16}(-[0-9a-f]{16}){2}\\.jsonl");
 
-  /**
-   * The first line.
-   *
-   * @param input the manifest
-   * @param digest the sum of its rows' digests
-   */
-  public record Origin(String input, long digest) {}
+  /** The first line, which names the manifest. */
+  public record Origin(String input) {}
 
   /**
    * Any other.
@@ -45,8 +40,14 @@ public record RowList(Dataset dataset, FileInfo file) {
     return "rows-" + Hashes.hex(idPrefix) + "-";
   }
 
-  public static String name(String idPrefix, String input, @Nullable String filter) {
-    return startOfNames(idPrefix) + Hashes.hex(input, filter) + ".jsonl";
+  /** The same, for the versions of one manifest under one filter. */
+  public static String startOfNames(String idPrefix, String input, @Nullable String filter) {
+    return startOfNames(idPrefix) + Hashes.hex(input, filter) + "-";
+  }
+
+  /** Takes the start of its name, and the sum of its rows' digests. */
+  public static String name(String start, long digest) {
+    return start + Hashes.hex(digest) + ".jsonl";
   }
 
   public static List<RowList> of(Dataset dataset) throws IOException {

@@ -71,13 +71,13 @@ final class Manifest implements Tables.Headers {
     if (filter != null) {
       note(filter.summary(name));
     }
-    finish();
+    finish(mapper.madeRequests());
   }
 
-  /** Reads one of several, of which a filter may well leave nothing. */
+  /** Reads one of several, which may well have no video, or nothing that a filter leaves. */
   void read(InputPart part) throws IOException {
     readRows(part.file(), part.name(), part.name() + "/");
-    finish();
+    finish(true);
   }
 
   /**
@@ -105,8 +105,8 @@ final class Manifest implements Tables.Headers {
     }
   }
 
-  private void finish() {
-    withoutVideo.finish(mapper.madeRequests(), mapper.sawVideosColumn());
+  private void finish(boolean mayHaveVideos) {
+    withoutVideo.finish(mayHaveVideos, mapper.sawVideosColumn());
     mapper.refuseUnseenColumns();
   }
 

@@ -105,7 +105,7 @@ public final class Preflight {
           "the input changed while the job ran; run it again, and it will go on from what is"
               + " written");
     }
-    RowLists.update(job, totals.setup(), reporter);
+    RowLists.update(job, totals, reporter);
     if (unchanged.isPresent()) {
       Descriptor.LastRun last =
           first.asLastRun(job.run(), first.failed() - first.stale(), first.stale());

@@ -16,15 +16,16 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** Keeps a dataset's {@link RowList}s in step with its manifests. */
 final class RowLists {
   private final JobSpec job;
-  private final RunSetup setup;
+  private final PlanTotals plan;
   private final String input;
-  private final String name;
+
+  /** What the names of this manifest's lists start with. */
+  private final String ownStart;
 
   /** The hashes of the videos' ids and of the members, if other lists are to be judged by them. */
   private final Set<Long> listed = new HashSet<>();
@@ -33,37 +34,30 @@ final class RowLists {
   private long digest;
   private boolean isPartial;
 
-  private RowLists(JobSpec job, RunSetup setup) {
+  private RowLists(JobSpec job, PlanTotals plan) {
     this.job = job;
-    this.setup = setup;
+    this.plan = plan;
     input = Locations.scrub(job.input().input());
-    name = RowList.name(job.input().idPrefix(), input, job.input().jq());
+    ownStart = RowList.startOfNames(job.input().idPrefix(), input, job.input().jq());
     isPartial = job.input().mayStopEarly();
   }
 
   /** Lists the rows of a run's manifest, unless its videos tell all. */
-  static void update(JobSpec job, RunSetup setup, Reporter reporter) throws IOException {
-    new RowLists(job, setup).update(reporter);
+  static void update(JobSpec job, PlanTotals plan, Reporter reporter) throws IOException {
+    new RowLists(job, plan).update(reporter);
   }
 
   private void update(Reporter reporter) throws IOException {
+    String name = RowList.name(ownStart, plan.setup().listDigest());
     String start = RowList.startOfNames(job.input().idPrefix());
-    List<RowList> earlier =
-        RowList.of(job.dataset()).stream()
-            .filter(list -> list.file().name().startsWith(start))
-            .toList();
-    List<RowList> others =
-        earlier.stream().filter(list -> !list.file().name().equals(name)).toList();
-    Optional<RowList> own =
-        earlier.stream().filter(list -> list.file().name().equals(name)).findAny();
-    boolean isCurrent =
-        own.isPresent() && own.get().read(line -> {}).digest() == setup.listDigest();
-    boolean isWanted = setup.needsRowList() || (!earlier.isEmpty() && Tables.isManifestName(input));
-    if (isWanted && (!isCurrent || !others.isEmpty())) {
+    List<RowList> others = new ArrayList<>(RowList.of(job.dataset()));
+    boolean isThere = others.removeIf(list -> list.file().name().equals(name));
+    others.removeIf(list -> !list.file().name().startsWith(start));
+    if (others.isEmpty() ? plan.setup().needsRowList() && !isThere : Tables.isManifestName(input)) {
       try (Draft draft =
           job.dataset().draft(job.dataset().path(Dataset.Folder.ROWS, name), Draft.Mode.REPLACE)) {
         write(draft.stream(), !others.isEmpty());
-        if (own.isEmpty() || !(isCurrent || isPartial)) {
+        if (!isThere) {
           job.turns().requireOwn();
           draft.publish();
         }
@@ -75,7 +69,7 @@ final class RowLists {
   }
 
   private void write(OutputStream out, boolean noteVideos) throws IOException {
-    Json.writeLine(out, new RowList.Origin(input, setup.listDigest()));
+    Json.writeLine(out, new RowList.Origin(input));
     Inputs.read(
         job.input(),
         job.labels(note -> {}),
@@ -94,26 +88,30 @@ final class RowLists {
             listed.addAll(List.of(Hashes.of(video.id()), Hashes.of(video)));
           }
         });
-    if (digest != setup.listDigest()) {
+    if (digest != plan.setup().listDigest()) {
       throw new JobException(
           input + " changed or could not be read while the job started; run it again");
     }
   }
 
   /**
-   * Another manifest's rows stay as long as its videos keep their text. They go if this one has
-   * them all, as it does after a move, or if this run replaces that text or prunes those videos.
+   * A list stays while videos keep the text that it gave them. It goes if the new one has all its
+   * rows, as after a move, or if this run replaces that text or prunes those videos.
    */
   private void removeIfSucceeded(RowList other, Reporter reporter) throws IOException {
     List<ListedRow.Member> videos = new ArrayList<>();
     RowList.Origin origin = other.read(line -> videos.addAll(line.videos()));
-    if (job.prune()
-        || videos.stream().allMatch(video -> listed.contains(Hashes.of(video)))
+    boolean isOwn = other.file().name().startsWith(ownStart);
+    boolean leavesStale = plan.stale() > 0 && !job.refresh();
+    if (videos.stream().allMatch(video -> listed.contains(Hashes.of(video)))
+        || (!leavesStale && (isOwn || job.prune()))
         || (job.refresh()
             && videos.stream().anyMatch(video -> listed.contains(Hashes.of(video.id()))))) {
       job.turns().requireOwn();
       job.dataset().storage().delete(other.file().location());
-      reporter.note("The rows of this input take the place of those of " + origin.input());
+      if (!isOwn) {
+        reporter.note("The rows of this input take the place of those of " + origin.input());
+      }
     }
   }
 }

@@ -29,6 +29,7 @@ record Checkpoint(String location, FileFinder files) {
     if (isFile()) {
       Blob file = files.find(location).orElseThrow(this::missing);
       JsonNode all = read(file);
+      refuseIfForImages(file);
       return new ProcessorConfig(file.location(), all.has(KEY) ? all.get(KEY) : all);
     }
     Optional<Blob> shared = child(SHARED_FILE);
@@ -83,6 +84,20 @@ record Checkpoint(String location, FileFinder files) {
                 config.file(),
                 cause,
                 Arrays.stream(Processor.values()).map(Processor::toString).collect(joining(", "))));
+  }
+
+  /** The settings for images would often pass for a video's, with other bounds. */
+  private void refuseIfForImages(Blob file) throws IOException {
+    String name = OWN_FILES.get(1);
+    if (file.fileName().equals(name) && location.endsWith(name)) {
+      String folder = location.substring(0, location.length() - name.length());
+      String preferred = new Checkpoint(folder.isEmpty() ? "." : folder, files).config().file();
+      if (!preferred.endsWith("/" + name)) {
+        throw new IllegalArgumentException(
+            "%s is for images, and %s for videos; name their folder"
+                .formatted(file.location(), preferred));
+      }
+    }
   }
 
   /** The name tells, since a web server may answer for a folder with a page. */
