@@ -78,8 +78,7 @@ def _audio(parts: list[Row], tensor: NDArray[Any] | None, sound: SoundFormat) ->
 def _pixels(parts: list[Row]) -> NDArray[Any]:
     first = parts[0]
     if first["encoding"] == "raw":
-        frames = (np.frombuffer(part["pixels"], part["dtype"]).reshape(-1, *part["shape"][1:]) for part in parts)
-        return np.concatenate(list(frames))
+        return np.concatenate([_raw_frames(part) for part in parts])
     if first["encoding"] not in ("jpeg", "png", "mp4"):
         raise ValueError(f"its encoding {first['encoding']} is newer than this package, so upgrade that")
     pixels = np.empty([sum(len(_taken(part)) for part in parts), *first["shape"][1:]], np.uint8)
@@ -93,6 +92,10 @@ def _pixels(parts: list[Row]) -> NDArray[Any]:
 def _taken(part: Row) -> range:
     taken: range = part.get(TAKEN, range(part["shape"][0]))
     return taken
+
+
+def _raw_frames(part: Row) -> NDArray[Any]:
+    return _array(part["pixels"], {"dtype": part["dtype"], "shape": [len(_taken(part)), *part["shape"][1:]]})
 
 
 def _pictures(part: Row) -> Iterator[NDArray[Any]]:

@@ -105,6 +105,16 @@ def test_parts_out_of_order_give_no_wrong_frame(parted, copy):
         list(Dataset(path))
 
 
+def test_a_row_that_lacks_a_frame_gives_no_short_clip(tiny, copy):
+    def shorten(table):
+        pixels = [row[: -4 * 6 * 3] for row in table["pixels"].to_pylist()]
+        return table.set_column(table.column_names.index("pixels"), "pixels", [pixels])
+
+    rewrite(path := copy(tiny), shorten)
+    with pytest.raises(DatasetError, match="cannot reshape"):
+        Dataset(path)[0]
+
+
 def test_a_later_encoding_asks_for_an_upgrade(tiny, copy):
     def encoded(table):
         return table.set_column(table.column_names.index("encoding"), "encoding", pa.array(["avif"] * len(table)))
