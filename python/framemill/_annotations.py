@@ -112,12 +112,19 @@ def _spell(text: str, spec: str | None) -> str:
     return str(Decimal(text).quantize(Decimal(1).scaleb(-int(spec[1])), ROUND_HALF_UP))
 
 
-def _first_of_list(cell: Any) -> Any:
+def spelled_list(cell: Any) -> list[Any] | None:
+    """Returns the list that a table's cell spells as text, in JSON or in Python."""
     if isinstance(cell, str) and cell.startswith("["):
         for parse in (json.loads, ast.literal_eval):
             with suppress(ValueError, SyntaxError, TypeError):
-                if isinstance(texts := parse(cell), list) and all(isinstance(text, str) for text in texts):
-                    return next(iter(texts), None)
+                if isinstance(entries := parse(cell), list):
+                    return entries
+    return None
+
+
+def _first_of_list(cell: Any) -> Any:
+    if (texts := spelled_list(cell)) is not None and all(isinstance(text, str) for text in texts):
+        return next(iter(texts), None)
     while isinstance(cell, list):
         cell = next(iter(cell), None)
     return cell

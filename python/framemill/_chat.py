@@ -1,14 +1,12 @@
 """A manifest row's conversation, as a chat template takes it. `framemill export` reads rows by the same rules."""
 
-import ast
 import json
 import os
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ._annotations import plain_name, text_of_cell
+from ._annotations import plain_name, spelled_list, text_of_cell
 from ._errors import UsageError
 
 Message = dict[str, Any]
@@ -67,10 +65,8 @@ def _row_of(item: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def _entries(cell: Any) -> list[Any]:
-    """A table's cell spells its list as text."""
-    for parse in (json.loads, ast.literal_eval) if isinstance(cell, str) and cell.startswith("[") else ():
-        with suppress(ValueError, SyntaxError):
-            return list(parse(cell))
+    if (entries := spelled_list(cell)) is not None:
+        return entries
     return cell if isinstance(cell, list) else [cell]
 
 

@@ -30,7 +30,7 @@ def _of_shard(file: ShardFile, index: Index, name: str) -> list[Any]:
     is_added = name in (*index.columns.types, "caption", "measures")
     wanted = {"id", name} if is_stored else {"id", "measures", "annotations"}
     added, values = AddedValues(index.columns), []
-    for parts, items in file.light_views(wanted | ({"source", *_OF_AN_ANNOTATION} if varies else set())):
+    for parts, items in file.light_views(wanted | ({"source", "annotations", *_OF_AN_ANNOTATION} if varies else set())):
         view, own_caption = describe(parts), dict[str, Any]()
         if is_added:
             view, own_caption = added.add_to(view | {"tensors": []}, file.name)

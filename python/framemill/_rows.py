@@ -111,7 +111,7 @@ def _views_of(file: ShardFile) -> list[tuple[str, _Video, tuple[int, int], int]]
     """Keeps no annotation's text, since a dataset's may not fit the memory."""
     videos: dict[str, _Video] = {}
     views = []
-    for (row, *_), items in file.light_views(["video_id", "source", "clip_index", "view_index"]):
+    for (row, *_), items in file.light_views(["video_id", "source", "clip_index", "view_index", "annotations"]):
         if row["video_id"] not in videos:
             video = videos[row["video_id"]] = _Video({}, set(), {})
             for number, text in enumerate(row["annotations"] or ["{}"]):

@@ -97,9 +97,9 @@ class ShardFile:
 
     def light_views(self, columns: Iterable[str]) -> Iterator[tuple[list[Row], range]]:
         """Yields some columns of each view's parts, and the numbers of its items."""
-        wanted = [name for name in {*columns, *_counting_columns(self._per)} if self.has(name)]
-        table = self._file.read(wanted, use_threads=False)
-        rows, counts = table.to_pylist(), _items_of_rows(table, self._per)
+        wanted = [name for name in set(columns) if self.has(name)]
+        table = self._file.read(list({*wanted, *_counting_columns(self._per)}), use_threads=False)
+        rows, counts = table.select(wanted).to_pylist(), _items_of_rows(table, self._per)
         start = 0
         for first, end in pairwise([*(at for at, count in enumerate(counts) if count), len(rows)]):
             yield rows[first:end], range(start, start := start + counts[first])

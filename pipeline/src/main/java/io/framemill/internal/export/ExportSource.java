@@ -26,6 +26,13 @@ record ExportSource(
     List<AddedColumn> columns,
     Map<ShardLine, Selection.Chosen> chosen,
     Optional<String> leftOut) {
+  /** Returns the choices, without the shards of which no clip is chosen. */
+  Map<ShardLine, Selection.Chosen> toRead() {
+    Map<ShardLine, Selection.Chosen> some = new LinkedHashMap<>(chosen);
+    some.values().removeIf(clips -> clips.size() == 0);
+    return some;
+  }
+
   /** Refuses what would leave a folder empty, or write into the dataset. */
   static ExportSource of(Dataset dataset, String target, Exporter.Settings settings)
       throws IOException {

@@ -25,7 +25,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -89,11 +88,11 @@ public final class Exporter {
     ExportSource source = ExportSource.of(dataset, target, settings);
     ClipFiles clips =
         new ClipFiles(dataset, source.descriptor(), source.columns(), settings.quantizer);
-    Map<ShardLine, Selection.Chosen> chosen = new LinkedHashMap<>(source.chosen());
-    chosen.values().removeIf(some -> some.size() == 0);
+
     try (Closeable lock = ExportFolder.lock(dataset.storage(), target)) {
       ExportReport report =
-          new Exporter(dataset, source.descriptor(), target, settings).run(dataset, chosen, clips);
+          new Exporter(dataset, source.descriptor(), target, settings)
+              .run(dataset, source.toRead(), clips);
       report.leftOut = source.leftOut();
       if (settings.restoreDeleted) {
         for (ShardLine shard : source.chosen().keySet()) {

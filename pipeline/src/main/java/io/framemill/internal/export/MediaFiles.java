@@ -1,14 +1,11 @@
 package io.framemill.internal.export;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.framemill.internal.Hashes;
 import io.framemill.internal.Parallel;
 import io.framemill.internal.archive.Archive;
 import io.framemill.internal.columns.FramesHash;
 import io.framemill.internal.dataset.Dataset;
-import io.framemill.internal.dataset.ShardLine;
 import io.framemill.internal.encoding.FrameEncoding;
 import io.framemill.internal.encoding.ImageEncoding;
 import io.framemill.internal.encoding.Images;
@@ -68,12 +65,8 @@ final class MediaFiles {
     Map<String, Frames> all = new ConcurrentHashMap<>();
     Dataset dataset = source.dataset();
     TensorFormat tensor = source.descriptor().tensor();
-    List<ShardLine> shards =
-        source.chosen().keySet().stream()
-            .filter(shard -> requireNonNull(source.chosen().get(shard)).size() > 0)
-            .toList();
     Parallel.map(
-        shards,
+        List.copyOf(source.toRead().keySet()),
         Runtime.getRuntime().availableProcessors(),
         shard -> {
           List<RowHeader> parts = new ArrayList<>();

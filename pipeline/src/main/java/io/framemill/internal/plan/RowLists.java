@@ -54,13 +54,16 @@ final class RowLists {
     boolean isThere = others.removeIf(list -> list.file().name().equals(name));
     others.removeIf(list -> !list.file().name().startsWith(start));
     if (others.isEmpty() ? plan.setup().needsRowList() && !isThere : Tables.isManifestName(input)) {
-      try (Draft draft =
-          job.dataset().draft(job.dataset().path(Dataset.Folder.ROWS, name), Draft.Mode.REPLACE)) {
-        write(draft.stream(), !others.isEmpty());
-        if (!isThere) {
-          job.turns().requireOwn();
-          draft.publish();
-        }
+      if (isThere) {
+        // The other lists are still to be judged by its videos.
+        write(OutputStream.nullOutputStream(), true);
+      } else {
+        Draft.fill(
+            job.dataset().draft(job.dataset().path(Dataset.Folder.ROWS, name), Draft.Mode.REPLACE),
+            out -> {
+              write(out, !others.isEmpty());
+              job.turns().requireOwn();
+            });
       }
     }
     for (RowList other : isPartial ? List.<RowList>of() : others) {

@@ -23,7 +23,8 @@ public final class ChatColumns {
   }
 
   public static boolean isConversation(ObjectNode row) {
-    return hasTurns(row) || PAIRS.stream().anyMatch(columns(row)::containsAll);
+    List<String> columns = columns(row);
+    return !Collections.disjoint(columns, TURNS) || PAIRS.stream().anyMatch(columns::containsAll);
   }
 
   private static List<String> columns(ObjectNode row) {

@@ -157,10 +157,11 @@ public enum Processor {
 
   /** Refuses a setting that would do nothing. */
   private Arguments arguments(Map<String, String> settings) {
+    List<String> taken = takes();
     for (String name : settings.keySet()) {
-      if (!takes().contains(name)) {
+      if (!taken.contains(name)) {
         throw new IllegalArgumentException(
-            "%s has no use for %s; it takes %s".formatted(this, name, String.join(", ", takes())));
+            "%s has no use for %s; it takes %s".formatted(this, name, String.join(", ", taken)));
       }
     }
     return Arguments.of(Settings.EVERY, Settings.over(defaults(), settings));
