@@ -186,6 +186,9 @@ class CommandsTest {
         .hasSizeLessThan(24)
         .startsWith("Examples:");
     Run.of("run", "--help").expect(0, "--maxFailedFraction=X");
+    Run.of("run", "--input=in", "--help=true").expect(0, "--maxFailedFraction=X");
+    Run.of("annotate", "--help=DirectOptions").expect(0, "--captioner=SPEC");
+    Run.of("run", "--help=false").expect(2, "--input=PATH is required");
     Run.of("--version").expect(0, "framemill " + System.getProperty("framemill.version"));
     Run.of("probe").expect(2, "see 'framemill probe --help'");
     Run.of("inspct").expect(2, "did you mean 'inspect'");

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class GuideTest {
   private static final Pattern COMMAND =
-      Pattern.compile("(?m)^(?:\\$ )?\\./framemill ((?:'[^']*'|\\\\\n|[^'\n])+)");
+      Pattern.compile("(?m)^(?:\\$ )?framemill ((?:'[^']*'|\\\\\n|[^'\n])+)");
   private static final Pattern WORD = Pattern.compile("(?:'[^']*'|[^\\s'\\\\])+");
   private static final Pattern PATH =
       Pattern.compile("(?<=^|put=|html=|from=|model=)(footage|set|trial|clips|ch_PP)");

@@ -1,13 +1,17 @@
 package io.framemill.internal.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.framemill.UsageException;
 import io.framemill.internal.Secrets;
 import io.framemill.internal.Version;
 import io.framemill.internal.Words;
+import io.framemill.internal.flags.CommonFlags;
 import io.framemill.internal.flags.Flags;
 import io.framemill.internal.plan.JobSpec;
 import io.framemill.spi.VideoException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -39,6 +43,7 @@ public record Cli(PrintStream out, PrintStream err, Graph graph) {
   static final int WRONG_USAGE = 2;
 
   private static final int HELP_WIDTH = 100;
+  private static final String NO_HELP = "--help=false";
 
   /** Adds a job's transforms to a pipeline. */
   @FunctionalInterface
@@ -82,7 +87,7 @@ public record Cli(PrintStream out, PrintStream err, Graph graph) {
       out.println("framemill " + Version.CURRENT);
       return DONE;
     }
-    if (first.equals("help") || words.contains("--help") || words.contains("-h")) {
+    if (first.equals("help") || words.stream().anyMatch(Cli::asksForHelp)) {
       CommandLine all = withAllCommands();
       String topic = first.equals("help") && words.size() > 1 ? words.get(1) : first;
       (words.isEmpty() ? err : out).print(help(all.getSubcommands().getOrDefault(topic, all)));
@@ -97,8 +102,20 @@ public record Cli(PrintStream out, PrintStream err, Graph graph) {
             .filter(command -> command.getClass().getAnnotation(Command.class).name().equals(first))
             .findFirst()
             .orElseThrow(() -> unknownCommand(first));
-    configureLogs(Flags.parseInto(action, words.subList(1, words.size())).verbose);
-    return action.run(out, err);
+    CommonFlags common =
+        Flags.parseInto(
+            action, words.stream().skip(1).filter(word -> !word.equals(NO_HELP)).toList());
+    configureLogs(common.verbose);
+    return action.run(
+        common.resultFile == null
+            ? out
+            : new PrintStream(OutputStream.nullOutputStream(), false, UTF_8),
+        err);
+  }
+
+  /** No form of the flag may reach Beam, which would answer it by ending the process. */
+  private static boolean asksForHelp(String word) {
+    return word.matches("-h|--help(=.*)?") && !word.equals(NO_HELP);
   }
 
   private Stream<Action> commands() {

@@ -16,6 +16,7 @@ import io.framemill.internal.input.LabelMap;
 import io.framemill.internal.plugin.Catalog;
 import io.framemill.internal.plugin.DecoderChain;
 import io.framemill.internal.plugin.PluginJars;
+import io.framemill.internal.request.VideoLocation;
 import io.framemill.internal.request.VideoRequest;
 import io.framemill.spi.Decoder;
 import io.framemill.spi.DecoderFactory;
@@ -109,10 +110,7 @@ final class DoctorCommand implements Cli.Action {
 
   private DecoderCheck check(List<String> inputs, PrintStream out) throws IOException {
     List<VideoRequest> videos = new ArrayList<>();
-    for (String input :
-        inputs.isEmpty()
-            ? List.of(System.getProperty("framemill.home", ".") + "/samples")
-            : inputs) {
+    for (String input : inputs.isEmpty() ? List.of(VideoLocation.SAMPLES) : inputs) {
       InputFlags flags = new InputFlags();
       flags.input = input;
       Inputs.read(flags.spec(common.storage(), false), LabelMap.NONE, note -> {}, videos::add);

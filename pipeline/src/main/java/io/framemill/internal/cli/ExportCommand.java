@@ -76,8 +76,10 @@ final class ExportCommand implements Cli.Action {
         takeConversations(settings.trainers())
             ? ConversationExporter.export(dataset, target, settings)
             : Exporter.export(dataset, target, settings);
-    report.summary(target).forEach(out::println);
-    report.warnings().forEach(err::println);
+    ExportReport.Export result = report.result(target);
+    result.summary().forEach(out::println);
+    result.warnings().forEach(err::println);
+    common.answer(result);
     return Cli.DONE;
   }
 

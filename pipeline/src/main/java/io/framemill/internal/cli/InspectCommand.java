@@ -5,6 +5,7 @@ import io.framemill.internal.flags.CommonFlags;
 import io.framemill.internal.flags.Flags;
 import io.framemill.internal.report.DatasetSample;
 import io.framemill.internal.report.HtmlReport;
+import io.framemill.internal.report.Inspection;
 import io.framemill.internal.storage.Locations;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -38,6 +39,7 @@ final class InspectCommand implements Cli.Action {
       common.storage().write(page, file -> report.write(Locations.name(dataset.root()), file));
       out.println("Wrote " + page);
     }
+    common.answer(Inspection.of(sample));
     return Cli.DONE;
   }
 }

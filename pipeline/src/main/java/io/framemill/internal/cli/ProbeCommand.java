@@ -9,11 +9,10 @@ import io.framemill.internal.pass.Pass;
 import io.framemill.internal.reader.ClipReader;
 import io.framemill.internal.request.VideoRequest;
 import io.framemill.internal.row.RowHeader;
-import io.framemill.internal.row.RowPosition;
 import io.framemill.internal.sample.Survey;
 import io.framemill.internal.settings.ClipSettings;
 import io.framemill.internal.shard.ParquetFormat;
-import io.framemill.internal.tensor.SampleRange;
+import io.framemill.spi.SoundFormat;
 import io.framemill.spi.SoundTrack;
 import io.framemill.spi.Spec;
 import io.framemill.spi.VideoException;
@@ -23,6 +22,7 @@ import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -52,61 +52,62 @@ final class ProbeCommand implements Cli.Action {
     if (given.recipe == null && given.sampler == null) {
       given.sampler = Spec.parse("all");
     }
-    List<Pass.Judged> clips;
-    boolean withSound;
     ClipSettings settings = flags.settings();
     try (ClipReader reader = new ClipReader(settings, flags.isolate())) {
       ClipReader.Description facts = reader.describe(video);
       describe(video, facts, out);
-      withSound = settings.audio() != null && !facts.soundTracks().isEmpty();
       if (withClips && settings.tolerance() > 0) {
         Survey survey = reader.survey(video, new ParquetFormat());
         Survey.describeSaving(survey.pictures(), survey.exactPictures()).ifPresent(out::println);
       }
-      clips = withClips ? reader.clips(video) : List.of();
+      List<Pass.Judged> judged = withClips ? reader.clips(video) : List.of();
+      Optional<SoundFormat> sound =
+          settings.storedSound().filter(any -> !facts.soundTracks().isEmpty());
+      List<Probe.Clip> clips = judged.stream().map(clip -> Probe.Clip.of(clip, sound)).toList();
+      for (int at = 0; at < Math.min(MAX_CLIPS, clips.size()); at++) {
+        describe(judged.get(at).clip().header(), clips.get(at), out);
+      }
+      if (clips.size() > MAX_CLIPS) {
+        out.println("and " + (clips.size() - MAX_CLIPS) + " more");
+      }
+      flags.common.answer(Probe.of(video.id(), facts, clips));
     } catch (VideoException e) {
       throw video.named(e);
     }
-    for (Pass.Judged sampled : clips.subList(0, Math.min(MAX_CLIPS, clips.size()))) {
-      RowHeader clip = sampled.clip().header();
-      RowPosition position = clip.position();
-      out.printf(
-          "clip %d%s: %s, %s, %s each%n",
-          position.clip(),
-          position.clips() == 0 ? "" : " of " + position.clips(),
-          clip.describeShape(),
-          Words.count(position.views(), "view"),
-          Words.count(sampled.parts(), "part"));
-      int[] frames = clip.frameIndices();
-      out.println(
-          "  frames "
-              + Arrays.stream(frames)
-                  .limit(MAX_FRAMES)
-                  .mapToObj(String::valueOf)
-                  .collect(joining(" "))
-              + (frames.length > MAX_FRAMES ? " ... " + frames[frames.length - 1] : ""));
-      if (withSound) {
-        SampleRange sound = sampled.span().samples(settings.storedSound().orElseThrow());
-        out.printf(
-            Locale.ROOT,
-            "  audio from %.3f s for %.3f s: float32 CT %dx%d%n",
-            sampled.span().start(),
-            sampled.span().seconds(),
-            sound.format().channels(),
-            sound.length());
-      }
-      sampled
-          .clip()
-          .numbers()
-          .forEach((name, value) -> out.println("  " + name + " " + Words.rounded(value)));
-      if (sampled.failed() != null) {
-        out.println("  dropped, since it fails " + sampled.failed());
-      }
-    }
-    if (clips.size() > MAX_CLIPS) {
-      out.println("and " + (clips.size() - MAX_CLIPS) + " more");
-    }
     return Cli.DONE;
+  }
+
+  private static void describe(RowHeader header, Probe.Clip clip, PrintStream out) {
+    int count = header.position().clips();
+    out.printf(
+        "clip %d%s: %s, %s, %s each%n",
+        clip.index(),
+        count == 0 ? "" : " of " + count,
+        header.describeShape(),
+        Words.count(clip.views(), "view"),
+        Words.count(clip.parts(), "part"));
+    int[] frames = clip.frameIndices();
+    out.println(
+        "  frames "
+            + Arrays.stream(frames)
+                .limit(MAX_FRAMES)
+                .mapToObj(String::valueOf)
+                .collect(joining(" "))
+            + (frames.length > MAX_FRAMES ? " ... " + frames[frames.length - 1] : ""));
+    Probe.Audio audio = clip.audio();
+    if (audio != null) {
+      out.printf(
+          Locale.ROOT,
+          "  audio from %.3f s for %.3f s: float32 CT %dx%d%n",
+          audio.start(),
+          audio.seconds(),
+          audio.channels(),
+          audio.samples());
+    }
+    clip.measures().forEach((name, value) -> out.println("  " + name + " " + Words.rounded(value)));
+    if (clip.droppedBy() != null) {
+      out.println("  dropped, since it fails " + clip.droppedBy());
+    }
   }
 
   private static void describe(VideoRequest video, ClipReader.Description facts, PrintStream out) {

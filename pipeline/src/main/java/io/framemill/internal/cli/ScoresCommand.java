@@ -19,6 +19,8 @@ import io.framemill.scores.Scores;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -57,6 +59,10 @@ final class ScoresCommand implements Cli.Action {
 
   @Mixin CommonFlags common = new CommonFlags();
 
+  /** What {@code framemill.scores} returns in Python. */
+  private record Result(
+      List<ObjectNode> videos, Predictions.@Nullable Accuracy accuracy, long unscoredVideos) {}
+
   @Override
   public int run(PrintStream out, PrintStream err) throws IOException {
     Reduce overlaps = Flags.choice("--reduce", requireNonNullElse(reduce, "max"), Reduce.class);
@@ -67,6 +73,8 @@ final class ScoresCommand implements Cli.Action {
     boolean predicts = !byFrame && table.hasLabels();
     Predictions predictions =
         new Predictions(table, dataset.descriptor().map(Descriptor::labelMap).orElse(Map.of()));
+    // Only a caller that asks for them needs all the lines in memory.
+    List<ObjectNode> kept = new ArrayList<>();
     Sink<OutputStream> results =
         file -> {
           for (String video : table.videos()) {
@@ -80,6 +88,9 @@ final class ScoresCommand implements Cli.Action {
               line.setAll(predictions.add(video, values));
             }
             Json.writeLine(file, line.putPOJO(byFrame ? "frame_scores" : "probabilities", values));
+            if (common.resultFile != null) {
+              kept.add(line);
+            }
           }
         };
     if (output == null) {
@@ -94,6 +105,7 @@ final class ScoresCommand implements Cli.Action {
               + Words.count(table.unscoredVideos(), "video")
               + " of the dataset.");
     }
+    common.answer(new Result(kept, predictions.accuracy().orElse(null), table.unscoredVideos()));
     return Cli.DONE;
   }
 }

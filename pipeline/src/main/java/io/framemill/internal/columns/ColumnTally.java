@@ -55,6 +55,10 @@ public final class ColumnTally {
     return values;
   }
 
+  public synchronized long failed() {
+    return failed;
+  }
+
   /** Returns some of its values that are text, a line each. */
   public synchronized List<String> someTexts() {
     return List.copyOf(texts);

@@ -60,7 +60,30 @@ public final class ExportReport {
     }
   }
 
-  public List<String> summary(String folder) {
+  /** What {@code framemill.export} returns in Python. */
+  public record Export(
+      String folder,
+      long exported,
+      long editedCaptions,
+      long changedVideos,
+      long deletedClips,
+      long removedFiles,
+      List<String> summary,
+      List<String> warnings) {}
+
+  public Export result(String folder) {
+    return new Export(
+        folder,
+        exported,
+        editedCaptions,
+        changedVideos,
+        deletedClips,
+        removedFiles,
+        summary(folder),
+        warnings());
+  }
+
+  private List<String> summary(String folder) {
     List<String> lines = new ArrayList<>();
     lines.add("Exported " + Words.count(exported, noun) + " to " + folder);
     leftOut.ifPresent(lines::add);
@@ -97,7 +120,7 @@ public final class ExportReport {
     return lines;
   }
 
-  public List<String> warnings() {
+  List<String> warnings() {
     List<String> lines = new ArrayList<>();
     if (!staleVideos.isEmpty()) {
       lines.add(

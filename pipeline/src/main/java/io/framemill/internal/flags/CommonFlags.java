@@ -3,10 +3,12 @@ package io.framemill.internal.flags;
 import static java.util.Objects.requireNonNull;
 
 import io.framemill.UsageException;
+import io.framemill.internal.Json;
 import io.framemill.internal.Words;
 import io.framemill.internal.dataset.Dataset;
 import io.framemill.internal.storage.Storage;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -42,6 +44,10 @@ public final class CommonFlags {
   @Option(names = "--credentialFactoryClass", hidden = true)
   public @Nullable String credentialFactoryClass;
 
+  // By this the Python package asks for a result as JSON, in place of the text on standard output.
+  @Option(names = "--resultFile", hidden = true)
+  public @Nullable Path resultFile;
+
   // Flags.parse sets these, since picocli gives a mixin neither.
   List<String> otherWords = List.of();
   @Nullable CommandSpec command;
@@ -58,6 +64,13 @@ public final class CommonFlags {
               + Words.quoted(s3Endpoint));
     }
     return new Storage(gcsEndpoint, anonymous, s3Endpoint, gcsUserProject, s3RequesterPays);
+  }
+
+  /** Hands the command's result to the program that started it, if that has asked. */
+  public void answer(Record result) throws IOException {
+    if (resultFile != null) {
+      Json.MAPPER.writeValue(resultFile.toFile(), result);
+    }
   }
 
   /** Returns the command's own flags. */

@@ -92,8 +92,8 @@ public final class InputFlags {
       throw new UsageException("--input=PATH is required. " + INPUT_HELP);
     }
     return new InputSpec(
-        Locations.absolute(VideoLocation.withoutAlias(input)),
-        Flags.location(videoRoot),
+        VideoLocation.ofTyped(input),
+        videoRoot == null ? null : VideoLocation.ofTyped(videoRoot),
         Flags.parsed("--columns", requireNonNullElse(columns, ""), Spec::parseWords),
         jq,
         extensions(),

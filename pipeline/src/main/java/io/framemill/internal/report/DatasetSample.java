@@ -86,8 +86,7 @@ public record DatasetSample(
         : ShardColumns.read(AddedColumn.of(dataset), listed.get());
   }
 
-  /** Returns the lines that say how many of its clips each added column covers. */
-  Map<ColumnInfo, List<String>> columns() {
+  Map<ColumnInfo, ColumnTally> tallies() {
     Map<ColumnInfo, ColumnTally> tallies = new LinkedHashMap<>();
     added
         .values()
@@ -102,9 +101,14 @@ public record DatasetSample(
                                 .forEach(
                                     tallies.computeIfAbsent(column, any -> new ColumnTally())
                                         ::add)));
+    return tallies;
+  }
+
+  /** Returns the lines that say how many of its clips each added column covers. */
+  Map<ColumnInfo, List<String>> columns() {
     long views = rows().filter(row -> row.position().part() == 0).count();
     Map<ColumnInfo, List<String>> lines = new LinkedHashMap<>();
-    tallies.forEach((column, tally) -> lines.put(column, tally.lines(column.name(), views)));
+    tallies().forEach((column, tally) -> lines.put(column, tally.lines(column.name(), views)));
     return lines;
   }
 
@@ -176,22 +180,14 @@ public record DatasetSample(
     descriptor
         .settings()
         .forEach((flag, value) -> lines.add(String.format(Locale.ROOT, "  %-13s %s", flag, value)));
-    long sampled = rows().count();
-    double[] seconds = seconds();
-    if (sampled > 0) {
-      lines.add("Shapes, of " + Words.count(sampled, "row"));
-      commonShapes()
+    Inspection figures = Inspection.of(this);
+    if (figures.videoSeconds() != null) {
+      lines.add("Shapes, of " + Words.count(figures.sampledRows(), "row"));
+      figures
+          .shapes()
           .forEach(
-              shape ->
-                  lines.add(
-                      String.format(Locale.ROOT, "  %6d  %s", shape.getValue(), shape.getKey())));
-      lines.add(
-          "Video lengths: "
-              + Words.duration(seconds[0])
-              + " to "
-              + Words.duration(seconds[seconds.length - 1])
-              + ", median "
-              + Words.duration(seconds[seconds.length / 2]));
+              (shape, rows) -> lines.add(String.format(Locale.ROOT, "  %6d  %s", rows, shape)));
+      lines.add("Video lengths: " + figures.videoSeconds().spelled(Words::duration));
     }
     columns()
         .forEach(
@@ -199,16 +195,10 @@ public record DatasetSample(
               lines.add("Column " + tally.get(0) + "; by " + column.madeBy());
               lines.addAll(tally.subList(1, tally.size()));
             });
-    for (String measure : measures()) {
-      double[] values = values(measure);
-      lines.add(
-          "Measure %s: %s to %s, median %s"
-              .formatted(
-                  measure,
-                  Words.rounded(values[0]),
-                  Words.rounded(values[values.length - 1]),
-                  Words.rounded(values[values.length / 2])));
-    }
+    figures
+        .measures()
+        .forEach(
+            (name, spread) -> lines.add("Measure " + name + ": " + spread.spelled(Words::rounded)));
     return lines;
   }
 }

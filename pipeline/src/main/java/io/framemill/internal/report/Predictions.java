@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -68,6 +69,15 @@ public final class Predictions {
             .put("label_index", label)
             .put("prediction", best.get(0));
     return names.isEmpty() ? fields : fields.put("predicted_label", names.get(best.get(0)));
+  }
+
+  /** The shares of the labelled videos whose label is the best class, and among the best five. */
+  public record Accuracy(long videos, double top1, double top5) {}
+
+  public Optional<Accuracy> accuracy() {
+    return misfit != null || labelled == 0
+        ? Optional.empty()
+        : Optional.of(new Accuracy(labelled, (double) top1 / labelled, (double) top5 / labelled));
   }
 
   /** Returns the lines that give the accuracy, or say why there is none. */

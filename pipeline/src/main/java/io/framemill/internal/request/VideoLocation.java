@@ -8,6 +8,8 @@ import io.framemill.internal.storage.FileInfo;
 import io.framemill.internal.storage.Locations;
 import io.framemill.internal.storage.Member;
 import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -28,6 +30,9 @@ public record VideoLocation(List<String> locations, boolean list, @Nullable File
     implements Serializable {
   public static final String LIST_PREFIX = "frames_list://";
 
+  /** Stands for the folder of videos that every installation has, unless one has this name. */
+  public static final String SAMPLES = "@samples";
+
   private static final Pattern ALIAS = Pattern.compile("<load-(dummy|zero)-video-(\\d+)>");
   private static final Set<String> VIDEO_EXTENSIONS =
       Set.of(
@@ -38,6 +43,15 @@ public record VideoLocation(List<String> locations, boolean list, @Nullable File
 
   public VideoLocation(List<String> locations, boolean list) {
     this(locations, list, null);
+  }
+
+  /** Returns where a video or an input is that was named on the command line. */
+  public static String ofTyped(String typed) {
+    boolean isSample = (typed + "/").startsWith(SAMPLES + "/") && !Files.exists(Path.of(SAMPLES));
+    return Locations.absolute(
+        isSample
+            ? System.getProperty("framemill.home", ".") + "/" + typed.substring(1)
+            : withoutAlias(typed));
   }
 
   public static VideoLocation of(String location) {

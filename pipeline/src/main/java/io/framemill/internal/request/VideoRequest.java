@@ -78,7 +78,7 @@ public record VideoRequest(
    * Asks for all of the video at a path or URL, by default under the id that a job would give it.
    */
   public static VideoRequest single(String typed, @Nullable String id) {
-    String location = Locations.absolute(VideoLocation.withoutAlias(typed));
+    String location = VideoLocation.ofTyped(typed);
     return whole(
         requireNonNullElse(
             id, Locations.isNamed(location) ? Locations.scrub(location) : Locations.name(location)),
