@@ -26,6 +26,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>LICENSE</include>
+        <include>licenses/*</include>
         <include>README.md</include>
         <include>docs/**</include>
         <include>samples/*</include>

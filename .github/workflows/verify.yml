@@ -42,4 +42,4 @@ jobs:
       - run: pip install -r python/tests/requirements.txt
       # The tests read datasets that the real job writes, and this builds it.
       - run: ./framemill --version
-      - run: python -m pytest -q python
+      - run: python -m pytest -q python/tests python/engine

@@ -1,14 +1,12 @@
-"""Trains a tiny video classifier on two ranks, evaluates it, and hands its logits to `framemill scores`.
+"""Trains a tiny video classifier on two ranks, evaluates it, and hands its logits to `framemill.scores`.
 
-    pip install ./python torch
+    pip install ./python ./python/engine torch
     python examples/train-classifier/train.py out/classifier
 
 It runs on the CPU in under a minute. The task is to tell which of the sample videos a moment is from.
 """
 
 import json
-import os
-import subprocess
 import sys
 from pathlib import Path
 
@@ -22,7 +20,6 @@ from torch.utils.data import DataLoader
 import framemill
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-COMMAND = os.environ.setdefault("FRAMEMILL_COMMAND", str(CHECKOUT / "framemill"))
 WORLD_SIZE, EPOCHS, BATCH_SIZE, CROP = 2, 10, 4, 32
 
 
@@ -97,11 +94,10 @@ def run_rank(rank: int, folder: Path) -> None:
     torch.manual_seed(rank)
     torch.set_num_threads(1)
     ranks.init_process_group("gloo", f"file://{folder}/ranks", rank=rank, world_size=WORLD_SIZE)
-    scores = evaluate(train(folder / "train").eval(), folder / "test")
-    if rank == 0:
-        lines = (json.dumps({"id": row, "logits": logits}) + "\n" for row, logits in scores.items())
-        (folder / "logits.jsonl").write_text("".join(lines))
+    logits = evaluate(train(folder / "train").eval(), folder / "test")
     ranks.destroy_process_group()
+    if rank == 0:
+        print(framemill.scores(folder / "test", logits, output=folder / "predictions.jsonl").accuracy)
 
 
 def main(output: str = "out/classifier") -> None:
@@ -110,8 +106,6 @@ def main(output: str = "out/classifier") -> None:
     make_datasets(folder)
     (folder / "ranks").unlink(missing_ok=True)  # Where the ranks meet; a killed run leaves it behind.
     spawn(run_rank, (folder,), nprocs=WORLD_SIZE)
-    flags = [f"--scores={folder}/logits.jsonl", f"--output={folder}/predictions.jsonl"]
-    subprocess.run([COMMAND, "scores", folder / "test", *flags], check=True)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,12 @@
 """Fine-tunes a Qwen3-VL on conversations in LLaVA's format, with the Trainer of transformers.
 
-    pip install ./python torch torchvision transformers accelerate
+    pip install ./python ./python/engine torch torchvision transformers accelerate
     python examples/train-qwen3-vl/train.py out/qwen3-vl
 
 It makes a tiny model with random weights, so it needs no download and runs on the CPU in under a minute. To train
 a real one, give `train` that checkpoint's folder.
 """
 
-import os
 import sys
 from pathlib import Path
 
@@ -17,8 +16,6 @@ import transformers
 import framemill
 
 HERE = Path(__file__).resolve().parent
-CHECKOUT = HERE.parents[1]
-os.environ.setdefault("FRAMEMILL_COMMAND", str(CHECKOUT / "framemill"))
 
 MARKS = ["<|im_start|>", "<|im_end|>", "<|vision_start|>", "<|vision_end|>", "<|image_pad|>", "<|video_pad|>", "<pad>"]
 CHAT_TEMPLATE = (
@@ -33,7 +30,7 @@ CHAT_TEMPLATE = (
 def train(checkpoint: Path, folder: Path) -> None:
     framemill.run(
         input=HERE / "conversations.json",
-        video_root=CHECKOUT / "samples",
+        video_root=HERE.parents[1] / "samples",
         output=folder / "dataset",
         recipe=f"huggingface config='{checkpoint}' fps=1 max_pixels=100000",
     )

@@ -1,137 +1,199 @@
-"""Starts a job, by the framemill command."""
+"""The framemill commands, as functions.
 
-import io
+Each takes its command's flags in snake case, such as `max_record_mib=16`. None leaves a flag out, and a list is
+joined with commas. Progress and warnings go to standard error. Wrong usage raises `UsageError`, and a failure
+`JobError`.
+"""
+
+import json
 import os
-import re
-import shutil
-import subprocess
-import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
+from functools import wraps
 from pathlib import Path
-from typing import Any, Literal, overload
+from tempfile import TemporaryDirectory
+from typing import Any, Literal, ParamSpec, TypeVar, cast, overload
 from urllib.parse import urlsplit
 
+import numpy as np
 from pyarrow import fs
 
 from ._dataset import Dataset
-from ._errors import JobError, UsageError
+from ._errors import DatasetError, UsageError
+from ._flags import Flags, Location, is_on, operand, spell
+from ._folder import Folder
+from ._index import read_descriptor
+from ._process import ask, execute
+from ._results import Export, Inspection, Probe, Scores, Verification
 
-_Location = str | os.PathLike[str]
-_WRONG_USAGE = 2
-_PREFIX = "framemill: "
-_ERASE_LINE = "\x1b[K"
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+
+def _with_help(command: Callable[_P, _T]) -> Callable[_P, _T]:
+    """As on the command line, `help=True` needs no other argument, and only shows the flags."""
+
+    @wraps(command)
+    def call(*args: _P.args, **kwargs: _P.kwargs) -> _T:
+        if kwargs.pop("help", False):
+            execute(command.__name__, ["--help"], {})
+            return cast(_T, None)
+        return command(*args, **kwargs)
+
+    return call
 
 
 @overload
+def run(*, help: Literal[True]) -> None: ...
+@overload
 def run(  # type: ignore[overload-overlap]
-    input: _Location, output: _Location | None = None, *, dry_run: Literal[True], **flags: object
+    input: Location, output: Location | None = None, *, dry_run: Literal[True], **flags: object
 ) -> None: ...
 @overload
 def run(  # type: ignore[overload-overlap]
-    input: _Location, output: _Location, *, format: Literal["tfrecord", "webdataset"], **flags: object
+    input: Location, output: Location, *, format: Literal["tfrecord", "webdataset"], **flags: object
 ) -> None: ...
 @overload
-def run(input: _Location, output: _Location, **flags: object) -> Dataset: ...
-def run(input: _Location, output: _Location | None = None, **flags: Any) -> Dataset | None:
+def run(input: Location, output: Location, **flags: object) -> Dataset: ...
+@_with_help
+def run(input: Location | None = None, output: Location | None = None, **flags: Any) -> Dataset | None:
     """Makes a dataset, or adds what it lacks, and shows the progress on standard error.
 
     Args:
         input: A video, folder, glob or manifest.
         output: The dataset's folder.
-        flags: Those of `framemill run` in snake case, such as `max_record_mib=16`. None leaves a flag out, and a
-            list is joined with commas.
+        flags: Those of `framemill run` in snake case, such as `max_record_mib=16`. `help=True` lists them.
 
     Returns:
         The dataset; None after a dry run, and for a format that `Dataset` does not read.
 
     Raises:
-        UsageError: A flag or the input is wrong, or the command is not there.
+        UsageError: A flag or the input is wrong, or there is no engine.
         JobError: The job failed, too many videos did, or some are stale.
     """
     if not isinstance(input, str | os.PathLike):
         raise UsageError("input is one video, folder, glob or manifest; write a list of videos to a .txt file")
-    given = {"input": input, "output": output} | flags
-    words = {_flag(name): _word(name, value) for name, value in given.items() if value is not None}
-    _execute([_find_command(), "run", *(f"--{flag}={word}" for flag, word in words.items())])
-    if output is None or words.get("dryRun", "").lower() == "true":
+    words = spell({"input": input, "output": output} | flags)
+    execute("run", [], words)
+    if output is None or is_on(words, "dryRun") or (words.get("format") or "parquet").lower() != "parquet":
         return None
-    if (words.get("format") or "parquet").lower() != "parquet":
+    return _opened(words["output"], words)
+
+
+@overload
+def annotate(  # type: ignore[overload-overlap]
+    dataset: Dataset | Location, *, dry_run: Literal[True], **flags: object
+) -> None: ...
+@overload
+def annotate(dataset: Dataset | Location, **flags: object) -> Dataset: ...
+@_with_help
+def annotate(dataset: Dataset | Location, **flags: Any) -> Dataset | None:
+    """Adds measures, captions, marks of copies or your own edits to a dataset's stored clips.
+
+    Args:
+        dataset: Its folder, or a `Dataset`, whose `keep` then chooses the clips.
+        flags: Such as `measure="motion"`, `duplicates=True`, `against=other` or `from_="ratings.csv"`.
+
+    Returns:
+        The whole dataset with its new columns; None after a dry run, and for a format that `Dataset` does not read.
+    """
+    if isinstance(flags.get("against"), Dataset):
+        flags["against"] = _location(flags["against"])
+    location, words = _location(dataset), _with_rules(dataset, flags)
+    execute("annotate", [location], words)
+    return None if is_on(words, "dryRun") else _opened(location, words)
+
+
+@_with_help
+def export(dataset: Dataset | Location, folder: Location, **flags: object) -> Export:
+    """Writes each clip as an MP4 with its caption, or conversations with their frames.
+
+    Args:
+        dataset: Its folder, or a `Dataset`, whose `keep` then chooses the clips.
+        folder: Where the files go.
+        flags: Such as `keep="motion>=1"` or `for_="musubi-tuner"`.
+    """
+    return ask(Export, "export", [_location(dataset), operand(folder)], _with_rules(dataset, flags))
+
+
+@_with_help
+def verify(dataset: Dataset | Location, *, check: bool = True, **flags: object) -> Verification:
+    """Checks a dataset's checksums, rows, added columns, ledger and counts.
+
+    Raises:
+        DatasetError: It has problems, unless `check` is false.
+    """
+    result = ask(Verification, "verify", [_location(dataset)], spell(flags))
+    if check and not result:
+        raise DatasetError(f"{result.problems[0]} (problem 1 of {result.problem_count}; check=False returns the list)")
+    return result
+
+
+@_with_help
+def scores(dataset: Dataset | Location, scores: Location | Mapping[str, Any], **flags: object) -> Scores:
+    """Turns a model's output for each row into results for each video.
+
+    Args:
+        dataset: Its folder, or a `Dataset`.
+        scores: A CSV, JSONL or Parquet file; or else, by each row's `id`, its logits or its one score.
+        flags: Such as `reduce="mean"`, or `output` to get the results as a file too.
+    """
+    with TemporaryDirectory(prefix="framemill") as folder:
+        if isinstance(scores, Mapping):
+            file = Path(folder, "scores.jsonl")
+            with file.open("w") as lines:
+                lines.writelines(_score_line(id, value) for id, value in scores.items())
+            scores = file
+        return ask(Scores, "scores", [_location(dataset)], spell(flags) | {"scores": operand(scores)})
+
+
+@_with_help
+def probe(video: Location, **flags: object) -> Probe:
+    """Finds a video's true length, and what flags such as `recipe` would take of it."""
+    return ask(Probe, "probe", [operand(video)], spell(flags))
+
+
+@_with_help
+def inspect(dataset: Dataset | Location, **flags: object) -> Inspection:
+    """Sums a dataset up. `html="report.html"` also writes a page of histograms, failures and clips."""
+    return ask(Inspection, "inspect", [_location(dataset)], spell(flags))
+
+
+def _score_line(id: str, value: Any) -> str:
+    numbers = value.tolist() if hasattr(value, "tolist") else [*map(float, value)] if np.iterable(value) else value
+    return json.dumps({"id": id, "logits" if isinstance(numbers, list) else "score": numbers}) + "\n"
+
+
+def _location(dataset: Dataset | Location) -> str:
+    if not isinstance(dataset, Dataset):
+        return operand(dataset)
+    if dataset._folder.location is None:
+        raise UsageError(
+            f"the engine cannot use the file system that {dataset._folder.name} was opened with; pass its URL in place"
+            " of the Dataset, with s3_endpoint= if it needs one"
+        )
+    return dataset._folder.location
+
+
+def _with_rules(dataset: Dataset | Location, flags: Mapping[str, object]) -> Flags:
+    """A command must not take the clips that a `Dataset` leaves out."""
+    words = spell(flags)
+    if isinstance(dataset, Dataset) and dataset._keep:
+        words["keep"] = f"{dataset._keep} {words.get('keep', '')}".strip()
+    return words
+
+
+def _opened(location: str, words: Flags) -> Dataset | None:
+    filesystem = _same_server(location, words)
+    if read_descriptor(Folder(location, filesystem))["settings"]["format"] != "parquet":
         return None
-    return Dataset(output, filesystem=_same_server(words))
+    return Dataset(location, filesystem=filesystem)
 
 
-def _flag(name: str) -> str:
-    return re.sub(r"_(.)", lambda letter: letter[1].upper(), re.sub(r"_mib$", "MiB", name))
-
-
-def _word(name: str, value: object) -> str:
-    if isinstance(value, Mapping):
-        raise UsageError(f"{name} takes text, as on the command line: {name}='key=value key=value'")
-    if isinstance(value, list | tuple):
-        return ",".join(_word(name, element) for element in value)
-    if isinstance(value, os.PathLike):
-        return os.fsdecode(value)
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def _find_command() -> str:
-    if named := os.environ.get("FRAMEMILL_COMMAND"):
-        if found := shutil.which(os.path.expanduser(named)):
-            return found
-        raise UsageError(f"FRAMEMILL_COMMAND is {named!r}, which is no program; set it to the framemill launcher")
-    if found := shutil.which("framemill"):
-        return found
-    for folder in Path(__file__).resolve().parents:
-        if (folder / "pom.xml").is_file() and (folder / "framemill").is_file():
-            return str(folder / "framemill")
-    raise UsageError(
-        "the framemill command is not on the PATH; put the launcher of a checkout or a distribution there, or name"
-        " it in FRAMEMILL_COMMAND"
-    )
-
-
-def _execute(command: list[str]) -> None:
-    environment = dict(os.environ)
-    if _shows_bars():
-        # The launcher sees only our pipe.
-        environment["FRAMEMILL_JAVA_OPTS"] = "-Dframemill.terminal=true " + os.environ.get("FRAMEMILL_JAVA_OPTS", "")
-    with subprocess.Popen(
-        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment
-    ) as job:
-        assert job.stdout
-        try:
-            message = _relay(io.TextIOWrapper(job.stdout, "utf-8", "replace", newline=""))
-        except BaseException:
-            job.terminate()
-            job.wait()  # Until it has unlocked the folder, so that a cell can be run again at once.
-            raise
-    if job.returncode:
-        error = UsageError if job.returncode == _WRONG_USAGE else JobError
-        raise error(message or f"{command[0]} ended with status {job.returncode}")
-
-
-def _shows_bars() -> bool:
-    in_notebook = "ipykernel" in sys.modules
-    return in_notebook or (sys.stderr.isatty() and os.environ.get("TERM", "dumb") != "dumb")
-
-
-def _relay(lines: Iterable[str]) -> str:
-    """Shows the command's output, and returns its last complaint."""
-    complaint, bar_width = "", 0
-    for line in lines:
-        # A notebook goes back to the start of a line, but cannot erase it.
-        text, ending = line.removeprefix(_ERASE_LINE).rstrip("\r\n"), "\r" if line.endswith("\r") else "\n"
-        print(text.ljust(bar_width), end=ending, file=sys.stderr, flush=True)
-        bar_width = len(text) if ending == "\r" else 0
-        complaint = text.removeprefix(_PREFIX) if text.startswith(_PREFIX) else complaint
-    return complaint
-
-
-def _same_server(words: Mapping[str, str]) -> fs.FileSystem | None:
+def _same_server(location: str, words: Flags) -> fs.FileSystem | None:
     """Follows `--s3Endpoint` and `--gcsEndpoint`. As for the job, none of Google's credentials go over plain HTTP."""
-    if words.get("s3Endpoint") and words["output"].startswith("s3://"):
+    if words.get("s3Endpoint") and location.startswith("s3://"):
         return fs.S3FileSystem(endpoint_override=words["s3Endpoint"])
-    if not words.get("gcsEndpoint") or not words["output"].startswith("gs://"):
+    if not words.get("gcsEndpoint") or not location.startswith("gs://"):
         return None
     server = urlsplit(words["gcsEndpoint"])
     return fs.GcsFileSystem(anonymous=server.scheme == "http", scheme=server.scheme, endpoint_override=server.netloc)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from pyarrow.fs import FileSystem
 
-from . import _lookup
+from . import _lookup, _preview
 from ._clip import Clip
 from ._folder import Folder
 from ._items import ItemKind, Items
@@ -60,7 +60,8 @@ class Dataset(_Base[Clip]):
         filesystem: FileSystem | None = None,
     ):
         self._window, self._transform = Window.of(window, window_step), transform
-        self._items = Items(Folder(path, filesystem), per, keep, by_shard=False)
+        self._folder, self._keep = Folder(path, filesystem), keep
+        self._items = Items(self._folder, per, keep, by_shard=False)
         self._local = threading.local()
         self.label_map: dict[str, int] = self._items.index.descriptor["label_map"]
         self.left_out = self._items.left_out
@@ -123,4 +124,8 @@ class Dataset(_Base[Clip]):
         vars(self).update(state, _local=threading.local())
 
     def __repr__(self) -> str:
-        return f"<framemill.Dataset of {len(self)} items in {self._items.index.folder.name}>"
+        return f"<framemill.Dataset of {len(self)} items in {self._folder.name}>"
+
+    def _repr_html_(self) -> str:
+        """Is what a notebook shows."""
+        return _preview.page(self._items)

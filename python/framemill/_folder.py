@@ -17,6 +17,11 @@ _URL = re.compile(r"(?P<scheme>\w+://)(?P<host>[^/?]*)(?P<path>[^?]*)(?P<options
 
 
 class Folder:
+    """Attributes:
+    name: What messages call it.
+    location: What the command calls it; None if it takes pyarrow's options or a given file system to find it.
+    """
+
     def __init__(self, path: str | os.PathLike[str], filesystem: fs.FileSystem | None) -> None:
         if not isinstance(filesystem, fs.FileSystem | None):
             raise UsageError("filesystem must be pyarrow's; wrap fsspec's in PyFileSystem(FSSpecHandler(...))")
@@ -24,6 +29,7 @@ class Folder:
         url = _URL.fullmatch(text)
         # A URL may hold a password, which must not reach a message.
         self.name = url["scheme"] + url["host"].rpartition("@")[2] + url["path"] if url else text
+        is_plain = filesystem is None and self.name == text
         try:
             if filesystem is not None:
                 root = self.name.removeprefix(url["scheme"]) if url else text
@@ -39,11 +45,12 @@ class Folder:
             cause = str(error).replace(url["host"], url["host"].rpartition("@")[2]) if url else error
             raise UsageError(f"pyarrow cannot open {self.name}: {cause}; check it, or pass filesystem=") from None
         self._root = root.rstrip("/")
+        self.location = (text if url else root) if is_plain else None
         self._filesystem = filesystem
         self._clients = {os.getpid(): filesystem}
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Folder, (self._root, self._filesystem), {"name": self.name}
+        return Folder, (self._root, self._filesystem), {"name": self.name, "location": self.location}
 
     @property
     def _client(self) -> fs.FileSystem:

@@ -21,7 +21,7 @@ from ._shard import Per, ShardFile
 _FORMAT_VERSION = 1
 _SHARD_NAME = re.compile(r"[0-9a-f]{21}-\d+-\d+\.parquet")
 _OTHER_READERS = {"tfrecord": "TensorFlow's tf.data.TFRecordDataset", "webdataset": "the webdataset library"}
-_SCAN_THREADS = 16
+SCAN_THREADS = 16
 
 _T = TypeVar("_T")
 
@@ -41,7 +41,13 @@ class Index:
     def __init__(self, folder: Folder, per: Per, keep: str | None) -> None:
         self.folder, self.per = folder, per
         rules = _keep.parse(keep)
-        self.descriptor = _read_descriptor(folder)
+        self.descriptor = read_descriptor(folder)
+        if (kind := self.descriptor["settings"]["format"]) != "parquet":
+            raise UsageError(
+                f"{folder.name} has the format {kind}, and this package reads Parquet; read it with"
+                f" {_OTHER_READERS.get(kind, 'its own library')} as docs/reading.md shows, or make it again with"
+                " --format=parquet"
+            )
         with folder.blaming("shards.jsonl"):
             lines = self._read_shard_list()
             sizes = self._shard_sizes(lines)
@@ -83,7 +89,7 @@ class Index:
             with self.folder.blaming(f"data/{shard[0]}"), closing(ShardFile(self.folder, *shard, self.per)) as file:
                 return look(file)
 
-        with ThreadPoolExecutor(_SCAN_THREADS) as pool:
+        with ThreadPoolExecutor(SCAN_THREADS) as pool:
             return list(pool.map(visit, names_and_sizes))
 
     def gather(self, look: Callable[[ShardFile], Sequence[_T]]) -> list[_T]:
@@ -142,7 +148,8 @@ class Index:
         warnings.warn(f"{self.folder.name} {text}", stacklevel=depth)
 
 
-def _read_descriptor(folder: Folder) -> dict[str, Any]:
+def read_descriptor(folder: Folder) -> dict[str, Any]:
+    """Returns the `dataset.json` of a dataset whose shards have any format."""
     with folder.blaming("dataset.json"):
         text = folder.read("dataset.json")
         if text is None:
@@ -155,10 +162,6 @@ def _read_descriptor(folder: Folder) -> dict[str, Any]:
                 f"{folder.name} has format version {descriptor['format_version']}, and this package reads version"
                 f" {_FORMAT_VERSION}; upgrade the framemill package"
             )
-        if (kind := descriptor["settings"]["format"]) != "parquet":
-            raise UsageError(
-                f"{folder.name} has the format {kind}, and this package reads Parquet; read it with"
-                f" {_OTHER_READERS.get(kind, 'its own library')} as docs/reading.md shows, or make it again with"
-                " --format=parquet"
-            )
+        if "format" not in descriptor["settings"]:
+            raise ValueError("it names no format")
     return descriptor

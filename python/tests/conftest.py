@@ -11,11 +11,8 @@ from PIL import Image
 
 import framemill
 
-os.environ |= {
-    "FRAMEMILL_COMMAND": str(ROOT / "framemill"),
-    "NO_GCE_CHECK": "true",
-    "AWS_EC2_METADATA_DISABLED": "true",
-}
+os.environ.setdefault("FRAMEMILL_COMMAND", str(ROOT / "framemill"))
+os.environ |= {"NO_GCE_CHECK": "true", "AWS_EC2_METADATA_DISABLED": "true"}
 
 
 def write(folder, rows, **flags):

@@ -1,6 +1,7 @@
 """What the tests compare with, and ways to alter a dataset."""
 
 import json
+import os
 import subprocess
 from collections import defaultdict
 from pathlib import Path
@@ -17,7 +18,7 @@ def noise(frames, height, width):
 
 
 def annotate(dataset, *flags):
-    subprocess.run([ROOT / "framemill", "annotate", dataset, *flags], check=True)
+    subprocess.run([os.environ["FRAMEMILL_COMMAND"], "annotate", dataset, *flags], check=True)
 
 
 def shards(dataset):

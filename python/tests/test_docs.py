@@ -1,9 +1,9 @@
-"""Runs the manual's snippets as a reader would: in order, beside the samples."""
+"""Runs the manual's snippets as a reader would: in order, in a new folder."""
 
 import re
 
 import pytest
-from helpers import ROOT, annotate
+from helpers import ROOT
 
 
 def run_page(page):
@@ -17,11 +17,9 @@ def run_page(page):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("docs")
-    (folder / "samples").symlink_to(ROOT / "samples")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
-        assert len(run_page("docs/commands.md")["clips"]) == 3
-        annotate("out", "--measure=motion")
+        assert len(run_page("docs/python.md")["result"].videos) == 3
         yield
 
 

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pytest
 from helpers import RELEASED, ROOT, describe, ids, relist, rewrite, shards, uncount
 
+import framemill
 from framemill import Dataset, DatasetError, ShapeSampler, Stream, UsageError
 
 
@@ -139,6 +140,8 @@ def test_opening_reads_no_shard(parted, tiny, copy):
     assert len(Dataset(path)) == 53
 
 
-def test_the_package_has_the_commands_version():
+def test_both_packages_have_the_commands_version():
     version = subprocess.check_output([ROOT / "framemill", "--version"], text=True).split()[1]
-    assert f'\nversion = "{version}"\n' in (ROOT / "python/pyproject.toml").read_text()
+    assert framemill.__version__ == version
+    assert f'"framemill-engine=={version}"' in (ROOT / "python/pyproject.toml").read_text()
+    assert f'\nversion = "{version}"\n' in (ROOT / "python/engine/pyproject.toml").read_text()

@@ -2,12 +2,13 @@ import os
 import signal
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from helpers import ROOT
 
 import framemill
-from framemill import JobError, UsageError, _run
+from framemill import JobError, UsageError, _flags, _launcher
 
 VIDEO = ROOT / "samples/zoom.mp4"
 SMALL = "cogvideox frames=5 height=16 width=24 condition=image"
@@ -17,10 +18,10 @@ SMALL = "cogvideox frames=5 height=16 width=24 condition=image"
 def command(tmp_path, monkeypatch):
     """Puts a script in the launcher's place."""
 
-    def write(script):
+    def write(script, version=framemill.__version__):
         file = tmp_path / "a folder/framemill"
         file.parent.mkdir()
-        file.write_text(f"#!/bin/sh\n{script}\n")
+        file.write_text(f'#!/bin/sh\n[ "$1" != --version ] || exec echo framemill {version}\n{script}\n')
         file.chmod(0o755)
         monkeypatch.setenv("FRAMEMILL_COMMAND", str(file))
         return file
@@ -64,7 +65,7 @@ def test_every_documented_flag_has_a_name_in_snake_case():
     page = (ROOT / "docs/commands.md").read_text()
     flags = [line[5:].split("=")[0].split("`")[0] for line in page.splitlines() if line.startswith("| `--")]
     snakes = ["".join(f"_{c.lower()}" if c.isupper() else c for c in flag.replace("MiB", "Mib")) for flag in flags]
-    assert len(flags) > 30 and list(map(_run._flag, snakes)) == flags
+    assert len(flags) > 30 and list(map(_flags.flag, snakes)) == flags
 
 
 def test_values_that_are_no_text_are_refused():
@@ -98,16 +99,66 @@ def test_a_command_that_dies_in_silence_is_a_job_error(command):
         framemill.run("in", "out")
 
 
-def test_the_command_is_found_by_variable_then_path_then_checkout(command, monkeypatch, tmp_path):
+@pytest.fixture
+def engine(tmp_path, monkeypatch):
+    """Installs a package in the engine's place."""
+
+    def install(version):
+        (about := tmp_path / f"site/framemill_engine-{version}.dist-info").mkdir(parents=True)
+        (about / "METADATA").write_text(f"Name: framemill-engine\nVersion: {version}\n")
+        monkeypatch.syspath_prepend(about.parent)
+        monkeypatch.setitem(sys.modules, "framemill_engine", SimpleNamespace(command=lambda: ["echo", "engine"]))
+
+    return install
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_command_is_found_by_variable_then_engine_then_path_then_checkout(command, engine, monkeypatch, tmp_path):
     file = command("")
-    monkeypatch.setenv("PATH", str(file.parent))
+    monkeypatch.setattr(sys, "path", [folder for folder in sys.path if "site-packages" not in folder])
     monkeypatch.setenv("FRAMEMILL_COMMAND", "/no/such")
     with pytest.raises(UsageError, match="FRAMEMILL_COMMAND is '/no/such'"):
-        _run._find_command()
+        _launcher.find()
     monkeypatch.delenv("FRAMEMILL_COMMAND")
-    assert _run._find_command() == str(file)
     monkeypatch.setenv("PATH", os.devnull)
-    assert _run._find_command() == str(ROOT / "framemill")
-    monkeypatch.setattr(_run, "__file__", str(tmp_path / "site/framemill/_run.py"))
-    with pytest.raises(UsageError, match="not on the PATH"):
-        _run._find_command()
+    assert _launcher.find() == [str(ROOT / "framemill")]
+    monkeypatch.setattr(_launcher, "__file__", str(tmp_path / "site/framemill/_launcher.py"))
+    with pytest.raises(UsageError, match="install framemill-engine"):
+        _launcher.find()
+    monkeypatch.setenv("PATH", f"{file.parent}:{os.defpath}")
+    assert _launcher.find() == [str(file)]
+    engine(framemill.__version__)
+    assert _launcher.find() == ["echo", "engine"]
+    monkeypatch.setenv("FRAMEMILL_COMMAND", str(file))
+    assert _launcher.find() == [str(file)]
+
+
+def test_another_version_is_named(command, engine, monkeypatch):
+    command("", version="9.1")
+    with pytest.warns(match=f"is version {framemill.__version__}, but .*a folder/framemill is 9.1"):
+        framemill.run("in", dry_run=True)
+    monkeypatch.delenv("FRAMEMILL_COMMAND")
+    engine("9.2")
+    with pytest.warns(match="but framemill-engine is 9.2"):
+        framemill.run("in", dry_run=True)
+
+
+@pytest.mark.parametrize("name", ["run", "annotate", "export", "verify", "scores", "probe", "inspect"])
+def test_help_needs_no_other_argument(name, capsys):
+    assert getattr(framemill, name)(help=True) is None
+    shown = capsys.readouterr().err
+    assert f"Usage: framemill {name} " in shown and "died" not in shown and "resultFile" not in shown
+
+
+def test_a_jvm_that_cannot_start_is_not_taken_for_a_crash(monkeypatch, capsys):
+    monkeypatch.setenv("FRAMEMILL_JAVA_OPTS", "-Xmx8gigs")
+    with pytest.raises(JobError, match="accept FRAMEMILL_JAVA_OPTS"):
+        framemill.run(VIDEO, dry_run=True, recipe=SMALL)
+    shown = capsys.readouterr().err
+    assert shown.count("Invalid maximum heap size") == 1 and "died" not in shown
+
+
+def test_a_command_that_gives_no_result_is_a_job_error(command):
+    command("")
+    with pytest.raises(JobError, match="framemill probe gave no result"):
+        framemill.probe("video.mp4")

@@ -1,4 +1,4 @@
-# Two images, built by ./publish: the Flex Template's launcher, and the worker for CPU and GPU jobs.
+# Two images, built by ./images: the Flex Template's launcher, and the worker for CPU and GPU jobs.
 ARG BEAM_VERSION
 ARG LAUNCHER_TAG
 
