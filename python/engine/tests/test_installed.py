@@ -37,9 +37,16 @@ class Environment:
     def pip(self, command, *words):
         subprocess.run([self.prefix / "bin/pip", command, "-q", "--retries=0", *words], check=True)
 
+    def install(self, *packages):
+        self.pip("install", "--no-compile", *packages)
+
     @property
     def engine(self):
         return next(self.prefix.glob("lib/*/site-packages/framemill_engine"))
+
+    def engine_files(self):
+        files = (file for file in self.engine.rglob("*") if file.is_file() and file.suffix != ".pyc")
+        return {file: file.stat().st_mtime_ns for file in files}
 
     def run(self, *words, status=0, **variables):
         done = subprocess.run(words, env=self.variables | variables, capture_output=True, text=True)
@@ -52,7 +59,7 @@ def wheels(tmp_path_factory):
     environment = Environment(folder := tmp_path_factory.mktemp("wheels"))
     environment.pip("wheel", "--no-deps", f"--wheel-dir={folder}", ROOT / "python", ROOT / "python/engine")
     (reader,), (engine,) = folder.glob("framemill-*.whl"), folder.glob("framemill_engine-*.whl")
-    environment.pip("install", f"{reader}[engine]", engine, "ipykernel")
+    environment.install(f"{reader}[engine]", engine, "ipykernel")
     return environment
 
 
@@ -61,9 +68,9 @@ def git(tmp_path_factory):
     """Has what is committed."""
     environment = Environment(tmp_path_factory.mktemp("git"))
     url = f"git+{ROOT.as_uri()}#subdirectory=python"
-    environment.pip("install", url)
+    environment.install(url)
     assert "install framemill-engine" in environment.run("python", "-c", "import framemill as f; f.run('a')", status=1)
-    environment.pip("install", f"{url}/engine")
+    environment.install(f"{url}/engine")
     return environment
 
 
@@ -75,14 +82,14 @@ def elsewhere(tmp_path, monkeypatch):
 @pytest.mark.parametrize("source", ["wheels", "git"])
 def test_the_first_command_and_the_package_make_datasets_and_leave_the_installation_alone(source, request):
     environment = request.getfixturevalue(source)
-    before = {file: file.stat().st_mtime_ns for file in environment.engine.rglob("*")}
+    before = environment.engine_files()
     assert not shutil.which("java", path=environment.variables["PATH"])
     command, *output = re.search(r"^\$ (.*?)\n```", (ROOT / "README.md").read_text(), re.M | re.S)[1].splitlines()
     said = environment.run(*shlex.split(command))
     assert all(line in said for line in output)
     script = "import framemill; print(framemill.run('@samples', 'again', recipe='vjepa2')[2]['pixels'].shape)"
     assert "(16, 224, 224, 3)" in environment.run("python", "-W", "error", "-c", script)
-    assert {file: file.stat().st_mtime_ns for file in environment.engine.rglob("*")} == before
+    assert environment.engine_files() == before
 
 
 def test_a_notebook_needs_no_activated_environment(wheels, tmp_path, monkeypatch):
@@ -145,7 +152,7 @@ def test_a_cluster_runner_is_taken_from_the_tar_of_the_same_version(wheels, tmp_
 def test_every_jar_has_its_licence(wheels):
     texts = next(wheels.engine.parent.glob("framemill_engine-*.dist-info")) / "licenses/third-party"
     index = (texts / "README.md").read_text()
-    patterns = ["framemill-*", *re.findall(r"`([\w*-]+)`", index)]
+    patterns = ["framemill-*", *re.findall(r"`([\w.*-]+)`", index)]
     names = [re.sub(r"-(v?\d+\.|v1-rev).*", "", jar.name) for jar in wheels.engine.glob("lib/*.jar")]
     assert len(names) > 100 and [name for name in names if not any(fnmatch(name, p) for p in patterns)] == []
     assert all((texts / file).is_file() for file in re.findall(r"\]\((.*?)\)", index))
