@@ -13,11 +13,11 @@ jobs:
   packages:
     strategy:
       matrix:
-        # The oldest systems that the native libraries run on, since a wheel promises none older than its builder.
+        # Old systems, since a wheel promises none older than its builder.
         include:
           - { os: ubuntu-22.04, platform: linux-x86_64 }
           - { os: ubuntu-22.04-arm, platform: linux-arm64 }
-          - { os: macos-14, platform: macosx-arm64 }
+          - { os: macos-15, platform: macosx-arm64 }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
@@ -35,11 +35,11 @@ jobs:
       - name: Build the wheels, and try them in new environments
         run: |
           pip install --constraint python/tests/requirements.txt nbclient pillow pyarrow pytest
-          python -m pytest -q python/engine --basetemp="$RUNNER_TEMP/tests"
+          python -m pytest -q python/engine
       - name: Gather the wheels that were tried, and the tar
         run: |
           mkdir dist
-          cp "$RUNNER_TEMP"/tests/wheels0/*.whl dist
+          cp target/wheels/*.whl dist
           # Each platform builds the same reader, and one copy is enough.
           [[ ${{ matrix.platform }} == linux-x86_64 ]] || rm dist/framemill-*.whl
           name=$(./framemill --version | tr ' ' -)
@@ -71,10 +71,8 @@ jobs:
     needs: [packages, image]
     runs-on: ubuntu-24.04
     timeout-minutes: 30
-    environment: release
     permissions:
       contents: write
-      id-token: write
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
@@ -87,10 +85,31 @@ jobs:
           for file in python/pyproject.toml python/engine/pyproject.toml; do
             grep -Fx "Source = \"$GITHUB_SERVER_URL/$GITHUB_REPOSITORY\"" "$file"
           done
-      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file CHANGELOG.md dist/*
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --notes "CHANGELOG.md has the changes, and any upgrade steps." dist/*
         env:
           GH_TOKEN: ${{ github.token }}
-      - run: mkdir wheels && mv dist/*.whl wheels
+
+  # A job of its own, so that it can be run again alone.
+  index:
+    needs: publish
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    environment: release
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: packages-*
+          path: dist
+          merge-multiple: true
+      - run: mkdir engine reader && mv dist/framemill_engine-*.whl engine && mv dist/*.whl reader
+      # The engine goes first, since the reader's extra depends on it.
       - uses: pypa/gh-action-pypi-publish@release/v1
         with:
-          packages-dir: wheels
+          packages-dir: engine
+          skip-existing: true
+      - uses: pypa/gh-action-pypi-publish@release/v1
+        with:
+          packages-dir: reader
+          skip-existing: true

@@ -42,4 +42,5 @@ jobs:
       - run: pip install -r python/tests/requirements.txt
       # The tests read datasets that the real job writes, and this builds it.
       - run: ./framemill --version
-      - run: python -m pytest -q python/tests python/engine
+      - run: python -m pytest -q python/tests
+      - run: python -m pytest -q python/engine

@@ -7,23 +7,22 @@ joined with commas. Progress and warnings go to standard error. Wrong usage rais
 
 import json
 import os
+import reprlib
+import warnings
 from collections.abc import Callable, Mapping
 from functools import wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal, ParamSpec, TypeVar, cast, overload
-from urllib.parse import urlsplit
 
 import numpy as np
-from pyarrow import fs
 
 from ._dataset import Dataset
 from ._errors import DatasetError, UsageError
-from ._flags import Flags, Location, is_on, operand, spell
-from ._folder import Folder
-from ._index import read_descriptor
+from ._flags import Location, is_on, operand, spell
 from ._process import ask, execute
 from ._results import Export, Inspection, Probe, Scores, Verification
+from ._target import Target
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -74,9 +73,10 @@ def run(input: Location | None = None, output: Location | None = None, **flags: 
         raise UsageError("input is one video, folder, glob or manifest; write a list of videos to a .txt file")
     words = spell({"input": input, "output": output} | flags)
     execute("run", [], words)
+    # Only Parquet is looked at, since the job may have been allowed into a bucket that pyarrow cannot open.
     if output is None or is_on(words, "dryRun") or (words.get("format") or "parquet").lower() != "parquet":
         return None
-    return _opened(words["output"], words)
+    return Target(words["output"], words, {}).open()
 
 
 @overload
@@ -94,13 +94,18 @@ def annotate(dataset: Dataset | Location, **flags: Any) -> Dataset | None:
         flags: Such as `measure="motion"`, `duplicates=True`, `against=other` or `from_="ratings.csv"`.
 
     Returns:
-        The whole dataset with its new columns; None after a dry run, and for a format that `Dataset` does not read.
+        The dataset with its new columns, opened as the given one was. None after a dry run, and for a format that
+        `Dataset` does not read.
     """
     if isinstance(flags.get("against"), Dataset):
-        flags["against"] = _location(flags["against"])
-    location, words = _location(dataset), _with_rules(dataset, flags)
-    execute("annotate", [location], words)
-    return None if is_on(words, "dryRun") else _opened(location, words)
+        other = Target.of(flags["against"], {})
+        if other.options["keep"]:
+            raise UsageError("against takes all clips of a dataset; pass its folder, or a Dataset without keep")
+        flags = other.flags | flags | {"against": other.location}
+    target = Target.of(dataset, flags)
+    # An import names its own clips.
+    execute("annotate", [target.location], target.flags if "from" in target.flags else target.flags_with_rules())
+    return None if is_on(target.flags, "dryRun") else target.open()
 
 
 @_with_help
@@ -112,7 +117,8 @@ def export(dataset: Dataset | Location, folder: Location, **flags: object) -> Ex
         folder: Where the files go.
         flags: Such as `keep="motion>=1"` or `for_="musubi-tuner"`.
     """
-    return ask(Export, "export", [_location(dataset), operand(folder)], _with_rules(dataset, flags))
+    target = Target.of(dataset, flags)
+    return ask(Export, "export", [target.location, operand(folder)], target.flags_with_rules())
 
 
 @_with_help
@@ -122,7 +128,8 @@ def verify(dataset: Dataset | Location, *, check: bool = True, **flags: object) 
     Raises:
         DatasetError: It has problems, unless `check` is false.
     """
-    result = ask(Verification, "verify", [_location(dataset)], spell(flags))
+    target = Target.of(dataset, flags)
+    result = ask(Verification, "verify", [target.location], target.flags, also_on_failure=True)
     if check and not result:
         raise DatasetError(f"{result.problems[0]} (problem 1 of {result.problem_count}; check=False returns the list)")
     return result
@@ -137,13 +144,21 @@ def scores(dataset: Dataset | Location, scores: Location | Mapping[str, Any], **
         scores: A CSV, JSONL or Parquet file; or else, by each row's `id`, its logits or its one score.
         flags: Such as `reduce="mean"`, or `output` to get the results as a file too.
     """
+    target = Target.of(dataset, flags)
+    if isinstance(scores, str | os.PathLike):
+        return ask(Scores, "scores", [target.location], target.flags | spell({"scores": scores}))
+    if not isinstance(scores, Mapping):
+        raise UsageError("scores is a file, or a dict by each row's id, such as dict(zip(ids, logits))")
     with TemporaryDirectory(prefix="framemill") as folder:
-        if isinstance(scores, Mapping):
-            file = Path(folder, "scores.jsonl")
-            with file.open("w") as lines:
-                lines.writelines(_score_line(id, value) for id, value in scores.items())
-            scores = file
-        return ask(Scores, "scores", [_location(dataset)], spell(flags) | {"scores": operand(scores)})
+        file = Path(folder, "scores.jsonl")
+        with file.open("w") as lines:
+            lines.writelines(_score_line(id, value) for id, value in scores.items())
+        try:
+            return ask(Scores, "scores", [target.location], target.flags | {"scores": str(file)})
+        except UsageError as error:
+            raise UsageError(
+                str(error).replace(f"{file}, line", "scores, entry").replace(str(file), "scores")
+            ) from None
 
 
 @_with_help
@@ -153,47 +168,20 @@ def probe(video: Location, **flags: object) -> Probe:
 
 
 @_with_help
-def inspect(dataset: Dataset | Location, **flags: object) -> Inspection:
-    """Sums a dataset up. `html="report.html"` also writes a page of histograms, failures and clips."""
-    return ask(Inspection, "inspect", [_location(dataset)], spell(flags))
+def inspect(dataset: Dataset | Location, *, html: Location | None = None, **flags: object) -> Inspection:
+    """Sums a dataset up, and writes a page of histograms, failures and clips to the file `html`."""
+    target = Target.of(dataset, flags | {"html": None if html is None else operand(html)})
+    result = ask(Inspection, "inspect", [target.location], target.flags)
+    if result.counts is None:
+        warnings.warn("the dataset is unfinished, so it has no counts; let its job end, or run it again", stacklevel=3)
+    return result
 
 
 def _score_line(id: str, value: Any) -> str:
-    numbers = value.tolist() if hasattr(value, "tolist") else [*map(float, value)] if np.iterable(value) else value
-    return json.dumps({"id": id, "logits" if isinstance(numbers, list) else "score": numbers}) + "\n"
-
-
-def _location(dataset: Dataset | Location) -> str:
-    if not isinstance(dataset, Dataset):
-        return operand(dataset)
-    if dataset._folder.location is None:
-        raise UsageError(
-            f"the engine cannot use the file system that {dataset._folder.name} was opened with; pass its URL in place"
-            " of the Dataset, with s3_endpoint= if it needs one"
-        )
-    return dataset._folder.location
-
-
-def _with_rules(dataset: Dataset | Location, flags: Mapping[str, object]) -> Flags:
-    """A command must not take the clips that a `Dataset` leaves out."""
-    words = spell(flags)
-    if isinstance(dataset, Dataset) and dataset._keep:
-        words["keep"] = f"{dataset._keep} {words.get('keep', '')}".strip()
-    return words
-
-
-def _opened(location: str, words: Flags) -> Dataset | None:
-    filesystem = _same_server(location, words)
-    if read_descriptor(Folder(location, filesystem))["settings"]["format"] != "parquet":
-        return None
-    return Dataset(location, filesystem=filesystem)
-
-
-def _same_server(location: str, words: Flags) -> fs.FileSystem | None:
-    """Follows `--s3Endpoint` and `--gcsEndpoint`. As for the job, none of Google's credentials go over plain HTTP."""
-    if words.get("s3Endpoint") and location.startswith("s3://"):
-        return fs.S3FileSystem(endpoint_override=words["s3Endpoint"])
-    if not words.get("gcsEndpoint") or not location.startswith("gs://"):
-        return None
-    server = urlsplit(words["gcsEndpoint"])
-    return fs.GcsFileSystem(anonymous=server.scheme == "http", scheme=server.scheme, endpoint_override=server.netloc)
+    try:
+        numbers = np.asarray(value.tolist() if hasattr(value, "tolist") else value, np.float64)
+    except (TypeError, ValueError):
+        numbers = np.empty(0)
+    if numbers.ndim > 1 or not numbers.size or not np.isfinite(numbers).all():
+        raise UsageError(f"scores[{id!r}] must be one finite number or one row of them, not {reprlib.repr(value)}")
+    return json.dumps({"id": id, "logits" if numbers.ndim else "score": numbers.tolist()}) + "\n"

@@ -60,7 +60,8 @@ class Dataset(_Base[Clip]):
         filesystem: FileSystem | None = None,
     ):
         self._window, self._transform = Window.of(window, window_step), transform
-        self._folder, self._keep = Folder(path, filesystem), keep
+        self._folder = Folder(path, filesystem)
+        self._options = {"per": per, "keep": keep, "window": window, "window_step": window_step, "transform": transform}
         self._items = Items(self._folder, per, keep, by_shard=False)
         self._local = threading.local()
         self.label_map: dict[str, int] = self._items.index.descriptor["label_map"]

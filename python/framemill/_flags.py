@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from ._errors import UsageError
 
@@ -33,9 +33,11 @@ def is_on(flags: Flags, name: str) -> bool:
 
 def _word(name: str, value: object) -> str:
     if isinstance(value, Mapping):
-        raise UsageError(f"{name} takes text, as on the command line: {name}='key=value key=value'")
+        raise UsageError(f"{name} takes text, as on the command line: a path, or words such as 'key=value key=value'")
     if isinstance(value, list | tuple):
         return ",".join(_word(name, element) for element in value)
+    if isinstance(value, Collection) and not isinstance(value, str):
+        raise UsageError(f"{name} takes text or a path, not a {type(value).__name__}")
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
     return str(value).lower() if isinstance(value, bool) else str(value)

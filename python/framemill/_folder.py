@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 import pyarrow as pa
@@ -16,11 +17,15 @@ from ._errors import DatasetError, UsageError
 _URL = re.compile(r"(?P<scheme>\w+://)(?P<host>[^/?]*)(?P<path>[^?]*)(?P<options>.*)")
 
 
+class Address(NamedTuple):
+    """How the command finds a folder."""
+
+    location: str
+    flags: dict[str, str]
+
+
 class Folder:
-    """Attributes:
-    name: What messages call it.
-    location: What the command calls it; None if it takes pyarrow's options or a given file system to find it.
-    """
+    """`name` is for messages. There is no `address` if it takes pyarrow's options or a file system to find it."""
 
     def __init__(self, path: str | os.PathLike[str], filesystem: fs.FileSystem | None) -> None:
         if not isinstance(filesystem, fs.FileSystem | None):
@@ -45,12 +50,12 @@ class Folder:
             cause = str(error).replace(url["host"], url["host"].rpartition("@")[2]) if url else error
             raise UsageError(f"pyarrow cannot open {self.name}: {cause}; check it, or pass filesystem=") from None
         self._root = root.rstrip("/")
-        self.location = (text if url else root) if is_plain else None
+        self.address = Address(text if url else root, {}) if is_plain else None
         self._filesystem = filesystem
         self._clients = {os.getpid(): filesystem}
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Folder, (self._root, self._filesystem), {"name": self.name, "location": self.location}
+        return Folder, (self._root, self._filesystem), {"name": self.name, "address": self.address}
 
     @property
     def _client(self) -> fs.FileSystem:

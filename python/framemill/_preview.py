@@ -39,7 +39,8 @@ def page(items: Items) -> str:
         strips = [_strip(clip, items.index.descriptor["settings"]) for clip in clips[:_CLIPS]]
         words = [_text(item[key]) for key in ("id", "label", "caption") if item[key]]
         rows.append(_row(str(number), "<br>".join([*strips, " · ".join(words)])))
-    title = f"<b>framemill.Dataset</b> of {len(items):,} items in {escape(items.index.folder.name)}"
+    count = "1 item" if len(items) == 1 else f"{len(items):,} items"
+    title = f"<b>framemill.Dataset</b> of {count} in {escape(items.index.folder.name)}"
     # A notebook would take text between dollar signs for a formula.
     return f'<div class="tex2jax_ignore mathjax_ignore"><p>{title}</p><table>{"".join(rows)}</table></div>'
 

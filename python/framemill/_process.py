@@ -42,14 +42,14 @@ def execute(name: str, operands: Sequence[str], flags: Flags) -> None:
         raise error(message or f"framemill {name} ended with status {job.returncode}")
 
 
-def ask(kind: type[_T], name: str, operands: Sequence[str], flags: Flags) -> _T:
-    """Returns a command's result. One that fails and still gives a result, as `verify` does, has told of its fault."""
+def ask(kind: type[_T], name: str, operands: Sequence[str], flags: Flags, *, also_on_failure: bool = False) -> _T:
+    """Runs a command, and returns its result."""
     with TemporaryDirectory(prefix="framemill") as folder:
         file = Path(folder, "result.json")
         try:
             execute(name, operands, flags | {"resultFile": str(file)})
         except JobError:
-            if not file.exists():
+            if not (also_on_failure and file.exists()):
                 raise
         try:
             return _results.parse(kind, json.loads(file.read_bytes()))

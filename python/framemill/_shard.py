@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from ._errors import DatasetError
 from ._folder import Folder
 from ._pages import PixelPages
 
@@ -49,7 +50,9 @@ class ShardFile:
         """With `by_window`, a view comes without its frames, of which `window` then reads some."""
         source = folder.open(f"data/{name}")
         if source.size() != size:
-            raise ValueError("it has changed since the dataset was opened")
+            raise DatasetError(
+                f"{folder.describe('data/' + name)} has changed since the dataset was opened; open the dataset again"
+            )
         self.name, self._per = name, per
         self._file = pq.ParquetFile(source, pre_buffer=True)
         self._columns = {column.path.partition(".")[0]: number for number, column in enumerate(self._file.schema)}

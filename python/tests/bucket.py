@@ -1,4 +1,4 @@
-"""Serves a folder on loopback to pyarrow's clients for S3 and Cloud Storage, and logs the bytes of shards sent.
+"""Serves a folder on loopback to the clients for S3 and Cloud Storage, and logs the bytes of shards sent.
 
 It is a process of its own, since one of those clients holds the interpreter's lock while it waits.
 """
@@ -23,7 +23,8 @@ class Bucket(BaseHTTPRequestHandler):
     def do_GET(self):
         url = urlsplit(self.path)
         query = {key: values[0] for key, values in parse_qs(url.query).items()}
-        cloud, name = re.fullmatch(r"(/storage/v1/b)?/bucket(?:/o(?=/|$))?/?(.*)", unquote(url.path)).groups()
+        path = unquote(url.path).removeprefix("/download")
+        cloud, name = re.fullmatch(r"(/storage/v1/b)?/bucket(?:/o(?=/|$))?/?(.*)", path).groups()
         file = ROOT / name
         if not name:
             self.list(query.get("prefix", ""), cloud)

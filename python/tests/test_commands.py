@@ -74,12 +74,20 @@ def test_a_dataset_gives_a_command_only_the_clips_that_it_keeps(out, tmp_path, m
     monkeypatch.chdir(out.parent)
     moving = Dataset(out.name, keep=f"motion>={(low + middle) / 2}")
     monkeypatch.chdir(ROOT)
-    assert framemill.annotate(moving, measure="sharpness").column("sharpness").count(None) == 1
+    moving = framemill.annotate(moving, measure="sharpness")
+    assert len(moving) == 2 and None not in moving.column("sharpness") and None in Dataset(out).column("sharpness")
     result = framemill.export(moving, tmp_path / "clips", keep=f"motion<{(middle + high) / 2}", for_="musubi-tuner")
     assert (result.folder, result.exported, len(list(tmp_path.glob("clips/*.mp4")))) == (str(tmp_path / "clips"), 1, 1)
     assert "musubi-tuner" in result.summary[-1] and "caption is empty" in result.warnings[0]
     next(tmp_path.glob("clips/*.txt")).write_text("mine")
     assert framemill.export(out, tmp_path / "clips").edited_captions == 1
+    assert "mine" in [clip["caption"] for clip in framemill.annotate(moving, from_=tmp_path / "clips")]
+
+
+def test_copies_are_sought_in_all_of_another_dataset(original, out):
+    with pytest.raises(UsageError, match="without keep"):
+        framemill.annotate(out, against=Dataset(original, keep="motion>0"))
+    assert 1 in framemill.annotate(out, against=Dataset(original)).column("leaked")
 
 
 def test_a_dataset_on_another_file_system_is_not_mistaken_for_a_local_one(out):
@@ -107,6 +115,15 @@ def test_scores_takes_logits_of_any_kind(original, tmp_path):
     lines = [json.loads(line) for line in (tmp_path / "videos.jsonl").read_text().splitlines()]
     assert [vars(video) for video in result.videos] == [line | {"frame_scores": None} for line in lines]
 
+    for wrong, cause in [
+        ({"a": [1, np.nan]}, r"^scores\['a'\] must be one finite"),
+        ({"a": np.ones((2, 2))}, "one row of them"),
+        ({"a": 1}, "^scores, entry 1: .*'a'"),
+        ([1, 2], "or a dict"),
+    ]:
+        with pytest.raises(UsageError, match=cause):
+            framemill.scores(original, wrong)
+
     single = framemill.scores(original, {"zoom#c0v0p0": np.float32(0.5)})
     assert (single.videos[0].frame_scores, single.accuracy, single.unscored_videos) == ([0.5] * 150, None, 2)
 
@@ -132,3 +149,16 @@ def test_a_ledger_that_lacks_lines_is_not_taken_for_whole(out):
     describe(out, complete=False)
     with pytest.warns(match="unfinished"):
         assert len(framemill.ledger(out)) == 0
+
+
+def test_an_unfinished_dataset_has_no_counts(out):
+    describe(out, complete=False, counts=None)
+    with pytest.warns(match="unfinished"):
+        assert framemill.inspect(out).counts is None
+
+
+def test_what_is_no_path_is_not_taken_for_one(original):
+    with pytest.raises(UsageError, match="output takes text or a path, not a Dataset"):
+        framemill.run("@samples", Dataset(original))
+    with pytest.raises(UsageError, match="not a bool"):
+        framemill.inspect(original, html=True)

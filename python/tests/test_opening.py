@@ -90,7 +90,7 @@ def test_damage_names_the_shard(tiny, copy):
     second.write_bytes(second.read_bytes() * 2)
     with pytest.raises(DatasetError, match=f"{first.name}: .*framemill verify"):
         dataset[0]
-    with pytest.raises(DatasetError, match=f"{second.name}: it has changed"):
+    with pytest.raises(DatasetError, match=f"{second.name} has changed"):
         dataset[dataset._items.index.starts[1]]
 
 

@@ -1,5 +1,6 @@
 """pyarrow's own clients for S3 and Cloud Storage, against a server on loopback that counts what it sends."""
 
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -62,3 +63,16 @@ def test_run_opens_its_output_on_the_server_that_the_job_used(server, monkeypatc
     for name, value in {"ACCESS_KEY_ID": "key", "SECRET_ACCESS_KEY": "secret", "EC2_METADATA_DISABLED": "true"}.items():
         monkeypatch.setenv(f"AWS_{name}", value)
     assert len(framemill.run("in", f"s3://bucket/{FOLDER}", s3_endpoint=f"http://{server.address}")) == 10
+
+
+@pytest.mark.parametrize(
+    ("scheme", "flag", "path"), [("s3", "s3_endpoint", ""), ("gs", "gcs_endpoint", "/storage/v1/")]
+)
+def test_the_next_command_goes_to_that_server_too(server, monkeypatch, scheme, flag, path):
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "key")
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "secret")
+    monkeypatch.setenv("AWS_REGION", "us-east-1")
+    with monkeypatch.context() as without_a_job:
+        without_a_job.setenv("FRAMEMILL_COMMAND", "true")
+        clips = framemill.run("in", f"{scheme}://bucket/{FOLDER}", **{flag: f"http://{server.address}{path}"})
+    assert framemill.inspect(pickle.loads(pickle.dumps(clips))).counts.videos == len(framemill.ledger(clips)) == 5

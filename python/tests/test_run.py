@@ -1,6 +1,8 @@
 import os
 import signal
 import sys
+from functools import partial
+from importlib import metadata
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -101,12 +103,12 @@ def test_a_command_that_dies_in_silence_is_a_job_error(command):
 
 @pytest.fixture
 def engine(tmp_path, monkeypatch):
-    """Installs a package in the engine's place."""
+    """Hides any real engine, and installs a package in its place."""
+    monkeypatch.setattr(metadata, "distributions", partial(metadata.distributions, path=[str(tmp_path / "site")]))
 
     def install(version):
         (about := tmp_path / f"site/framemill_engine-{version}.dist-info").mkdir(parents=True)
         (about / "METADATA").write_text(f"Name: framemill-engine\nVersion: {version}\n")
-        monkeypatch.syspath_prepend(about.parent)
         monkeypatch.setitem(sys.modules, "framemill_engine", SimpleNamespace(command=lambda: ["echo", "engine"]))
 
     return install
@@ -115,7 +117,6 @@ def engine(tmp_path, monkeypatch):
 @pytest.mark.filterwarnings("error")
 def test_the_command_is_found_by_variable_then_engine_then_path_then_checkout(command, engine, monkeypatch, tmp_path):
     file = command("")
-    monkeypatch.setattr(sys, "path", [folder for folder in sys.path if "site-packages" not in folder])
     monkeypatch.setenv("FRAMEMILL_COMMAND", "/no/such")
     with pytest.raises(UsageError, match="FRAMEMILL_COMMAND is '/no/such'"):
         _launcher.find()

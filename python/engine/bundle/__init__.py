@@ -23,7 +23,7 @@ def assemble(home: Path) -> None:
     (home / "bin").mkdir(parents=True)
     shutil.copy(_CHECKOUT / "framemill", home / "bin")
     shutil.copytree(_CHECKOUT / "samples", home / "samples")
-    jars.copy(_CHECKOUT / "target/lib", home / "lib", platform)
+    jars.trim(_CHECKOUT / "target/lib", home / "lib", platform)
     runtime.link(jdk, home / "runtime")
     _try(home)
 

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from copy import copy as clone
+from copy import copy
 from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
@@ -29,7 +29,7 @@ _UNUSED = re.compile(
 )
 
 
-def copy(source: Path, target: Path, platform: Platform) -> None:
+def trim(source: Path, target: Path, platform: Platform) -> None:
     target.mkdir()
     shutil.copy(source / _CLASS_PATH, target)
     listed = (source / _CLASS_PATH).read_text().strip().split(":")
@@ -43,7 +43,7 @@ def copy(source: Path, target: Path, platform: Platform) -> None:
                 if not is_hidden and is_used(entry.filename, platform):
                     # The wheel packs a jar's classes better as one run of bytes than the jar does one by one.
                     packing = ZIP_DEFLATED if _LIBRARY.fullmatch(entry.filename) else ZIP_STORED
-                    cut.writestr(clone(entry), whole.read(entry), packing)
+                    cut.writestr(copy(entry), whole.read(entry), packing)
             classes.update(name for name in cut.namelist() if name.endswith(".class") and "META-INF" not in name)
 
 

@@ -8,13 +8,14 @@ from pathlib import Path
 
 from .tools import BuildError, call
 
-# All of the standard API is there, so that a user's plugin runs as it does on a JDK.
+# Plugins get the standard API, except for windows, fonts, sound devices and the data of other locales.
 _MODULES = (
     "java.se",
     "jdk.charsets",  # --charset=GBK and the like
     "jdk.crypto.ec",  # TLS
     "jdk.management",  # The size of the machine's memory
     "jdk.net",
+    "jdk.random",  # RandomGenerator's algorithms, which newer JDKs have in java.base
     "jdk.security.auth",
     "jdk.unsupported",  # Unsafe, for JavaCPP and protobuf
     "jdk.zipfs",
@@ -40,7 +41,9 @@ def find_jdk() -> Path:
 def link(jdk: Path, target: Path) -> None:
     # On Linux, jlink strips the native libraries with objcopy.
     strip = "--strip-debug" if shutil.which("objcopy") else "--strip-java-debug-attributes"
-    options = [f"--add-modules={','.join(_MODULES)}", strip, "--no-header-files", "--no-man-pages"]
+    present = re.findall(r"^[\w.]+(?=@)", call("list the JDK's modules", jdk / "bin/java", "--list-modules"), re.M)
+    modules = ",".join(module for module in _MODULES if module in present)
+    options = [f"--add-modules={modules}", strip, "--no-header-files", "--no-man-pages"]
     call("cut a runtime; some systems pack the JDK's jmods apart", jdk / "bin/jlink", *options, "--output", target)
     # A wheel has no links, and would repeat the one licence for each module.
     repeated = [file for file in target.glob("legal/*/*") if file.is_symlink()]

@@ -26,13 +26,7 @@ class Environment:
         self.prefix, self.home = folder / "my environment", folder / "home"
         self.home.mkdir()
         subprocess.run([sys.executable, "-m", "venv", self.prefix], check=True)
-        self.variables = {
-            "PATH": str(self.prefix / "bin"),
-            "HOME": str(self.home),
-            "JAVA_HOME": "/no/such/java",
-            # Java takes the home folder from the system, where earlier runs have unpacked libraries.
-            "FRAMEMILL_JAVA_OPTS": f"-Duser.home={self.home}",
-        }
+        self.variables = {"PATH": str(self.prefix / "bin"), "HOME": str(self.home), "JAVA_HOME": "/no/such/java"}
 
     def pip(self, command, *words):
         subprocess.run([self.prefix / "bin/pip", command, "-q", "--retries=0", *words], check=True)
@@ -56,7 +50,9 @@ class Environment:
 
 @pytest.fixture(scope="module")
 def wheels(tmp_path_factory):
-    environment = Environment(folder := tmp_path_factory.mktemp("wheels"))
+    """Leaves the wheels in target/wheels, so that a release publishes the ones that were tried."""
+    environment = Environment(tmp_path_factory.mktemp("wheels"))
+    shutil.rmtree(folder := ROOT / "target/wheels", ignore_errors=True)
     environment.pip("wheel", "--no-deps", f"--wheel-dir={folder}", ROOT / "python", ROOT / "python/engine")
     (reader,), (engine,) = folder.glob("framemill-*.whl"), folder.glob("framemill_engine-*.whl")
     environment.install(f"{reader}[engine]", engine, "ipykernel")
@@ -87,8 +83,9 @@ def test_the_first_command_and_the_package_make_datasets_and_leave_the_installat
     command, *output = re.search(r"^\$ (.*?)\n```", (ROOT / "README.md").read_text(), re.M | re.S)[1].splitlines()
     said = environment.run(*shlex.split(command))
     assert all(line in said for line in output)
-    script = "import framemill; print(framemill.run('@samples', 'again', recipe='vjepa2')[2]['pixels'].shape)"
+    script = "import framemill; print(framemill.run('@samples', '~/again', recipe='vjepa2')[2]['pixels'].shape)"
     assert "(16, 224, 224, 3)" in environment.run("python", "-W", "error", "-c", script)
+    assert (environment.home / "again/dataset.json").is_file() and (environment.home / ".javacpp").is_dir()
     assert environment.engine_files() == before
 
 
@@ -141,8 +138,9 @@ def test_the_runtime_needs_only_what_every_linux_has(wheels):
 
 def test_a_cluster_runner_is_taken_from_the_tar_of_the_same_version(wheels, tmp_path):
     job = ["framemill", "run", "--input=@samples/zoom.mp4", "--output=out", SMALL, "--runner=FlinkRunner"]
-    tar = re.search(r"unpack (\S+) and set FRAMEMILL_RUNNERS", wheels.run(*job, status=2))[1]
-    wheels.run(*job, status=2, FRAMEMILL_RUNNERS=str(tmp_path))
+    version = re.search(r"the tar of version (\S+) and set FRAMEMILL_RUNNERS", wheels.run(*job, status=2))[1]
+    assert f"{tmp_path}, which is no unpacked tar" in wheels.run(*job, status=2, FRAMEMILL_RUNNERS=str(tmp_path))
+    tar = f"framemill-{version}.tar"
     if not (ROOT / "target" / tar).exists():
         pytest.skip("./mvnw package makes the tar")
     subprocess.run(["tar", "-xf", ROOT / "target" / tar], check=True)

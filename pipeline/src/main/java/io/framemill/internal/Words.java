@@ -12,11 +12,15 @@ import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Numbers, names and errors as people read them. */
 public final class Words {
   private static final int MAX_LISTED = 16;
+
+  private static final Pattern UNTRUSTED =
+      Pattern.compile("PKIX path building failed: .* to requested target");
 
   private Words() {}
 
@@ -74,7 +78,13 @@ public final class Words {
     if (failure instanceof AccessDeniedException) {
       return "permission denied: " + failure.getMessage();
     }
-    return requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
+    String text = requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
+    // The stores' clients hand on only the text of this one.
+    return UNTRUSTED
+        .matcher(text)
+        .replaceFirst(
+            "Java does not trust the server's certificate; if you do, name a store that has it in"
+                + " FRAMEMILL_JAVA_OPTS=-Djavax.net.ssl.trustStore=FILE");
   }
 
   /** Returns the end of a message about a temporary folder that cannot be written. */

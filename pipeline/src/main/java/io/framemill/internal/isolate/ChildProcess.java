@@ -138,7 +138,7 @@ final class ChildProcess {
         .filter(
             key ->
                 key.matches(
-                    "(framemill|aws|org\\.bytedeco|https?|javax\\.net\\.ssl)\\..*|java\\.io\\.tmpdir"))
+                    "(framemill|aws|org\\.bytedeco|https?|javax\\.net\\.ssl)\\..*|java\\.io\\.tmpdir|user\\.home"))
         .forEach(key -> command.add("-D" + key + "=" + System.getProperty(key)));
     // By this, a decoder's limits can hold for all children together.
     command.add("-Dframemill.parent=" + ProcessHandle.current().pid());
