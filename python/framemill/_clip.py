@@ -18,6 +18,16 @@ Clip = dict[str, Any]
 _BY_FRAME = ("frame_indices", "timestamps", "model_timestamps")
 
 
+def setting_words(descriptor: dict[str, Any], flag: str) -> dict[str, str]:
+    """Returns the `key=value` words that a dataset records for a flag."""
+    return dict(word.split("=") for word in descriptor["settings"].get(flag, "").split())
+
+
+def as_thwc(pixels: NDArray[Any], layout: str) -> NDArray[Any]:
+    """Returns a view, not a copy."""
+    return pixels.transpose([layout.index(axis) for axis in "THWC"])
+
+
 class SoundFormat(NamedTuple):
     rate: int
     channels: int
@@ -25,7 +35,7 @@ class SoundFormat(NamedTuple):
     @classmethod
     def of(cls, descriptor: dict[str, Any]) -> "SoundFormat | None":
         """Returns that of a dataset, if it stores sound."""
-        words = dict(word.split("=") for word in descriptor["settings"].get("audio", "").split())
+        words = setting_words(descriptor, "audio")
         return cls(int(words["rate"]), int(words["channels"])) if words else None
 
 
@@ -82,7 +92,7 @@ def _pixels(parts: list[Row]) -> NDArray[Any]:
     if first["encoding"] not in ("jpeg", "png", "mp4"):
         raise ValueError(f"its encoding {first['encoding']} is newer than this package, so upgrade that")
     pixels = np.empty([sum(len(_taken(part)) for part in parts), *first["shape"][1:]], np.uint8)
-    places = pixels.transpose([first["layout"].index(axis) for axis in "THWC"])
+    places = as_thwc(pixels, first["layout"])
     pictures = (picture for part in parts for picture in _pictures(part))
     for place, picture in zip(places, pictures, strict=True):
         place[...] = picture

@@ -73,7 +73,6 @@ def run(input: Location | None = None, output: Location | None = None, **flags: 
         raise UsageError("input is one video, folder, glob or manifest; write a list of videos to a .txt file")
     words = spell({"input": input, "output": output} | flags)
     execute("run", [], words)
-    # Only Parquet is looked at, since the job may have been allowed into a bucket that pyarrow cannot open.
     if output is None or is_on(words, "dryRun") or (words.get("format") or "parquet").lower() != "parquet":
         return None
     return Target(words["output"], words, {}).open()
@@ -105,7 +104,7 @@ def annotate(dataset: Dataset | Location, **flags: Any) -> Dataset | None:
     target = Target.of(dataset, flags)
     # An import names its own clips.
     execute("annotate", [target.location], target.flags if "from" in target.flags else target.flags_with_rules())
-    return None if is_on(target.flags, "dryRun") else target.open()
+    return None if is_on(target.flags, "dryRun") or target.stored_format() != "parquet" else target.open()
 
 
 @_with_help

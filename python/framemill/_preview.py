@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ._clip import Clip
+from ._clip import Clip, as_thwc, setting_words
 from ._errors import DatasetError, UsageError
 from ._items import Items
 from ._reader import Reader
@@ -28,6 +28,7 @@ class _Throughout(Window):
 
 def page(items: Items) -> str:
     reader, shown = Reader(items, _Throughout(_FRAMES, 1), None), min(_CLIPS, len(items))
+    tensor = setting_words(items.index.descriptor, "tensor")
     rows = [_row(escape(name), _text(value)) for name, value in _summary(items).items() if value]
     for number in (len(items) * at // shown for at in range(shown)):
         try:
@@ -36,7 +37,7 @@ def page(items: Items) -> str:
             rows.append(_row(str(number), escape(str(error))))
             continue
         clips = item["videos"] if items.per == "row" else [item]
-        strips = [_strip(clip, items.index.descriptor["settings"]) for clip in clips[:_CLIPS]]
+        strips = [_strip(clip, tensor) for clip in clips[:_CLIPS]]
         words = [_text(item[key]) for key in ("id", "label", "caption") if item[key]]
         rows.append(_row(str(number), "<br>".join([*strips, " · ".join(words)])))
     count = "1 item" if len(items) == 1 else f"{len(items):,} items"
@@ -68,16 +69,14 @@ def _row(heading: str, content: str) -> str:
     return f'<tr><th>{heading}</th><td style="text-align: left">{content}</td></tr>'
 
 
-def _strip(clip: Clip, settings: dict[str, str]) -> str:
-    frames = clip["pixels"].transpose([clip["layout"].index(axis) for axis in "THWC"])
-    return " ".join(_picture(_as_bytes(frame, settings.get("tensor", ""))) for frame in frames)
+def _strip(clip: Clip, tensor: dict[str, str]) -> str:
+    return " ".join(_picture(_as_bytes(frame, tensor)) for frame in as_thwc(clip["pixels"], clip["layout"]))
 
 
-def _as_bytes(frame: Any, tensor: str) -> Any:
+def _as_bytes(frame: Any, tensor: dict[str, str]) -> Any:
     """Undoes the normalisation that `--tensor` asked for."""
-    words = dict(word.split("=") for word in tensor.split())
-    if words.get("mean"):
-        mean, std = (np.array(words[key].split(","), np.float32) for key in ("mean", "std"))
+    if tensor.get("mean"):
+        mean, std = (np.array(tensor[key].split(","), np.float32) for key in ("mean", "std"))
         frame = (frame * std + mean) * 255
     return frame.round().clip(0, 255).astype(np.uint8)
 

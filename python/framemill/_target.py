@@ -38,11 +38,12 @@ class Target(NamedTuple):
         keep = self.options.get("keep")
         return self.flags | {"keep": f"{keep} {self.flags.get('keep', '')}".strip()} if keep else self.flags
 
-    def open(self) -> Dataset | None:
-        """Returns the dataset as it is now, if it is Parquet."""
+    def stored_format(self) -> str:
+        return str(read_descriptor(Folder(self.location, self._same_server()))["settings"]["format"])
+
+    def open(self) -> Dataset:
+        """Returns the dataset as it is now."""
         filesystem = self._same_server()
-        if read_descriptor(Folder(self.location, filesystem))["settings"]["format"] != "parquet":
-            return None
         dataset = Dataset(self.location, filesystem=filesystem, **self.options)
         if filesystem is not None:
             server = {name: self.flags[name] for name in _OF_A_SERVER if name in self.flags}

@@ -33,13 +33,14 @@ final class InspectCommand implements Cli.Action {
     Dataset dataset = common.dataset();
     String page = Flags.location(html);
     DatasetSample sample = DatasetSample.of(dataset);
-    sample.lines(dataset.root()).forEach(out::println);
+    Inspection figures = Inspection.of(sample);
+    sample.lines(dataset.root(), figures).forEach(out::println);
     if (page != null) {
       HtmlReport report = new HtmlReport(dataset, sample);
       common.storage().write(page, file -> report.write(Locations.name(dataset.root()), file));
       out.println("Wrote " + page);
     }
-    common.answer(Inspection.of(sample));
+    common.answer(figures);
     return Cli.DONE;
   }
 }

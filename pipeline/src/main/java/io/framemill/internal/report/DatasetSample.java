@@ -169,7 +169,7 @@ public record DatasetSample(
   }
 
   /** Returns what {@code framemill inspect} prints. */
-  public List<String> lines(String root) {
+  public List<String> lines(String root, Inspection figures) {
     Descriptor.Counts counts = descriptor.counts();
     List<String> lines =
         new ArrayList<>(
@@ -180,7 +180,7 @@ public record DatasetSample(
     descriptor
         .settings()
         .forEach((flag, value) -> lines.add(String.format(Locale.ROOT, "  %-13s %s", flag, value)));
-    Inspection figures = Inspection.of(this);
+
     if (figures.videoSeconds() != null) {
       lines.add("Shapes, of " + Words.count(figures.sampledRows(), "row"));
       figures
